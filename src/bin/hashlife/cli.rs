@@ -1,0 +1,133 @@
+//! The command line.
+
+use clap::{ArgMatches, ColorChoice, Parser, ValueEnum, ValueHint};
+use hashlife::{Algorithm, Options, Rule, Simd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  hashlife                                         the prompt; 'help' lists its commands
+  hashlife gosper-gun -e 'step 10^100; population'
+  hashlife big.mc -f run.hl -D n=2^40 --memory 8G --checkpoint run.mc
+
+Exit status: 0 done; 1 a command failed or a limit was hit; 2 wrong usage; 130 interrupted.";
+
+/// Run Conway's Life, or any two-state rule, exactly and far into the future.
+#[derive(Parser)]
+#[command(name = "hashlife", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Cli {
+    /// A pattern file, - for standard input, or the name of a built-in pattern
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub pattern: Option<PathBuf>,
+    /// Run these commands, then exit; -e and -f repeat, and run in order
+    #[arg(short, long, value_name = "TEXT")]
+    eval: Vec<String>,
+    /// Run a command file, then exit
+    #[arg(short, long, value_hint = ValueHint::FilePath)]
+    file: Vec<PathBuf>,
+    /// Stay at the prompt after -e and -f
+    #[arg(short, long)]
+    pub interactive: bool,
+    /// Set a variable first
+    #[arg(short = 'D', long, value_name = "NAME=EXPR")]
+    pub define: Vec<String>,
+    /// The rule at the start and after every load, whatever the file says
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// Print one JSON object for each result, one a line
+    #[arg(long)]
+    pub json: bool,
+    /// A hard limit on memory, such as 512M or 1.5GiB [default: half of what is allowed]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<usize>,
+    /// Threads for wide work [default: the cores available]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Stop any one command after this long, such as 30s or 2h
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Keep the latest exact generation of each step or goto in this macrocell file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub checkpoint: Option<PathBuf>,
+    /// How often a running step writes the checkpoint
+    #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "10m", requires = "checkpoint")]
+    pub checkpoint_every: Duration,
+    /// How to step Conway's Life
+    #[arg(long, value_enum, default_value_t = AlgorithmName::Auto)]
+    algorithm: AlgorithmName,
+    /// When to colour messages; NO_COLOR is honoured
+    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL")]
+    pub completions: Option<clap_complete::Shell>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AlgorithmName {
+    Auto,
+    Hashlife,
+    Streamlife,
+}
+
+/// Commands given by `-e`, by `-f`, or on standard input.
+pub enum Script {
+    Text(String),
+    File(PathBuf),
+    Stdin,
+}
+
+impl Cli {
+    /// In the order given.
+    pub fn scripts(&self, matches: &ArgMatches) -> Vec<Script> {
+        let places = |flag: &str| matches.indices_of(flag).into_iter().flatten();
+        let file = |path: &PathBuf| if path.as_os_str() == "-" { Script::Stdin } else { Script::File(path.clone()) };
+        let texts = places("eval").zip(self.eval.iter().cloned().map(Script::Text));
+        let mut scripts: Vec<_> = texts.chain(places("file").zip(self.file.iter().map(file))).collect();
+        scripts.sort_by_key(|script| script.0);
+        scripts.into_iter().map(|script| script.1).collect()
+    }
+
+    /// The engine's options, and the limit on the whole process.
+    pub fn options(&self) -> Result<(Options, usize), String> {
+        let mut options = Options::default();
+        let memory = self.memory.unwrap_or(options.memory);
+        // The program's code, stacks and buffers take a few MiB of it.
+        options.memory = memory - (memory / 16).min(8 << 20);
+        options.threads = self.threads.map_or(options.threads, usize::from);
+        options.algorithm = match self.algorithm {
+            AlgorithmName::Auto => Algorithm::Auto,
+            AlgorithmName::Hashlife => Algorithm::Hashlife,
+            AlgorithmName::Streamlife => Algorithm::StreamLife,
+        };
+        if let Some(name) = std::env::var_os("HASHLIFE_SIMD").filter(|name| !name.is_empty()) {
+            let cap = [Simd::Portable, Simd::Avx2, Simd::Avx512]
+                .into_iter()
+                .find(|simd| name.eq_ignore_ascii_case(simd.to_string()));
+            options.simd = cap.ok_or("HASHLIFE_SIMD must be portable, avx2 or avx512")?;
+        }
+        Ok((options, memory))
+    }
+}
+
+/// Bytes, or a multiple of 1024 of them: `512M`, `2G`, `1.5GiB`.
+fn size(text: &str) -> Result<usize, String> {
+    let lower = text.trim().to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(lower.len()));
+    let unit = unit.trim_start();
+    let unit = unit.strip_suffix("ib").filter(|prefix| !prefix.is_empty()).or(unit.strip_suffix('b')).unwrap_or(unit);
+    let power = ["", "k", "m", "g", "t"].iter().position(|prefix| *prefix == unit);
+    let (number, power) = number.parse::<f64>().ok().zip(power).ok_or("a size looks like 512M, 2G or 1.5GiB")?;
+    let bytes = (number * 1024f64.powi(power as i32)).min(isize::MAX as f64 / 2.0) as usize;
+    if bytes < 1 << 20 { Err("the least is 1M".into()) } else { Ok(bytes) }
+}
+
+/// `30s`, `2h`, `1h 30m`, or a number of seconds.
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or("a duration looks like 500ms, 30s, 10m or 2h")?;
+    if time.is_zero() { Err("it must be more than 0".into()) } else { Ok(time) }
+}

@@ -1,0 +1,99 @@
+//! The `hashlife` program: a prompt, and a runner of command files.
+
+mod cli;
+mod render;
+mod repl;
+mod shell;
+mod supervisor;
+mod terminal;
+
+use clap::error::ErrorKind;
+use clap::{ColorChoice, CommandFactory, FromArgMatches};
+use cli::{Cli, Script};
+use hashlife::Universe;
+use shell::{Failure, Input, Origin, Output, Settings, Shell};
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+use supervisor::{INTERRUPTED, Supervisor};
+
+fn main() -> ExitCode {
+    let began = Instant::now();
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| wrong_usage(&error));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| wrong_usage(&error));
+    if let Some(shell) = cli.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "hashlife", &mut script);
+        _ = io::stdout().write_all(&script);
+        return ExitCode::SUCCESS;
+    }
+    let mut shell =
+        start(&cli).unwrap_or_else(|message| wrong_usage(&Cli::command().error(ErrorKind::InvalidValue, message)));
+
+    let scripts = cli.scripts(&matches);
+    let prompt = cli.interactive || (scripts.is_empty() && io::stdin().is_terminal());
+    let mut outcome = cli.pattern.as_ref().map_or(Ok(()), |pattern| shell.load(pattern));
+    if prompt && outcome.is_ok() {
+        let earlier = run_scripts(&mut shell, &scripts);
+        outcome = repl::run(&mut shell, earlier, began);
+    } else if outcome.is_ok() {
+        outcome = run_scripts(&mut shell, if scripts.is_empty() { &[Script::Stdin] } else { &scripts });
+    }
+
+    let status = match outcome {
+        Ok(()) if shell.supervisor.take_signal().is_some() => INTERRUPTED,
+        Ok(()) => 0,
+        Err(failure) => shell.report(failure),
+    };
+    // Unmapping gigabytes of nodes one table at a time would only delay the exit.
+    std::mem::forget(shell);
+    status.into()
+}
+
+/// Sets up the shell as the flags ask.
+fn start(cli: &Cli) -> Result<Shell, String> {
+    let (options, memory) = cli.options()?;
+    let universe = Universe::new(options);
+    let to_terminal = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let colour = match cli.color {
+        ColorChoice::Auto => to_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        choice => choice == ColorChoice::Always,
+    };
+    let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
+        .map_err(|error| format!("cannot start a thread: {error}"))?;
+    let output = Output::new(Box::new(io::stdout()), Box::new(io::stderr()), supervisor.clone(), cli.json, colour);
+    let settings = Settings {
+        rule: cli.rule.clone(),
+        checkpoint: cli.checkpoint.clone(),
+        checkpoint_every: cli.checkpoint_every,
+        memory,
+    };
+    let mut shell = Shell::new(universe, output, supervisor, settings);
+    for definition in &cli.define {
+        if let Err(Failure::Problem(problem)) = shell.assign(definition, 0..definition.len(), true) {
+            return Err(format!("invalid value '{definition}' for '--define <NAME=EXPR>': {}", problem.message));
+        }
+    }
+    Ok(shell)
+}
+
+fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
+    let named = |name: &str| Input::new(Origin { name: Some(name.into()), folder: None });
+    scripts.iter().try_for_each(|script| match script {
+        Script::Text(text) => named("<eval>").run(shell, text.as_bytes()),
+        Script::File(path) => shell.run_file(path),
+        // Not locked, as `load -` would then wait for ever.
+        Script::Stdin => named("<stdin>").run(shell, io::BufReader::new(io::stdin())),
+    })
+}
+
+/// Exits with status 2, or with 0 after `--help` and `--version`.
+fn wrong_usage(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+        let message = error.to_string();
+        let first = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        _ = writeln!(io::stderr(), "{}", serde_json::json!({ "error": first }));
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
+}

@@ -1,0 +1,99 @@
+//! A part of the universe as a PNG, or as the frames of a GIF.
+
+use super::{pixel_size, zoom_to_fit};
+use hashlife::{Error, Rect, Universe};
+use std::io::{self, Write};
+
+/// The colours of empty space and of the densest pixel; the palette runs between them.
+const ENDS: [[u8; 3]; 2] = [[255, 255, 255], [16, 32, 72]];
+/// The faintest shade of a pixel with any live cell, so that a lone glider shows at any zoom.
+const FAINTEST: f32 = 90.0;
+/// Small patterns are enlarged to at most this many pixels a cell.
+const LARGEST_CELL: usize = 16;
+/// Hundredths of a second.
+const FRAME_TIME: u16 = 8;
+
+pub struct Picture {
+    rect: Rect,
+    zoom: u32,
+    /// Pixels a cell, when not zoomed out.
+    enlargement: usize,
+}
+
+impl Picture {
+    /// `rect`, with no side longer than `longest` pixels.
+    pub fn fitting(rect: Rect, longest: usize) -> Self {
+        let zoom = zoom_to_fit(&rect, (longest, longest));
+        let (width, height) = pixel_size(&rect, zoom);
+        Self { rect, zoom, enlargement: (longest / width.max(height)).min(LARGEST_CELL) }
+    }
+
+    fn size(&self) -> (usize, usize) {
+        let (width, height) = pixel_size(&self.rect, self.zoom);
+        (width * self.enlargement, height * self.enlargement)
+    }
+
+    /// Each pixel's place in the palette.
+    fn shades(&self, universe: &mut Universe) -> Result<Vec<u8>, Error> {
+        let (across, down) = pixel_size(&self.rect, self.zoom);
+        let densities = universe.densities(&self.rect, self.zoom, across, down)?;
+        let densest = densities.iter().copied().fold(0.0, f32::max);
+        let (scale, (width, height)) = (self.enlargement, self.size());
+        let shade = |x: usize, y: usize| {
+            let density = densities[y / scale * across + x / scale];
+            // Large cells get a faint grid between them.
+            match scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1) {
+                true => 20,
+                false if density == 0.0 => 0,
+                false => (FAINTEST + (255.0 - FAINTEST) * (density / densest).sqrt()) as u8,
+            }
+        };
+        Ok((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| shade(x, y)).collect())
+    }
+
+    pub fn write_png(&self, universe: &mut Universe, out: &mut dyn Write) -> Result<(), Error> {
+        let (shades, (width, height)) = (self.shades(universe)?, self.size());
+        let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette());
+        encoder.set_filter(png::Filter::NoFilter);
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&shades).and_then(|()| writer.finish()));
+        Ok(written.map_err(io::Error::other)?)
+    }
+}
+
+fn palette() -> Vec<u8> {
+    let blend = |shade: u32, channel: usize| {
+        ((u32::from(ENDS[0][channel]) * (255 - shade) + u32::from(ENDS[1][channel]) * shade) / 255) as u8
+    };
+    (0..=255).flat_map(|shade| [0, 1, 2].map(|channel| blend(shade, channel))).collect()
+}
+
+/// A GIF that loops.
+pub struct Animation<'a> {
+    picture: Picture,
+    encoder: gif::Encoder<&'a mut dyn Write>,
+}
+
+impl<'a> Animation<'a> {
+    pub fn new(picture: Picture, out: &'a mut dyn Write) -> io::Result<Self> {
+        let (width, height) = picture.size();
+        let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &palette()).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { picture, encoder })
+    }
+
+    pub fn add_frame(&mut self, universe: &mut Universe) -> Result<(), Error> {
+        let (width, height) = self.picture.size();
+        let mut frame =
+            gif::Frame::from_indexed_pixels(width as u16, height as u16, self.picture.shades(universe)?, None);
+        frame.delay = FRAME_TIME;
+        Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        Ok(self.encoder.into_inner().map(drop).map_err(io::Error::other)?)
+    }
+}

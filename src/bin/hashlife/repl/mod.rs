@@ -1,0 +1,84 @@
+//! The prompt: it reports an error and carries on.
+
+mod complete;
+
+use crate::shell::{Failure, Input, Origin, Shell};
+use crate::supervisor::Cause;
+use complete::Helper;
+use rustyline::config::Behavior;
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{CompletionType, Config, Editor};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Runs until `quit`, the end of input, or SIGTERM. `earlier` is how the work asked for on the
+/// command line went, and when it `began`.
+pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) -> Result<(), Failure> {
+    let at_terminal = std::io::stdin().is_terminal();
+    let broken = |error: ReadlineError| Failure::new(format!("cannot read from the terminal: {error}"));
+    let config = Config::builder().completion_type(CompletionType::List).max_history_size(10_000).map_err(broken)?;
+    // With the results redirected, the prompt still belongs on the terminal.
+    let behavior = if at_terminal { Behavior::PreferTerm } else { Behavior::Stdio };
+    let mut editor: Editor<Helper, FileHistory> =
+        Editor::with_config(config.behavior(behavior).build()).map_err(broken)?;
+    let history = history_file().filter(|_| at_terminal);
+    if let Some(path) = &history {
+        // A history that cannot be read or written is no reason not to work.
+        _ = editor.load_history(path);
+    }
+    if at_terminal {
+        crate::terminal::remember_modes();
+        shell.output.note(&format!(
+            "hashlife {}. Try 'load acorn', 'step 10^6' and 'show'; 'help' lists the commands.",
+            env!("CARGO_PKG_VERSION")
+        ));
+    }
+
+    let (mut input, mut outcome, mut ended) = (Input::new(Origin::default()), earlier, false);
+    loop {
+        if shell.supervisor.take_signal() == Some(Cause::Terminate) {
+            return outcome.and(Err(hashlife::Error::Stopped.into()));
+        }
+        match std::mem::replace(&mut outcome, Ok(())) {
+            Ok(()) => {}
+            Err(Failure::Quit) => return Ok(()),
+            Err(failure) => {
+                shell.report(failure);
+                input = Input::new(Origin::default());
+            }
+        }
+        shell.status(began.elapsed());
+        if ended {
+            return Ok(());
+        }
+
+        editor.set_helper(Some(Helper::new(shell)));
+        let prompt = if input.is_waiting() { "      ... " } else { "hashlife> " };
+        let line = shell.supervisor.waiting(|| editor.readline(if at_terminal { prompt } else { "" }));
+        began = Instant::now();
+        match line {
+            Ok(line) => {
+                if let (Ok(true), Some(path)) = (editor.add_history_entry(&line), &history) {
+                    _ = editor.append_history(path);
+                }
+                outcome = input.feed(shell, &line);
+            }
+            Err(ReadlineError::Interrupted) => input = Input::new(Origin::default()),
+            Err(ReadlineError::Eof) => (outcome, ended) = (input.finish(shell), true),
+            Err(ReadlineError::Signal(_)) => {}
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                outcome = Err(Failure::new("that line is not UTF-8"))
+            }
+            Err(error) => return Err(broken(error)),
+        }
+    }
+}
+
+/// `$XDG_STATE_HOME/hashlife/history`, by default under `~/.local/state`.
+fn history_file() -> Option<PathBuf> {
+    let state = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let folder = state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("hashlife");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
+}

@@ -1,0 +1,170 @@
+//! A command's arguments, taken in order and named by its usage.
+
+use super::Shell;
+use super::expr::Parser;
+use super::failure::{Failure, suggestion};
+use super::syntax::Statement;
+use hashlife::{BigInt, BigUint, Rect};
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+pub struct Args<'a> {
+    statement: &'a Statement,
+    words: std::vec::IntoIter<Range<usize>>,
+    /// The word taken last.
+    last: Range<usize>,
+}
+
+impl<'a> Args<'a> {
+    /// Fails if there are more arguments than the usage has room for.
+    pub fn new(statement: &'a Statement) -> Result<Self, Failure> {
+        let (command, mut words) = (statement.command, statement.words[1..].to_vec());
+        if command.takes_whole_line() && !words.is_empty() {
+            words = vec![statement.arguments()];
+        }
+        if let Some(extra) = words.get(command.slots().count()) {
+            let hint = if command.slots().count() > 1 { "; here an expression with spaces needs brackets" } else { "" };
+            return Err(Failure::new(format!("too many arguments for '{}'{hint}", command.synopsis()))
+                .at(extra.start..statement.span().end));
+        }
+        Ok(Self { statement, words: words.into_iter(), last: statement.span() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.len() == 0
+    }
+
+    pub fn line(&self) -> &'a str {
+        &self.statement.line.text
+    }
+
+    /// The folder of the command file, if the command is in one.
+    pub fn folder(&self) -> Option<&'a Path> {
+        self.statement.line.origin.folder.as_deref()
+    }
+
+    /// Points a failure at the argument taken last.
+    pub fn blame(&self, failure: Failure) -> Failure {
+        failure.at(self.last.clone())
+    }
+
+    pub fn refuse<T>(&self, message: impl Into<String>) -> Result<T, Failure> {
+        Err(self.blame(Failure::new(message)))
+    }
+
+    pub fn next(&mut self) -> Result<Range<usize>, Failure> {
+        let command = self.statement.command;
+        self.last = self.words.next().ok_or_else(|| {
+            let hint = if command.usage.contains("RECT") { ", where RECT is X Y WIDTH HEIGHT" } else { "" };
+            Failure::new(format!("an argument is missing from '{}'{hint}", command.synopsis()))
+        })?;
+        Ok(self.last.clone())
+    }
+
+    /// The next argument by `take`, unless there are no more.
+    pub fn optional<T>(&mut self, take: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<Option<T>, Failure> {
+        (!self.is_empty()).then(|| take(self)).transpose()
+    }
+
+    /// The text as written, without its quotes.
+    pub fn word(&mut self) -> Result<String, Failure> {
+        Ok(self.line()[self.next()?].replace('"', ""))
+    }
+
+    /// The value of the next word if it is one of `choices`; otherwise the word stays.
+    pub fn take<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
+        let word = &self.line()[self.words.as_slice().first()?.clone()];
+        let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim_matches('"')))?;
+        self.next().ok().map(|_| choice.1)
+    }
+
+    pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T, Failure> {
+        self.take(choices).map_or_else(|| self.unexpected(choices.iter().map(|choice| choice.0).collect()), Ok)
+    }
+
+    /// Fails, as the next word is none of those `expected`.
+    pub fn unexpected<T>(&mut self, expected: Vec<&str>) -> Result<T, Failure> {
+        let word = self.word()?;
+        self.refuse(format!(
+            "'{word}' is not one of {}{}",
+            expected.join(", "),
+            suggestion(&word, expected.into_iter())
+        ))
+    }
+
+    pub fn integer(&mut self, shell: &mut Shell) -> Result<BigInt, Failure> {
+        let mut span = self.next()?;
+        if let [b'"', .., b'"'] = self.line().as_bytes()[span.clone()] {
+            span = span.start + 1..span.end - 1;
+        }
+        Parser::new(self.line(), span).whole()?.integer(shell)
+    }
+
+    /// A number that is not negative.
+    pub fn count(&mut self, shell: &mut Shell, what: &str) -> Result<BigUint, Failure> {
+        self.integer(shell)?.try_into().or_else(|_| self.refuse(format!("{what} cannot be negative")))
+    }
+
+    pub fn small(&mut self, shell: &mut Shell, what: &str, range: RangeInclusive<u64>) -> Result<u64, Failure> {
+        let number = u64::try_from(self.integer(shell)?).ok().filter(|number| range.contains(number));
+        number.map_or_else(|| self.refuse(format!("{what} must be from {} to {}", range.start(), range.end())), Ok)
+    }
+
+    pub fn point(&mut self, shell: &mut Shell) -> Result<(BigInt, BigInt), Failure> {
+        Ok((self.integer(shell)?, self.integer(shell)?))
+    }
+
+    pub fn rect(&mut self, shell: &mut Shell) -> Result<Rect, Failure> {
+        let (x, y) = self.point(shell)?;
+        Ok(Rect { x, y, width: self.count(shell, "a width")?, height: self.count(shell, "a height")? })
+    }
+
+    /// The text without its quotes, and with each `{EXPR}` filled in.
+    pub fn text(&mut self, shell: &mut Shell) -> Result<String, Failure> {
+        let Range { start: mut at, end } = self.next()?;
+        let mut text = String::new();
+        while let Some(character) = self.line()[at..end].chars().next() {
+            let rest = &self.line()[at..end];
+            at += character.len_utf8();
+            match character {
+                '"' => {}
+                '{' | '}' if rest[1..].starts_with(character) => {
+                    text.push(character);
+                    at += 1;
+                }
+                '{' => {
+                    let length = rest[1..].find('}').ok_or_else(|| {
+                        Failure::new("this brace is never closed; write {{ for a brace itself").at(at - 1..at)
+                    })?;
+                    text += &Parser::new(self.line(), at..at + length).whole()?.integer(shell)?.to_string();
+                    at += length + 1;
+                }
+                _ => text.push(character),
+            }
+        }
+        Ok(text)
+    }
+
+    pub fn path(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
+        Ok(expand_home(&self.text(shell)?))
+    }
+
+    pub fn path_to_read(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
+        Ok(locate(&self.path(shell)?, self.folder()))
+    }
+}
+
+pub fn expand_home(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// A file to read: in the working directory, or else beside the command file.
+pub fn locate(path: &Path, folder: Option<&Path>) -> PathBuf {
+    folder
+        .map(|folder| folder.join(path))
+        .filter(|beside| !path.exists() && beside.exists())
+        .unwrap_or_else(|| path.into())
+}

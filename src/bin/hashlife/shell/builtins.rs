@@ -1,0 +1,39 @@
+//! The patterns in `patterns/`, built into the program.
+
+macro_rules! patterns {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/patterns/", $name, ".rle")))),*]
+    };
+}
+
+/// Each pattern's name and RLE.
+pub const PATTERNS: &[(&str, &str)] = patterns![
+    "block",
+    "beehive",
+    "eater",
+    "blinker",
+    "toad",
+    "beacon",
+    "pulsar",
+    "pentadecathlon",
+    "glider",
+    "lwss",
+    "mwss",
+    "hwss",
+    "copperhead",
+    "r-pentomino",
+    "acorn",
+    "diehard",
+    "rabbits",
+    "gosper-gun",
+    "simkin-gun",
+    "infinite-growth",
+];
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    PATTERNS.iter().map(|pattern| pattern.0)
+}
+
+pub fn find(name: &str) -> Option<&'static str> {
+    PATTERNS.iter().find(|pattern| pattern.0.eq_ignore_ascii_case(name)).map(|pattern| pattern.1)
+}

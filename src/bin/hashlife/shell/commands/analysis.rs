@@ -1,0 +1,115 @@
+//! Asking what a pattern is, and what it becomes.
+
+use super::{Args, Failure, Outcome, Shell, files, query};
+use hashlife::{BigUint, CensusEntry, Period};
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+use serde_json::{Value, json};
+
+/// The generations after which an analysis is undecided, unless told otherwise.
+const LIMIT: u64 = 1_000_000;
+/// `find` lists at most this many matches in JSON, and this many as text.
+const LISTED: (usize, usize) = (10_000, 20);
+
+fn limit(shell: &mut Shell, args: &mut Args) -> Result<BigUint, Failure> {
+    Ok(args.optional(|args| args.count(shell, "the limit"))?.unwrap_or(LIMIT.into()))
+}
+
+fn undecided(shell: &mut Shell, why: String, keys: &[&str]) -> Outcome {
+    let mut object = json!({ "decided": false });
+    keys.iter().for_each(|key| object[key] = Value::Null);
+    shell.answer(format!("undecided: {why}"), object)
+}
+
+pub fn period(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let limit = limit(shell, args)?.to_u64().unwrap_or(u64::MAX);
+    let Some(found) = shell.universe.period(limit)? else {
+        return undecided(
+            shell,
+            format!("the pattern does not return within {limit} generations"),
+            &["period", "dx", "dy"],
+        );
+    };
+    let Period { period, dx, dy, .. } = &found;
+    let speed = speed(&found);
+    let plain = match &speed {
+        Some(speed) => format!("period {period}, moving ({dx}, {dy}): {speed}"),
+        None if shell.universe.bounding_box().is_none() => "period 1: empty".into(),
+        None => format!("period {period}: {}", if *period == 1 { "a still life" } else { "an oscillator" }),
+    };
+    shell.answer(plain, json!({ "decided": true, "period": period.to_string(), "dx": dx.to_string(), "dy": dy.to_string(), "speed": speed }))
+}
+
+/// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
+fn speed(found: &Period) -> Option<String> {
+    let (dx, dy) = (found.dx.magnitude(), found.dy.magnitude());
+    let (far, near) = (dx.max(dy), dx.min(dy));
+    if !near.is_zero() && near != far {
+        return Some(format!("({far},{near})c/{}", found.period));
+    }
+    let common = far.gcd(&found.period.into());
+    let unless_one =
+        |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
+    let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
+    (!far.is_zero())
+        .then(|| format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(found.period / &common, "/")))
+}
+
+pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let limit = limit(shell, args)?;
+    if !shell.universe.stabilize(limit.clone())? {
+        return undecided(shell, format!("not seen to settle within {limit} generations"), &["lifespan", "population"]);
+    }
+    let (lifespan, population) = (shell.universe.generation().to_string(), shell.universe.population()?.to_string());
+    let plain = format!("settled at generation {lifespan}, with {population} cells");
+    shell.answer(plain, json!({ "decided": true, "lifespan": lifespan, "population": population }))
+}
+
+pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let limit = limit(shell, args)?;
+    let Some(census) = shell.universe.census(limit.clone())? else {
+        return undecided(
+            shell,
+            format!("not seen to settle into separate objects within {limit} generations"),
+            &["objects"],
+        );
+    };
+    let width = census.objects.first().map_or(0, |entry| entry.count.to_string().len());
+    let line = |entry: &CensusEntry| {
+        format!(
+            "{:>width$}  {}",
+            entry.count,
+            entry.name.map_or(entry.apgcode.clone(), |name| format!("{name} ({})", entry.apgcode))
+        )
+    };
+    let mut lines: Vec<String> = census.objects.iter().map(line).collect();
+    lines.extend(lines.is_empty().then(|| "no objects".into()));
+    if census.generation != *shell.universe.generation() {
+        lines.insert(0, format!("once it settles, at generation {}:", census.generation));
+    }
+    lines.extend((!census.settled).then(|| "some of these may yet collide; 'stabilize' runs on until none can".into()));
+    let object =
+        |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
+    let objects: Vec<Value> = census.objects.iter().map(object).collect();
+    shell.answer(lines.join("\n"), json!({ "decided": true, "objects": objects, "counted_at": census.generation.to_string(), "settled": census.settled }))
+}
+
+pub fn apgcode(shell: &mut Shell, _: &mut Args) -> Outcome {
+    match shell.universe.apgcode(LIMIT)? {
+        Some(code) => shell.answer(&code, json!({ "decided": true, "apgcode": code })),
+        None => undecided(shell, format!("the pattern does not return within {LIMIT} generations"), &["apgcode"]),
+    }
+}
+
+pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let object = files::source(shell, args)?;
+    let found = shell.universe.find(&object, if shell.output.json { LISTED.0 } else { LISTED.1 })?;
+    let heading = match (&found.count, found.first.len()) {
+        (_, 0) => "0 found".into(),
+        (count, listed) if *count == listed.into() => format!("{count} found (x y width height):"),
+        (count, listed) => format!("{count} found; the first {listed} (x y width height):"),
+    };
+    let plain = found.first.iter().fold(heading, |text, rect| text + "\n" + &rect.to_string());
+    let matches: Vec<Value> = found.first.iter().map(|rect| query::rect_keys(Some(rect))).collect();
+    shell.answer(plain, json!({ "count": found.count.to_string(), "matches": matches }))
+}

@@ -1,0 +1,71 @@
+//! Changing the cells and the rule.
+
+use super::{Args, Failure, Outcome, Shell, files};
+use hashlife::{PasteMode, Rule, Transform};
+
+pub const TRANSFORMS: &[(&str, Transform)] = &[
+    ("rcw", Transform::RotateCw),
+    ("rccw", Transform::RotateCcw),
+    ("rot180", Transform::Rotate180),
+    ("flip_x", Transform::FlipX),
+    ("flip_y", Transform::FlipY),
+    ("swap_xy", Transform::SwapXy),
+    ("swap_xy_flip", Transform::SwapXyFlip),
+    ("identity", Transform::Identity),
+];
+
+pub const MODES: &[(&str, PasteMode)] =
+    &[("or", PasteMode::Or), ("xor", PasteMode::Xor), ("and", PasteMode::And), ("copy", PasteMode::Copy)];
+
+pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let Some(text) = args.optional(|args| args.text(shell))? else {
+        let rule = shell.universe.rule().to_string();
+        return shell.answer(&rule, serde_json::json!({ "rule": rule }));
+    };
+    let rule = text.parse::<Rule>().map_err(|error| args.blame(Failure::new(error.to_string())))?;
+    shell.universe.set_rule(rule)?;
+    shell.changed = true;
+    Ok(())
+}
+
+pub fn set(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (x, y) = args.point(shell)?;
+    Ok(shell.universe.set(x, y, true)?)
+}
+
+pub fn unset(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (x, y) = args.point(shell)?;
+    Ok(shell.universe.set(x, y, false)?)
+}
+
+pub fn clear(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let rect = args.rect(shell)?;
+    Ok(shell.universe.clear(&rect)?)
+}
+
+pub fn crop(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let rect = args.rect(shell)?;
+    Ok(shell.universe.crop(&rect)?)
+}
+
+pub fn shift(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (dx, dy) = args.point(shell)?;
+    Ok(shell.universe.shift(dx, dy)?)
+}
+
+pub fn transform(shell: &mut Shell, args: &mut Args) -> Outcome {
+    Ok(shell.universe.transform(args.choice(TRANSFORMS)?)?)
+}
+
+pub fn paste(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let source = files::source(shell, args)?;
+    let (x, y) = args.point(shell)?;
+    let (transform, mode) = (args.take(TRANSFORMS), args.take(MODES));
+    let transform = transform.or_else(|| args.take(TRANSFORMS));
+    if !args.is_empty() {
+        let transforms = TRANSFORMS.iter().map(|choice| choice.0).filter(|_| transform.is_none());
+        return args
+            .unexpected(transforms.chain(MODES.iter().map(|choice| choice.0).filter(|_| mode.is_none())).collect());
+    }
+    Ok(shell.universe.paste(&source, x, y, transform.unwrap_or(Transform::Identity), mode.unwrap_or_default())?)
+}

@@ -1,0 +1,116 @@
+//! Loading, saving and keeping patterns.
+
+use super::{Args, Failure, Outcome, Shell};
+use crate::shell::args::{expand_home, locate};
+use crate::shell::builtins;
+use crate::shell::failure::suggestion;
+use hashlife::{Pattern, ReadOptions, Rule};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let name = args.path(shell)?;
+    load_named(shell, &name, args.folder()).map_err(|failure| args.blame(failure))
+}
+
+pub fn load_named(shell: &mut Shell, name: &Path, folder: Option<&Path>) -> Outcome {
+    let pattern = read_named(shell, name, folder, &read_options(shell, Rule::default()))?;
+    Ok(shell.universe.load(&pattern)?)
+}
+
+pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
+    load_text(shell, &args.word()?).map_err(|failure| args.blame(failure))
+}
+
+/// Loads a pattern that was typed or pasted. The rule stays unless it names one.
+pub fn load_text(shell: &mut Shell, text: &str) -> Outcome {
+    let options = read_options(shell, shell.universe.rule().clone());
+    let pattern =
+        shell.universe.read(text.as_bytes(), &options).map_err(|error| Failure::during("read the pattern", error))?;
+    Ok(shell.universe.load(&pattern)?)
+}
+
+/// Takes a SOURCE: a stored name, else a file, else a built-in.
+pub fn source(shell: &mut Shell, args: &mut Args) -> Result<Pattern, Failure> {
+    let name = args.text(shell)?;
+    match shell.stored.get(&name) {
+        Some(stored) => Ok(stored.clone()),
+        None => read_named(shell, &expand_home(&name), args.folder(), &ReadOptions::default())
+            .map_err(|failure| args.blame(failure)),
+    }
+}
+
+fn read_options(shell: &Shell, default_rule: Rule) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    (options.rule, options.default_rule) = (shell.settings.rule.clone(), default_rule);
+    options
+}
+
+/// Reads a file, standard input for `-`, or else a built-in pattern or an apgcode.
+fn read_named(
+    shell: &mut Shell,
+    name: &Path,
+    folder: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Pattern, Failure> {
+    let (path, text) = (locate(name, folder), name.to_string_lossy());
+    let action = format!("load {}", if text == "-" { "standard input" } else { &text });
+    let is_apgcode =
+        ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix)) && text.contains('_') && !text.contains('.');
+    let inline = builtins::find(&text).or(is_apgcode.then_some(&text));
+    let input: Box<dyn Read> = match inline.filter(|_| !path.is_file()) {
+        _ if text == "-" => Box::new(io::stdin()),
+        Some(inline) => Box::new(inline.as_bytes()),
+        None => Box::new(File::open(&path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => Failure::new(format!(
+                "there is no file or built-in pattern '{text}'{}",
+                suggestion(&text, builtins::names().chain(shell.stored_names()))
+            )),
+            _ => Failure::during(&action, cause),
+        })?),
+    };
+    shell.universe.read(input, options).map_err(|error| Failure::during(&action, error))
+}
+
+/// The rule for a load that names none.
+fn fresh_rule(shell: &Shell) -> Rule {
+    shell.settings.rule.as_ref().unwrap_or(shell.universe.rule()).clone()
+}
+
+pub fn new(shell: &mut Shell, _: &mut Args) -> Outcome {
+    shell.universe.load_empty(fresh_rule(shell));
+    Ok(())
+}
+
+pub fn soup(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let width = args.small(shell, "the width", 0..=u32::MAX.into())? as u32;
+    let height = args.small(shell, "the height", 0..=u32::MAX.into())? as u32;
+    let percent = args.optional(|args| args.small(shell, "the percentage", 0..=100))?.unwrap_or(50) as u8;
+    let seed =
+        args.optional(|args| args.small(shell, "the seed", 0..=u64::MAX))?.unwrap_or_else(|| fastrand::u32(..).into());
+    Ok(shell.universe.load_soup(fresh_rule(shell), width, height, percent, seed)?)
+}
+
+pub fn reset(shell: &mut Shell, _: &mut Args) -> Outcome {
+    Ok(shell.universe.reset()?)
+}
+
+pub fn save(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let path = args.path(shell)?;
+    shell.universe.save(&path).map_err(|error| args.blame(Failure::during(&format!("save {}", path.display()), error)))
+}
+
+pub fn store(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let name = args.text(shell)?;
+    shell.stored.insert(name, shell.universe.snapshot());
+    Ok(())
+}
+
+pub fn recall(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let name = args.text(shell)?;
+    match shell.stored.get(&name) {
+        Some(pattern) => Ok(shell.universe.restore(pattern)?),
+        None => args.refuse(format!("nothing is stored as '{name}'{}", suggestion(&name, shell.stored_names()))),
+    }
+}

@@ -1,0 +1,65 @@
+//! What the program can say about itself.
+
+use super::edit::{MODES, TRANSFORMS};
+use super::{Args, Outcome, Shell};
+use crate::shell::failure::suggestion;
+use crate::shell::{builtins, table};
+use serde_json::json;
+
+const NUMBERS: &str = "Numbers are exact: 10^100, 1e9, 1_000_000, 48*(121^10-1), or with variables,\npopulation, generation, width and height.";
+
+pub fn help(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let Some(name) = args.optional(Args::word)? else { return shell.answer_text(&overview()) };
+    let Some(command) = table::find(&name) else {
+        return args.refuse(format!("unknown command '{name}'{}", suggestion(&name, table::names())));
+    };
+    let mut lines = vec![command.synopsis(), format!("  {}.", command.about)];
+    let mut slots: Vec<&str> = command.slots().collect();
+    slots.dedup();
+    lines.extend(slots.into_iter().filter_map(explain).map(|text| format!("  {text}")));
+    lines.extend((!command.aliases.is_empty()).then(|| format!("  Also called: {}", command.aliases.join(", "))));
+    lines.push(format!("  Example: {}", command.example));
+    shell.answer_text(&lines.join("\n"))
+}
+
+fn overview() -> String {
+    let mut text = String::new();
+    for (title, commands) in table::GROUPS {
+        text += &format!("{title}\n");
+        commands.iter().for_each(|command| text += &format!("  {:32}  {}\n", command.synopsis(), command.about));
+    }
+    format!(
+        "{text}\n{NUMBERS}\nA RECT is X Y WIDTH HEIGHT. ';' separates commands, and pasted RLE loads.\n'help COMMAND' gives an example."
+    )
+}
+
+/// What an argument's name stands for, where that is not plain.
+fn explain(slot: &str) -> Option<String> {
+    Some(match slot {
+        "RECT" => "RECT is X Y WIDTH HEIGHT; x grows rightwards and y downwards.".into(),
+        "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, apgcodes and JSON boards.".into(),
+        "SOURCE" => "SOURCE is a stored name, a file, a built-in pattern or an apgcode.".into(),
+        "T" => format!("T is one of {}.", TRANSFORMS.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
+        "MODE" => format!(
+            "MODE is one of {}; the first is the default.",
+            MODES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")
+        ),
+        "LIMIT" => "Past LIMIT generations (default 10^6) the answer is 'undecided'.".into(),
+        "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64.".into(),
+        "COND" => "COND compares numbers with == != < <= > >=, joined by 'and' and 'or'.".into(),
+        "by|times" => "From now on, COUNT rows: each adds N to the generation, or multiplies it by N.".into(),
+        "SEED" => "PERCENT is 50 by default. A SEED always gives the same soup; 'info' shows it.".into(),
+        "EXPR" => NUMBERS.replace('\n', "\n  "),
+        _ => return None,
+    })
+}
+
+pub fn patterns(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let rows = builtins::PATTERNS.iter().map(|&(name, rle)| {
+        let field = |mark: &str| rle.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default();
+        let (about, author) = (field("#C "), field("#O "));
+        (format!("{name:17}{about} ({author})"), json!({ "name": name, "about": about, "author": author }))
+    });
+    let (lines, objects): (Vec<_>, Vec<_>) = rows.unzip();
+    shell.answer(lines.join("\n"), json!({ "patterns": objects }))
+}

@@ -1,0 +1,185 @@
+//! Questions about the universe as it is.
+
+use super::{Args, Outcome, Shell};
+use crate::render::numbers::{brief, brief_signed, mebibytes};
+use hashlife::{Format, Rect};
+use serde_json::{Value, json};
+use std::io::{self, Write};
+
+pub fn generation(shell: &mut Shell, _: &mut Args) -> Outcome {
+    shell.answer(shell.universe.generation().clone(), json!({}))
+}
+
+pub fn population(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let population = match args.optional(|args| args.rect(shell))? {
+        Some(rect) => shell.universe.population_in(&rect),
+        None => shell.universe.population(),
+    }?
+    .to_string();
+    shell.answer(&population, json!({ "population": population }))
+}
+
+pub fn bbox(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let bounds = shell.universe.bounding_box();
+    shell.answer(bounds.as_ref().map_or("empty".into(), Rect::to_string), rect_keys(bounds.as_ref()))
+}
+
+pub fn rect_keys(rect: Option<&Rect>) -> Value {
+    let part = |of: fn(&Rect) -> String| rect.map(of);
+    json!({
+        "x": part(|rect| rect.x.to_string()),
+        "y": part(|rect| rect.y.to_string()),
+        "width": part(|rect| rect.width.to_string()),
+        "height": part(|rect| rect.height.to_string()),
+    })
+}
+
+pub fn get(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (x, y) = args.point(shell)?;
+    let alive = shell.universe.get(x, y);
+    shell.answer(u8::from(alive), json!({ "alive": alive }))
+}
+
+pub fn cells(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let within = args.optional(|args| args.rect(shell))?;
+    let Shell { universe, output, .. } = shell;
+    if !output.json {
+        let out = output.stream();
+        return Ok(universe.for_each_cell(within.as_ref(), |x, y| Ok(writeln!(out, "{x} {y}")?))?);
+    }
+    let mut value = JsonValue::new(output.opening(universe.generation(), "cells") + "[", output.stream(), false);
+    let mut separator = "";
+    let listed = universe.for_each_cell(within.as_ref(), |x, y| {
+        Ok(write!(value, r#"{}["{x}","{y}"]"#, std::mem::replace(&mut separator, ","))?)
+    });
+    value.close(listed, "]}")
+}
+
+pub fn rle(shell: &mut Shell, _: &mut Args) -> Outcome {
+    print(shell, Format::Rle, "rle", "\"")
+}
+
+pub fn board(shell: &mut Shell, _: &mut Args) -> Outcome {
+    print(shell, Format::Board, "board", "")
+}
+
+/// Prints the pattern; in JSON as the value of `key`, within `quote`s if it is a string.
+fn print(shell: &mut Shell, format: Format, key: &str, quote: &str) -> Outcome {
+    let Shell { universe, output, .. } = shell;
+    let printed = if output.json {
+        let mut value =
+            JsonValue::new(output.opening(universe.generation(), key) + quote, output.stream(), !quote.is_empty());
+        let written = universe.write(format, &mut value);
+        value.close(written, &format!("{quote}}}"))
+    } else {
+        Ok(universe.write(format, output.stream())?)
+    };
+    // Warnings of what a file would not keep do not concern a print.
+    universe
+        .take_warnings()
+        .iter()
+        .filter(|warning| !matches!(warning, hashlife::Warning::NotSaved(_)))
+        .for_each(|warning| output.warn(&warning.to_string()));
+    printed
+}
+
+/// Streams the one large value of a JSON result. Nothing is written if it fails at once.
+struct JsonValue<'a> {
+    opening: Option<String>,
+    out: &'a mut dyn Write,
+    is_string: bool,
+}
+
+impl<'a> JsonValue<'a> {
+    fn new(opening: String, out: &'a mut dyn Write, is_string: bool) -> Self {
+        Self { opening: Some(opening), out, is_string }
+    }
+
+    /// A value that is cut short stays unclosed, so that no parser takes it for whole.
+    fn close(self, written: Result<(), hashlife::Error>, closing: &str) -> Outcome {
+        match (&written, self.opening) {
+            (Ok(()), opening) => writeln!(self.out, "{}{closing}", opening.unwrap_or_default())?,
+            (Err(_), None) => writeln!(self.out)?,
+            (Err(_), Some(_)) => {}
+        }
+        Ok(written?)
+    }
+}
+
+impl Write for JsonValue<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write_all(self.opening.take().unwrap_or_default().as_bytes())?;
+        // Comments hold no control codes, so these are all that need escaping.
+        for piece in bytes.split_inclusive(|byte| b"\n\"\\".contains(byte)) {
+            match piece {
+                [text @ .., b'\n'] => {
+                    self.out.write_all(&[text, if self.is_string { b"\\n" } else { b"" }].concat())?
+                }
+                [text @ .., last @ (b'"' | b'\\')] if self.is_string => {
+                    self.out.write_all(&[text, &[b'\\', *last]].concat())?
+                }
+                _ => self.out.write_all(piece)?,
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn hash(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let hex: String = shell.universe.digest()?.iter().map(|byte| format!("{byte:02x}")).collect();
+    shell.answer(&hex, json!({ "hash": hex }))
+}
+
+/// Labels and values in two columns.
+fn listing<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    rows.into_iter()
+        .map(|(label, value)| format!("{label:12}{value}").trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let (pattern, population, bounds) =
+        (shell.universe.snapshot(), shell.universe.population()?, shell.universe.bounding_box());
+    let (rule, comments) = (shell.universe.rule().to_string(), pattern.comments().collect::<Vec<_>>());
+    let size = |b: &Rect| {
+        format!("{} x {}, from ({}, {})", brief(&b.width), brief(&b.height), brief_signed(&b.x), brief_signed(&b.y))
+    };
+    let rows = [
+        ("name", pattern.name().map(Into::into)),
+        ("author", pattern.author().map(Into::into)),
+        ("rule", Some(rule.clone())),
+        ("generation", Some(brief(shell.universe.generation()))),
+        ("population", Some(brief(&population))),
+        ("size", Some(bounds.as_ref().map_or("empty".into(), size))),
+    ];
+    let remarks =
+        comments.iter().enumerate().map(|(index, text)| (if index == 0 { "comments" } else { "" }, text.to_string()));
+    let plain = listing(rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(remarks));
+    let mut keys = rect_keys(bounds.as_ref());
+    (keys["name"], keys["author"], keys["comments"]) =
+        (pattern.name().into(), pattern.author().into(), comments.into());
+    (keys["rule"], keys["population"]) = (rule.into(), population.to_string().into());
+    shell.answer(plain, keys)
+}
+
+pub fn stats(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let stats = shell.universe.stats();
+    let rows = [
+        ("nodes", stats.nodes.to_string()),
+        ("leaves", stats.leaves.to_string()),
+        ("memos", stats.memos.to_string()),
+        ("collections", stats.collections.to_string()),
+        ("threads", stats.threads.to_string()),
+        ("simd", stats.simd.to_string()),
+        ("algorithm", if stats.streamlife { "streamlife" } else { "hashlife" }.into()),
+    ];
+    let mut keys = json!({ "memory": stats.memory.to_string(), "memory_limit": shell.settings.memory.to_string() });
+    rows.iter().for_each(|(key, value)| keys[key] = value.as_str().into());
+    let memory = ("memory", format!("{} of {}", mebibytes(stats.memory), mebibytes(shell.settings.memory)));
+    shell.answer(listing([memory].into_iter().chain(rows)), keys)
+}

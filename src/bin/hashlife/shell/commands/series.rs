@@ -1,0 +1,90 @@
+//! Measuring over time.
+
+use super::pictures::write_file;
+use super::{Args, Failure, Outcome, Shell};
+use crate::render::{self, plot::Plot};
+use hashlife::{BigUint, Universe};
+use serde_json::json;
+
+/// The most points in a plot.
+const POINTS: u64 = 100_000;
+
+/// `COUNT by N` or `COUNT times N`.
+struct Schedule {
+    count: u64,
+    multiplies: bool,
+    amount: BigUint,
+}
+
+impl Schedule {
+    fn parse(shell: &mut Shell, args: &mut Args, most: u64) -> Result<Self, Failure> {
+        let count = args.integer(shell)?;
+        // A series of 10^100 rows is one that runs until it is stopped.
+        let count = u64::try_from(count.min(u64::MAX.into())).ok().filter(|&count| count <= most);
+        let count = count.map_or_else(|| args.refuse(format!("the count must be from 0 to {most}")), Ok)?;
+        let multiplies = args.choice(&[("by", false), ("times", true)])?;
+        let amount = args.count(shell, "N")?;
+        if multiplies && amount == BigUint::ZERO {
+            return args.refuse("the generation cannot be multiplied by 0");
+        }
+        Ok(Self { count, multiplies, amount })
+    }
+
+    /// Calls `visit` now and at each later generation, and stays at the last.
+    fn run(&self, universe: &mut Universe, mut visit: impl FnMut(&mut Universe) -> Outcome) -> Outcome {
+        for row in 0..self.count {
+            let now = universe.generation();
+            let next = if self.multiplies { (now * &self.amount).max(1u32.into()) } else { now + &self.amount };
+            if row > 0 {
+                universe.goto(next)?;
+            }
+            visit(universe)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn series(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let schedule = Schedule::parse(shell, args, u64::MAX)?;
+    let Shell { universe, output, .. } = shell;
+    if !output.json {
+        writeln!(output.stream(), "generation,population,width,height")?;
+    }
+    universe.transaction(|universe| {
+        schedule.run(universe, |universe| {
+            let population = universe.population()?.to_string();
+            let [width, height] = universe
+                .bounding_box()
+                .map(|bounds| [bounds.width, bounds.height])
+                .unwrap_or_default()
+                .map(|side| side.to_string());
+            let generation = universe.generation();
+            output.result(
+                generation,
+                format_args!("{generation},{population},{width},{height}"),
+                json!({ "population": population, "width": width, "height": height }),
+            )?;
+            Ok(output.flush()?)
+        })
+    })
+}
+
+pub fn plot(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let schedule = Schedule::parse(shell, args, POINTS)?;
+    let path = args.optional(|args| args.choice(&[("to", ())]).and_then(|()| args.path(shell)))?;
+    let title = shell.universe.snapshot().name().map_or("Population".into(), |name| format!("Population of {name}"));
+    let drawn = shell.universe.transaction(|universe| {
+        let mut points = Vec::new();
+        schedule.run(universe, |universe| {
+            points.push((universe.generation().clone(), universe.population()?));
+            Ok(())
+        })?;
+        let plot = Plot::new(&points, schedule.multiplies);
+        match &path {
+            Some(path) => write_file(path, |file| Ok(file.write_all(render::svg::chart(&plot, &title).as_bytes())?))
+                .map(|()| None),
+            None => Ok(Some(plot.text(render::terminal_size()))),
+        }
+    })?;
+    drawn.map_or(Ok(()), |text| shell.answer_text(&text))
+}

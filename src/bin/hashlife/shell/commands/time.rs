@@ -1,0 +1,67 @@
+//! Moving through generations, with checkpoints, and through the history.
+
+use super::{Args, Failure, Outcome, Shell};
+use hashlife::{BigUint, Error, Format, Universe};
+use std::path::Path;
+
+pub fn step(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let count = args.optional(|args| args.count(shell, "a step ('goto' goes back)"))?.unwrap_or(1u32.into());
+    run_to(shell, shell.universe.generation() + count)
+}
+
+pub fn goto(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let target = args.count(shell, "a generation")?;
+    run_to(shell, target)
+}
+
+fn run_to(shell: &mut Shell, target: BigUint) -> Outcome {
+    let Shell { universe, output, supervisor, settings, .. } = shell;
+    let Some(path) = &settings.checkpoint else { return Ok(universe.goto(target)?) };
+    let action = format!("write the checkpoint {}", path.display());
+    let ran = universe.goto_with(target, settings.checkpoint_every, |universe| match checkpoint(universe, path) {
+        // A full disk must not end a run of days: the next checkpoint may succeed.
+        Err(error @ (Error::Io(_) | Error::OutOfMemory { .. })) => {
+            output.warn(&format!("cannot {action}: {error}"));
+            Ok(())
+        }
+        other => other,
+    });
+    if !matches!(ran, Ok(()) | Err(Error::Stopped | Error::OutOfMemory { .. })) {
+        return Ok(ran?);
+    }
+    match (ran, supervisor.shielded(|| checkpoint(universe, path))) {
+        (ran, Ok(())) => Ok(ran?),
+        (Ok(()), Err(error)) => Err(Failure::during(&action, error)),
+        (Err(stop), Err(error)) => {
+            output.warn(&format!("cannot {action}: {error}"));
+            Err(stop.into())
+        }
+    }
+}
+
+fn checkpoint(universe: &mut Universe, path: &Path) -> Result<(), Error> {
+    universe.save_as(
+        path,
+        Format::Macrocell,
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")),
+    )
+}
+
+pub fn undo(shell: &mut Shell, _: &mut Args) -> Outcome {
+    if shell.universe.undo() { Ok(()) } else { Err(Failure::new("there is nothing to undo")) }
+}
+
+pub fn redo(shell: &mut Shell, _: &mut Args) -> Outcome {
+    if shell.universe.redo() { Ok(()) } else { Err(Failure::new("there is nothing to redo")) }
+}
+
+pub fn verify(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let count = args.optional(|args| args.small(shell, "the generations to verify", 0..=1_000_000_000))?.unwrap_or(1);
+    if !shell.universe.verify(count)? {
+        return Err(Failure::new(
+            "the engine and the set stepper disagree; this is a bug, so please report it with the pattern",
+        ));
+    }
+    let plain = format!("ok: the set stepper agrees at generation {}", shell.universe.generation());
+    shell.answer(plain, serde_json::json!({ "ok": true }))
+}

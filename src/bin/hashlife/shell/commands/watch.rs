@@ -1,0 +1,136 @@
+//! The full-screen animation.
+
+use super::{Args, Failure, Outcome, Shell, pictures};
+use crate::render::numbers::brief;
+use crate::render::{self, text::View};
+use crate::terminal::FullScreen;
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use hashlife::{BigUint, Error, Monitor, Rect, Universe};
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+const FRAME: Duration = Duration::from_millis(50);
+const KEYS: &str = "arrows pan | + - zoom | f follow | ] [ speed | space pause | . step | q leave";
+
+pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let stride = args.optional(|args| args.count(shell, "N"))?.unwrap_or(1u32.into());
+    if !io::stdout().is_terminal() || shell.output.json {
+        return Err(Failure::new("'watch' needs a terminal; 'gif' writes an animation to a file"));
+    }
+    shell.supervisor.hide_progress();
+    let screen = FullScreen::enter()?;
+    let (monitor, leaving) = (shell.universe.monitor(), AtomicBool::new(false));
+    let (sender, keys) = mpsc::channel();
+    let watched = std::thread::scope(|scope| {
+        // Keys are read on their own thread, so that leaving can stop a slow frame.
+        scope.spawn(|| read_keys(sender, &leaving, &monitor));
+        let mut player =
+            Player { stride, paused: false, following: true, view: View::filling(Rect::new(0, 0, 1u32, 1u32), size()) };
+        let watched = shell.universe.transaction(|universe| match player.play(universe, &keys) {
+            Err(Error::Stopped) if leaving.load(Relaxed) => Ok(()),
+            other => other,
+        });
+        leaving.store(true, Relaxed);
+        watched
+    });
+    drop(screen);
+    Ok(watched?)
+}
+
+/// The room for the picture, between the two lines of text above it and the one below.
+fn size() -> (usize, usize) {
+    let (columns, rows) = render::terminal_size();
+    (columns, rows.saturating_sub(3).max(1))
+}
+
+fn read_keys(keys: Sender<KeyCode>, leaving: &AtomicBool, monitor: &Monitor) {
+    while !leaving.load(Relaxed) {
+        match event::poll(FRAME).and_then(|ready| ready.then(event::read).transpose()) {
+            Ok(Some(Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }))) => match code {
+                KeyCode::Esc | KeyCode::Char('q' | 'Q') => break,
+                KeyCode::Char('c' | 'd') if modifiers.contains(KeyModifiers::CONTROL) => break,
+                _ => _ = keys.send(code),
+            },
+            Ok(_) => {}
+            Err(_) => break,
+        }
+    }
+    if !leaving.swap(true, Relaxed) {
+        monitor.stop();
+    }
+}
+
+struct Player {
+    stride: BigUint,
+    paused: bool,
+    /// Whether the view moves to keep the whole pattern in sight.
+    following: bool,
+    view: View,
+}
+
+impl Player {
+    /// Runs until it is stopped.
+    fn play(&mut self, universe: &mut Universe, keys: &Receiver<KeyCode>) -> Result<(), Error> {
+        self.fit(universe);
+        loop {
+            let due = Instant::now() + FRAME;
+            self.view.resize(size());
+            if self.following && pictures::extent(universe).is_some_and(|extent| !self.view.contains(&extent)) {
+                self.fit(universe);
+            }
+            self.draw(universe)?;
+            while let Ok(key) = keys.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                self.press(key, universe)?;
+            }
+            if !self.paused {
+                universe.step(self.stride.clone())?;
+            }
+        }
+    }
+
+    fn fit(&mut self, universe: &Universe) {
+        self.following = true;
+        if let Some(extent) = pictures::extent(universe) {
+            self.view = View::filling(extent, size());
+        }
+    }
+
+    fn press(&mut self, key: KeyCode, universe: &mut Universe) -> Result<(), Error> {
+        let before = self.view.clone();
+        match key {
+            KeyCode::Left | KeyCode::Char('h') => self.view.pan(-1, 0),
+            KeyCode::Right | KeyCode::Char('l') => self.view.pan(1, 0),
+            KeyCode::Up | KeyCode::Char('k') => self.view.pan(0, -1),
+            KeyCode::Down | KeyCode::Char('j') => self.view.pan(0, 1),
+            KeyCode::Char('+' | '=') => self.view.zoom(-1, size()),
+            KeyCode::Char('-' | '_') => self.view.zoom(1, size()),
+            KeyCode::Char(']') => self.stride = (&self.stride * 2u32).max(1u32.into()),
+            KeyCode::Char('[') => self.stride = (&self.stride / 2u32).max(1u32.into()),
+            KeyCode::Char(' ') => self.paused = !self.paused,
+            KeyCode::Char('.') => {
+                self.paused = true;
+                universe.step(self.stride.clone())?;
+            }
+            _ => {}
+        }
+        self.following &= self.view == before;
+        if key == KeyCode::Char('f') {
+            self.fit(universe);
+        }
+        Ok(())
+    }
+
+    fn draw(&self, universe: &mut Universe) -> Result<(), Error> {
+        let pace = if self.paused { "paused".into() } else { format!("{} a frame", brief(&self.stride)) };
+        let population = brief(&universe.population()?);
+        let status = format!("generation {} | population {population} | {pace}", brief(universe.generation()));
+        let lines = [status, self.view.heading()].into_iter().chain(self.view.draw(universe)?).chain([KEYS.into()]);
+        let columns = size().0;
+        let lines: Vec<String> = lines.map(|line| format!("{:columns$.columns$}", line)).collect();
+        let mut out = io::stdout().lock();
+        write!(out, "\x1b[H{}\x1b[J", lines.join("\r\n"))?;
+        Ok(out.flush()?)
+    }
+}

@@ -1,0 +1,89 @@
+//! Results on one stream, plain or as JSON; everything else on the other.
+
+use super::failure::{Failure, Problem};
+use crate::supervisor::Supervisor;
+use hashlife::BigUint;
+use serde_json::{Value, json};
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+pub struct Output {
+    results: BufWriter<Box<dyn Write>>,
+    messages: Box<dyn Write>,
+    supervisor: Supervisor,
+    pub json: bool,
+    colour: bool,
+    /// The command that is running.
+    pub(super) command: &'static str,
+}
+
+impl Output {
+    pub fn new(
+        results: Box<dyn Write>,
+        messages: Box<dyn Write>,
+        supervisor: Supervisor,
+        json: bool,
+        colour: bool,
+    ) -> Self {
+        Self { results: BufWriter::new(results), messages, supervisor, json, colour, command: "" }
+    }
+
+    /// The stream of results, for those too large to hold in memory.
+    pub(super) fn stream(&mut self) -> &mut dyn Write {
+        self.supervisor.hide_progress();
+        &mut self.results
+    }
+
+    /// Writes a result: a line or more of `plain` text, or the `keys` of a JSON object.
+    pub(super) fn result(&mut self, generation: &BigUint, plain: impl Display, keys: Value) -> Result<(), Failure> {
+        if !self.json {
+            return Ok(writeln!(self.stream(), "{plain}")?);
+        }
+        let mut object = json!({ "command": self.command, "generation": generation.to_string() });
+        if let (Value::Object(object), Value::Object(keys)) = (&mut object, keys) {
+            object.extend(keys);
+        }
+        Ok(writeln!(self.stream(), "{object}")?)
+    }
+
+    /// The start of a JSON result, up to the value of its one key.
+    pub(super) fn opening(&self, generation: &BigUint, key: &str) -> String {
+        format!(r#"{{"command":"{}","generation":"{generation}","{key}":"#, self.command)
+    }
+
+    pub(super) fn flush(&mut self) -> io::Result<()> {
+        self.results.flush()
+    }
+
+    /// A remark for a person at the prompt.
+    pub fn note(&mut self, text: &str) {
+        self.message(json!({ "status": text }), self.styled("2", text));
+    }
+
+    pub(super) fn warn(&mut self, text: &str) {
+        self.message(
+            json!({ "command": self.command, "warning": text }),
+            format!("{}: {text}", self.styled("1;33", "warning")),
+        );
+    }
+
+    pub(super) fn error(&mut self, problem: &Problem, generation: &BigUint) {
+        let mut object =
+            json!({ "command": problem.command, "generation": generation.to_string(), "error": problem.message });
+        if let Some((file, line, column)) = problem.place() {
+            (object["file"], object["line"], object["column"]) =
+                (file.into(), line.to_string().into(), column.to_string().into());
+        }
+        self.message(object, problem.render(self.colour));
+    }
+
+    fn styled(&self, style: &str, text: &str) -> String {
+        if self.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
+    }
+
+    fn message(&mut self, object: Value, plain: String) {
+        self.supervisor.hide_progress();
+        // There is nowhere left to report a failure to.
+        _ = self.messages.write_all((if self.json { object.to_string() } else { plain } + "\n").as_bytes());
+    }
+}

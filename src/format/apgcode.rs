@@ -1,0 +1,95 @@
+//! Catagolue's object codes, such as `xq4_153`.
+//!
+//! After the prefix come the cells in extended Wechsler format: strips five rows high, a
+//! character for each column with its top cell as bit 0. `z` starts the next strip, and `w`,
+//! `x` and `y` with a digit stand for 2, 3 and 4 to 39 empty columns.
+
+use super::text::{Line, Text};
+use crate::error::Fault;
+use crate::leaf::bits;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+
+pub(super) fn is_code(line: &str) -> bool {
+    let line = line.to_ascii_lowercase();
+    line.contains('_') && ["xs", "xp", "xq", "yl", "zz_", "ov_"].iter().any(|prefix| line.starts_with(prefix))
+}
+
+pub(super) fn read(store: &mut Store, text: &mut Text) -> Result<Tree, Fault> {
+    let mut canvas = Canvas::new(store);
+    let mut seen = false;
+    while let Some(line) = text.next_line()? {
+        let code = line.whole()?.to_ascii_lowercase();
+        if code.is_empty() || code.starts_with('#') {
+            continue;
+        }
+        if std::mem::replace(&mut seen, true) {
+            return Err(line.error("a file may hold only one apgcode"));
+        }
+        decode(&code, &line, &mut canvas)?;
+    }
+    Ok(canvas.finish()?)
+}
+
+fn decode(code: &str, line: &Line, canvas: &mut Canvas) -> Result<(), Fault> {
+    let (prefix, cells) = code
+        .split_once('_')
+        .filter(|_| code.starts_with('x'))
+        .ok_or_else(|| line.error("an apgcode that starts with yl, zz or ov holds no cells"))?;
+    let number: u64 = prefix[2..].parse().map_err(|_| line.error("an apgcode has a number after xs, xp or xq"))?;
+    let mut values = cells.chars().map(|character| match character {
+        '_' => Err(line.error("multi-state apgcodes are not supported")),
+        _ => character
+            .to_digit(36)
+            .ok_or_else(|| line.error(format!("the character {character:?} has no meaning in an apgcode"))),
+    });
+    let cut_short = || Err(line.error("the apgcode is cut short"));
+    if cells.is_empty() {
+        return cut_short().map(drop);
+    }
+    let (mut x, mut top, mut population) = (0, 0, 0);
+    while let Some(value) = values.next().transpose()? {
+        match value {
+            35 => (x, top) = (0, top + 5),
+            34 => x += 4 + i64::from(values.next().unwrap_or_else(cut_short)?),
+            32 | 33 => x += i64::from(value) - 30,
+            column => {
+                bits(column.into()).try_for_each(|row| canvas.draw_bits(x, top + i64::from(row), 1))?;
+                (x, population) = (x + 1, population + u64::from(column.count_ones()));
+            }
+        }
+    }
+    if prefix.starts_with("xs") && number != population {
+        return Err(line.error(format!("the apgcode promises {number} cells and holds {population}")));
+    }
+    Ok(())
+}
+
+/// The extended Wechsler form of cells whose box starts at (0, 0).
+pub(crate) fn wechsler(cells: &[(i64, i64)]) -> String {
+    let mut cells = cells.to_vec();
+    cells.sort_unstable_by_key(|&(x, y)| (y / 5, x));
+    let digit = |value: i64| char::from_digit(value as u32, 36).expect("it is below 36");
+    let mut text = String::new();
+    let (mut next_x, mut strip) = (0, 0);
+    for column in cells.chunk_by(|a, b| (a.0, a.1 / 5) == (b.0, b.1 / 5)) {
+        let (x, y) = column[0];
+        while strip < y / 5 {
+            text.push('z');
+            (next_x, strip) = (0, strip + 1);
+        }
+        let mut gap = x - next_x;
+        while gap > 39 {
+            text.push_str("yz");
+            gap -= 39;
+        }
+        match gap {
+            0 => {}
+            1..4 => text.push(['0', 'w', 'x'][gap as usize - 1]),
+            _ => text.extend(['y', digit(gap - 4)]),
+        }
+        text.push(digit(column.iter().map(|cell| 1 << (cell.1 % 5)).sum()));
+        next_x = x + 1;
+    }
+    if text.is_empty() { "0".into() } else { text }
+}

@@ -1,0 +1,157 @@
+//! What a file says besides its cells: rule, generation and comments.
+
+use super::text::Line;
+use crate::error::Fault;
+use crate::limits;
+use crate::rule::{self, Rule};
+use crate::warning::Warning;
+use num_bigint::{BigInt, BigUint};
+use std::io::{self, Write};
+
+/// A line of comment, free of control codes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Comment {
+    pub kind: Kind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Name,
+    Author,
+    Remark,
+}
+
+impl Comment {
+    pub fn new(kind: Kind, text: &str) -> Self {
+        // Line separators would end the comment in some editors; the others reorder text.
+        let harmful = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        Self { kind, text: text.replace(harmful, " ").trim_end().to_owned() }
+    }
+}
+
+/// Writes comments, each after the mark for its kind: name, author, remark.
+pub(super) fn write_comments(out: &mut dyn Write, comments: &[Comment], marks: [&str; 3]) -> io::Result<()> {
+    // Golly takes the rest of a line of 20,000 bytes for a new line.
+    const LONGEST: usize = 16_000;
+    for comment in comments {
+        let mut rest = comment.text.as_str();
+        loop {
+            let (line, more) = rest.split_at(rest.floor_char_boundary(LONGEST));
+            writeln!(out, "{}", format!("{}{line}", marks[comment.kind as usize]).trim_end())?;
+            rest = more;
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+pub(crate) struct Header {
+    pub rule: Option<Rule>,
+    pub generation: BigUint,
+    pub comments: Vec<Comment>,
+    pub warnings: Vec<Warning>,
+    /// The rule will be replaced, so it need not be understood.
+    pub(super) rule_is_overridden: bool,
+    /// The number of states, if the rule is a History or Super one.
+    pub(super) marked_states: Option<u32>,
+    comment_bytes: usize,
+}
+
+impl Header {
+    pub(super) fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn set_rule(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        match rule::parse(text) {
+            Ok(parsed) => {
+                (self.rule, self.marked_states) = (Some(parsed.rule), Some(parsed.states).filter(|&states| states > 2))
+            }
+            Err(_) if self.rule_is_overridden => {}
+            Err(cause) => return Err(line.error(cause.to_string())),
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        // Commas count only between groups of three digits.
+        let grouped = text
+            .split(',')
+            .enumerate()
+            .all(|(index, group)| group.len() == 3 || (index == 0 && matches!(group.len(), 1..3)));
+        let digits = if grouped { text.replace(',', "") } else { text.to_owned() };
+        let generation = integer(&digits).and_then(|number| number.to_biguint());
+        self.generation = generation
+            .ok_or_else(|| line.error(format!("the generation must be a whole number below 2^{}", limits::BITS)))?;
+        Ok(())
+    }
+
+    pub(super) fn add_comment(&mut self, kind: Kind, text: &str) {
+        self.comment_bytes += text.len() + 8;
+        if self.comment_bytes > limits::COMMENT_BYTES {
+            return self.warn(Warning::CommentsDropped);
+        }
+        self.comments.push(Comment::new(kind, text.strip_prefix(' ').unwrap_or(text)));
+    }
+
+    /// Keeps a line that starts with `#` and has no other meaning.
+    pub(super) fn add_hash_comment(&mut self, line: &str) {
+        match tag(line) {
+            ('N', text) => self.add_comment(Kind::Name, text),
+            ('O', text) => self.add_comment(Kind::Author, text),
+            ('C' | 'D' | ' ', text) => self.add_comment(Kind::Remark, text),
+            _ => self.add_comment(Kind::Remark, line[1..].strip_prefix('C').unwrap_or(&line[1..])),
+        }
+    }
+
+    /// Whether a cell in `state` is live.
+    pub(super) fn is_live(&self, state: u32, line: &Line) -> Result<bool, Fault> {
+        match self.marked_states {
+            None if state > 1 => Err(line.error(format!("state {state} does not exist in a two-state rule"))),
+            Some(states) if state >= states => Err(line.error(format!("state {state} does not exist in a rule of {states} states"))),
+            Some(_) if state == 6 => Err(line.error("state 6 (a boundary cell) of History and Super rules is not supported: it kills its neighbours, so the live cells alone would give a wrong answer")),
+            _ => Ok(state % 2 == 1),
+        }
+    }
+}
+
+/// Splits `#C text` into its letter, in upper case, and the rest. The letter is a space if
+/// there is none, and `?` if a word follows the `#` at once.
+pub(super) fn tag(line: &str) -> (char, &str) {
+    match line.as_bytes()[1..] {
+        [] | [b' ' | b'\t', ..] => (' ', &line[1..]),
+        [letter] | [letter, b' ' | b'\t' | b'-' | b'0'..=b'9', ..] if letter.is_ascii_alphabetic() => {
+            (letter.to_ascii_uppercase().into(), &line[2..])
+        }
+        // A rule may follow its mark at once.
+        [b'R' | b'r', b'B' | b'b' | b'S' | b's', b'/' | b'0'..=b'9', ..] => ('R', &line[2..]),
+        _ => ('?', &line[1..]),
+    }
+}
+
+/// A decimal integer within the limit on bits.
+pub(super) fn integer(text: &str) -> Option<BigInt> {
+    if let Ok(small) = text.parse::<i64>() {
+        return Some(small.into());
+    }
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let plain = digits.len() as u64 <= limits::BITS / 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
+    plain.then(|| text.parse::<BigInt>().ok()).flatten().filter(|number| number.bits() <= limits::BITS)
+}
+
+/// Two integers separated by blanks, and nothing else.
+pub(super) fn two_integers(text: &str) -> Option<(BigInt, BigInt)> {
+    let mut words = text.split_ascii_whitespace();
+    let pair = integer(words.next()?).zip(integer(words.next()?));
+    pair.filter(|_| words.next().is_none())
+}
+
+pub(super) fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}

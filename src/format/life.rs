@@ -1,0 +1,67 @@
+//! Life 1.05 (`#P x y` blocks of `.` and `*`) and Life 1.06 (a pair of coordinates a line).
+//! One reader takes both, so a wrong version line does no harm.
+
+use super::Document;
+use super::header::{Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
+use super::text::Text;
+use crate::error::Fault;
+use crate::geometry::Coord;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::{self, Canvas, Tree};
+use crate::warning::Warning;
+use num_bigint::BigInt;
+use std::io::Write;
+
+pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
+    let mut canvas = Canvas::new(store);
+    let (mut left, mut y) = (Coord::Small(0), Coord::Small(0));
+    while let Some(line) = text.next_line()? {
+        let text = line.whole()?;
+        let coordinates = |text: &str| {
+            let (x, y) = two_integers(text).ok_or_else(|| line.error("two coordinates are expected"))?;
+            Ok::<(Coord, Coord), Fault>((x.into(), y.into()))
+        };
+        match text.as_bytes() {
+            [] => {}
+            [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
+            [b'#', ..] => match tag(text) {
+                ('P', corner) => (left, y) = coordinates(corner)?,
+                ('R', rule) => header.set_rule(rule, &line)?,
+                ('N', "") => header.set_rule("B3/S23", &line)?,
+                _ => header.add_hash_comment(text),
+            },
+            [b'0'..=b'9' | b'-' | b'+', ..] => {
+                let (x, y) = coordinates(text)?;
+                canvas.draw(&x, &y, 1)?;
+            }
+            _ => {
+                for (along, character) in (0..).zip(text.chars()) {
+                    match character {
+                        '*' | 'O' | 'o' => canvas.draw(&left.plus(along), &y, 1)?,
+                        '.' => {}
+                        _ => {
+                            return Err(
+                                line.error(format!("the character {character:?} has no meaning in Life 1.05 or 1.06"))
+                            );
+                        }
+                    }
+                }
+                y = y.plus(1);
+            }
+        }
+    }
+    Ok(canvas.finish()?)
+}
+
+/// Writes Life 1.06.
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
+    document.check_population()?;
+    writeln!(out, "#Life 1.06")?;
+    write_comments(out, document.comments, ["#D "; 3])?;
+    if *document.rule != Rule::default() {
+        writeln!(out, "#R {}", document.rule)?;
+    }
+    tree::for_each_cell(document.store, document.tree, |x, y| writeln!(out, "{x} {y}").map_err(Fault::from))?;
+    Ok(document.losses((&BigInt::ZERO, &BigInt::ZERO), (0, 0), document.rule))
+}

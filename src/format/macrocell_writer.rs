@@ -1,0 +1,97 @@
+//! Writes macrocell. The file depends on the cells alone, not on how they were computed.
+
+use super::Document;
+use super::header::write_comments;
+use crate::error::{Fault, Halt};
+use crate::leaf::Leaf;
+use crate::monitor::Monitor;
+use crate::store::Cache;
+use crate::tree::{Fold, Part};
+use num_traits::Zero;
+use std::array::from_fn;
+use std::hash::Hash;
+use std::io::Write;
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<(), Fault> {
+    writeln!(out, "[M2] (hashlife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", document.rule)?;
+    if !document.generation.is_zero() {
+        writeln!(out, "#G {}", document.generation)?;
+    }
+    write_comments(out, document.comments, ["#N ", "#O ", "#C "])?;
+
+    let Document { store, tree, .. } = *document;
+    let mut lines = Lines { out, count: 0 };
+    let (mut blocks, mut sixteens) = (Cache::new(&store.monitor), Cache::new(&store.monitor));
+    Fold::new(&store.monitor).value(store, tree.id, tree.level, |part| match part {
+        Part::Node(level, children) => lines.node(level, children),
+        Part::Leaf(leaf) => {
+            let mut quadrants = [0; 4];
+            for (quadrant, number) in quadrants.iter_mut().enumerate() {
+                let mut children = [0; 4];
+                for (part, child) in children.iter_mut().enumerate() {
+                    let block = block(leaf, quadrant % 2 * 2 + part % 2, quadrant / 2 * 2 + part / 2);
+                    *child = once(&mut blocks, &store.monitor, block, || lines.block(block))?;
+                }
+                *number = once(&mut sixteens, &store.monitor, children, || lines.node(4, children))?;
+            }
+            lines.node(Leaf::LEVEL, quadrants)
+        }
+    })?;
+    Ok(())
+}
+
+/// The rows of one of a leaf's sixteen 8x8 blocks.
+fn block(leaf: &Leaf, column: usize, row: usize) -> [u8; 8] {
+    from_fn(|y| leaf.0[8 * row + y].to_le_bytes()[column])
+}
+
+/// The number of a node smaller than a leaf, which `write` writes if it is new. Short of
+/// memory, such nodes are forgotten and written again: the file is then longer, and as valid.
+fn once<K: Hash + Eq + Default>(
+    written: &mut Cache<K, u32>,
+    monitor: &Monitor,
+    key: K,
+    write: impl FnOnce() -> Result<u32, Fault>,
+) -> Result<u32, Fault> {
+    if key == K::default() {
+        return Ok(0);
+    }
+    if let Some(&number) = written.get(&key) {
+        return Ok(number);
+    }
+    let number = write()?;
+    if written.allocation_size() > monitor.limit() / 16 {
+        *written = Cache::new(monitor);
+    }
+    written.insert(key, number)?;
+    Ok(number)
+}
+
+struct Lines<'a> {
+    out: &'a mut dyn Write,
+    count: u32,
+}
+
+impl Lines<'_> {
+    fn node(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> Result<u32, Fault> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.numbered()
+    }
+
+    fn block(&mut self, rows: [u8; 8]) -> Result<u32, Fault> {
+        let mut text = Vec::with_capacity(73);
+        for row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
+            text.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+            text.push(b'$');
+        }
+        text.push(b'\n');
+        self.out.write_all(&text)?;
+        self.numbered()
+    }
+
+    fn numbered(&mut self) -> Result<u32, Fault> {
+        self.count = self.count.checked_add(1).ok_or(Halt::Full)?;
+        Ok(self.count)
+    }
+}

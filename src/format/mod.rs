@@ -1,0 +1,164 @@
+//! Pattern files: one module for each format, and what they share.
+//!
+//! Readers stream, so a file never has to fit in memory. Where a file could mean two things,
+//! they refuse it rather than guess.
+
+pub(crate) mod apgcode;
+mod board;
+mod detect;
+mod header;
+mod life;
+mod macrocell;
+mod macrocell_writer;
+mod plaintext;
+mod rle;
+mod rle_writer;
+mod text;
+
+pub(crate) use header::{Comment, Header, Kind};
+
+use crate::error::{Fault, Limit};
+use crate::geometry::Rect;
+use crate::limits;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::{self, Tree};
+use crate::warning::Warning;
+use detect::Content;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+use std::io::{Read, Write};
+use std::path::Path;
+use text::Text;
+
+/// A format that patterns can be written in. Reading tells formats apart by content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.rle`: keeps position, generation, rule and comments.
+    Rle,
+    /// `.mc`: keeps the same, and holds a pattern of any size.
+    Macrocell,
+    /// `.cells`: keeps comments.
+    Plaintext,
+    /// `.lif` or `.life`: keeps position, rule and comments.
+    Life106,
+    /// `.json`: a matrix of 0 and 1, of the whole grid if it is finite.
+    Board,
+}
+
+impl Format {
+    /// The format that a file's extension names, and whether `.gz` follows it.
+    pub(crate) fn of(path: &Path) -> Option<(Self, bool)> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let plain = name.strip_suffix(".gz");
+        let format = match plain.unwrap_or(&name).rsplit_once('.')?.1 {
+            "rle" => Self::Rle,
+            "mc" => Self::Macrocell,
+            "cells" => Self::Plaintext,
+            "lif" | "life" => Self::Life106,
+            "json" => Self::Board,
+            _ => return None,
+        };
+        Some((format, plain.is_some()))
+    }
+}
+
+/// Where a file puts its cells.
+pub(crate) enum Placement {
+    /// Where they were read.
+    Fixed,
+    /// At (0, 0), having no position of their own.
+    Free,
+    /// RLE with no position: at (0, 0), or on a grid where Golly puts it, given this size.
+    Sized(Option<u64>, Option<u64>),
+}
+
+pub(crate) struct Loaded {
+    pub tree: Tree,
+    pub header: Header,
+    pub placement: Placement,
+}
+
+/// Reads a pattern in any format. It may collect.
+pub(crate) fn read(store: &mut Store, input: impl Read, rule_is_overridden: bool) -> Result<Loaded, Fault> {
+    let mut text = Text::open(input, &store.monitor)?;
+    let mut header = Header::default();
+    header.rule_is_overridden = rule_is_overridden;
+    let (tree, placement) = match detect::content(text.preview()?)? {
+        Content::Rle => rle::read(store, &mut text, &mut header)?,
+        Content::Macrocell => (macrocell::read(store, &mut text, &mut header)?, Placement::Fixed),
+        Content::Life => (life::read(store, &mut text, &mut header)?, Placement::Fixed),
+        Content::Board => (board::read(store, &mut text, &mut header)?, Placement::Fixed),
+        Content::Plaintext => (plaintext::read(store, &mut text, &mut header)?, Placement::Free),
+        Content::Apgcode => (apgcode::read(store, &mut text)?, Placement::Free),
+    };
+    text.finish()?;
+    if header.marked_states.is_some() {
+        header.warn(Warning::MarkingsDropped);
+    }
+    Ok(Loaded { tree, header, placement })
+}
+
+/// A pattern, as the writers see it.
+pub(crate) struct Document<'a> {
+    pub store: &'a Store,
+    pub tree: Tree,
+    pub rule: &'a Rule,
+    pub generation: &'a BigUint,
+    pub comments: &'a [Comment],
+}
+
+impl Document<'_> {
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
+        match format {
+            Format::Rle => rle_writer::write(self, out),
+            Format::Macrocell => macrocell_writer::write(self, out).map(|()| None),
+            Format::Plaintext => plaintext::write(self, out),
+            Format::Life106 => life::write(self, out),
+            Format::Board => board::write(self, out),
+        }
+    }
+
+    /// The bounding box; of no size at the origin if there are no cells.
+    fn bounds(&self) -> Rect {
+        tree::bounds(self.store, self.tree).unwrap_or_else(|| Rect::new(0, 0, 0u32, 0u32))
+    }
+
+    fn check_population(&self) -> Result<(), Fault> {
+        if tree::population(self.store, self.tree)? > limits::LISTED_CELLS.into() {
+            return Err(Limit::ListedCells.into());
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with the column, the row and the length of each run of live cells, counted
+    /// from the corner of `area`, which holds them all and is small enough to write out in full.
+    fn for_each_run_in(
+        &self,
+        area: &Rect,
+        mut visit: impl FnMut(u64, u64, u32) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (left, top) = (area.x.clone().into(), area.y.clone().into());
+        let offset = |distance: Option<u128>| distance.expect("the area holds every cell") as u64;
+        tree::for_each_run(self.store, self.tree, |x, y, length| {
+            visit(offset(x.beyond(&left)), offset(y.beyond(&top)), length)
+        })
+    }
+
+    /// A warning that names what would not be read back from a format that has no place for
+    /// the generation, and that would give this corner and rule.
+    fn losses(&self, corner: (&BigInt, &BigInt), corner_read: (i64, i64), rule_read: &Rule) -> Option<Warning> {
+        let moved = !self.tree.is_empty() && (corner.0, corner.1) != (&corner_read.0.into(), &corner_read.1.into());
+        let losses =
+            [(moved, "position"), (!self.generation.is_zero(), "generation"), (self.rule != rule_read, "rule")];
+        let lost: Vec<&str> = losses.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect();
+        (!lost.is_empty()).then(|| Warning::NotSaved(lost.join(" or the ")))
+    }
+}
+
+/// The width and height of an area that is to be written cell by cell.
+fn listed_size(area: &Rect) -> Result<(u64, u64), Limit> {
+    let size = area.width.to_u64().zip(area.height.to_u64());
+    size.filter(|(width, height)| width.saturating_mul(*height) <= limits::LISTED_CELLS).ok_or(Limit::ListedCells)
+}

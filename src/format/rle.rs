@@ -1,0 +1,284 @@
+//! Reads run-length encoding: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and
+//! data such as `bo$2bo$3o!`.
+
+use super::Placement;
+use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
+use super::text::{Line, Text, error, error_at};
+use crate::error::Fault;
+use crate::geometry::Coord;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+use crate::warning::Warning;
+
+/// Whether a line starts with a field, as in `x = 3`.
+pub(super) fn is_header(line: &str) -> bool {
+    line.split_once('=').is_some_and(|(key, _)| {
+        let key = key.trim_ascii();
+        !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic())
+    })
+}
+
+pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
+    let mut reader = Reader {
+        header,
+        canvas: Canvas::new(store),
+        placement: Placement::Sized(None, None),
+        rule_in_header: false,
+        stage: Stage::Top,
+        left: Coord::Small(0),
+        x: Coord::Small(0),
+        y: Coord::Small(0),
+        count: None,
+        prefix: None,
+        letters: Letters::default(),
+    };
+    let mut in_comment = false;
+    while let Some(line) = text.next_line()? {
+        let trimmed = line.text.trim_ascii_start();
+        if !line.continued {
+            in_comment = trimmed.starts_with('#');
+        }
+        if reader.stage == Stage::Ended {
+            reader.trailing_text(&line);
+        } else if !in_comment {
+            reader.content(trimmed, &line)?;
+        } else if !line.continued {
+            reader.hash_line(trimmed, &line)?;
+        }
+    }
+    match reader.stage {
+        Stage::Top | Stage::Comments => return Err(error("the file has only comments, and no pattern")),
+        Stage::Ended => {}
+        Stage::Header | Stage::Data => {
+            reader.end_prefix()?;
+            reader.header.warn(Warning::MissingEnd);
+        }
+    }
+    reader.letters.check()?;
+    Ok((reader.canvas.finish()?, reader.placement))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Top,
+    Comments,
+    Header,
+    Data,
+    Ended,
+}
+
+/// In a two-state file, `B` and `O` are `b` and `o` in capitals, unless the file turns out to
+/// use the multi-state letters, in which they are states 2 and 15.
+#[derive(Default)]
+struct Letters {
+    /// The line and the state of the first `B` or `O`.
+    first_capital: Option<(u64, u32)>,
+    has_live_o: bool,
+    multistate: bool,
+}
+
+impl Letters {
+    fn check(&self) -> Result<(), Fault> {
+        match self.first_capital {
+            Some((line, state)) if self.multistate || !self.has_live_o => {
+                Err(error_at(line, format!("state {state} does not exist in a two-state rule")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Reader<'a> {
+    header: &'a mut Header,
+    canvas: Canvas<'a>,
+    placement: Placement,
+    rule_in_header: bool,
+    stage: Stage,
+    left: Coord,
+    x: Coord,
+    y: Coord,
+    /// The digits so far, which a line break does not end.
+    count: Option<u128>,
+    /// A letter from `p` to `y`, whose meaning depends on what follows.
+    prefix: Option<u8>,
+    letters: Letters,
+}
+
+impl Reader<'_> {
+    fn hash_line(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        if let Some(fields) = strip_prefix_ignoring_case(text, "#CXRLE") {
+            if self.stage == Stage::Top {
+                return self.extended_fields(fields, line);
+            }
+            self.header.warn(Warning::LateCxrle);
+            return Ok(());
+        }
+        self.stage = self.stage.max(Stage::Comments);
+        match tag(text) {
+            // Other programs' positions, which Golly ignores.
+            ('R' | 'P', rest) if two_integers(rest).is_some() => {}
+            ('R', rest) if !self.rule_in_header && !rest.trim().is_empty() => self.header.set_rule(rest, line)?,
+            _ => self.header.add_hash_comment(text),
+        }
+        Ok(())
+    }
+
+    /// `Pos=-5,7 Gen=1234`.
+    fn extended_fields(&mut self, fields: &str, line: &Line) -> Result<(), Fault> {
+        line.whole()?;
+        let fields = fields.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        for field in fields.replace(" =", "=").replace("= ", "=").replace(", ", ",").split_ascii_whitespace() {
+            if let Some(value) = strip_prefix_ignoring_case(field, "Gen=") {
+                self.header.set_generation(value, line)?;
+            } else if let Some(value) = strip_prefix_ignoring_case(field, "Pos=") {
+                let position = value.split_once(',').and_then(|(x, y)| integer(x).zip(integer(y)));
+                let (x, y) = position.ok_or_else(|| line.error("Pos must be two whole numbers, as in Pos=-5,7"))?;
+                (self.left, self.y, self.placement) = (x.into(), y.into(), Placement::Fixed);
+                self.x = self.left.clone();
+            } else if !field.contains('=') {
+                return Err(line.error("#CXRLE takes fields such as Pos=-5,7 Gen=1234"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whatever follows the `!` is comment.
+    fn trailing_text(&mut self, line: &Line) {
+        match line.text.trim_ascii() {
+            "" => {}
+            text if text.starts_with('#') => self.header.add_hash_comment(text),
+            text => self.header.add_comment(super::Kind::Remark, text),
+        }
+    }
+
+    fn content(&mut self, mut text: &str, line: &Line) -> Result<(), Fault> {
+        while self.stage < Stage::Data && is_header(text) {
+            self.stage = Stage::Header;
+            text = self.field(text, line)?.trim_start_matches([' ', '\t', ',']);
+        }
+        if !text.is_empty() {
+            self.stage = Stage::Data;
+        }
+        self.data(text.trim_ascii_end(), line)
+    }
+
+    /// Reads one `key = value`, and returns what follows.
+    fn field<'t>(&mut self, text: &'t str, line: &Line) -> Result<&'t str, Fault> {
+        let (key, rest) = text.split_once('=').expect("`is_header` saw it");
+        let (key, rest) = (key.trim_ascii().to_ascii_lowercase(), rest.trim_ascii_start());
+        if key == "rule" {
+            let (rule, rest) = rest.split_at(rule_length(rest));
+            if !rule.is_empty() {
+                self.header.set_rule(rule.strip_suffix(',').unwrap_or(rule), line)?;
+                self.rule_in_header = true;
+            }
+            return Ok(rest);
+        }
+        let (value, rest) = rest.split_at(rest.find([',', ' ', '\t']).unwrap_or(rest.len()));
+        match (key.as_str(), &mut self.placement) {
+            ("z", _) => return Err(line.error("three-dimensional RLE is not supported")),
+            _ if value.contains(['$', '!', '=']) => {
+                return Err(line.error(format!("a comma or a line break is missing after the header's {key}")));
+            }
+            ("x" | "y", _) if !value.is_empty() && integer(value).is_none() => {
+                return Err(line.error(format!("the header's {key} must be a number")));
+            }
+            ("x", Placement::Sized(width, _)) => *width = value.parse().ok(),
+            ("y", Placement::Sized(_, height)) => *height = value.parse().ok(),
+            // A misspelt key must not leave the pattern to run as Life.
+            _ if value.contains('/') && !self.rule_in_header => {
+                return Err(line.error(format!("the header has '{key}' where 'rule' is expected")));
+            }
+            _ => {}
+        }
+        Ok(rest)
+    }
+
+    fn data(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        let mut after_blank = false;
+        for (at, byte) in text.bytes().enumerate() {
+            if let Some(prefix) = self.prefix {
+                if let b'A'..=b'X' = byte {
+                    self.prefix = None;
+                    self.state(24 * u32::from(prefix - b'o') + u32::from(byte - b'@'), line)?;
+                    continue;
+                }
+                self.end_prefix()?;
+            }
+            match byte {
+                b'0'..=b'9' if after_blank && self.count.is_some() => {
+                    return Err(line.error("a blank splits a run count"));
+                }
+                b'0'..=b'9' => {
+                    let count =
+                        self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add((byte - b'0').into()));
+                    self.count = Some(count.ok_or_else(|| {
+                        line.error("the run count is too large: RLE holds runs below 2^128, and .mc any pattern")
+                    })?);
+                }
+                b' ' | b'\t' => {}
+                _ if self.count == Some(0) => return Err(line.error("a run count of 0 has no meaning")),
+                b'b' => self.run(false)?,
+                b'o' => self.run(true)?,
+                b'$' => (self.x, self.y) = (self.left.clone(), self.y.plus(self.count.take().unwrap_or(1))),
+                b'!' => {
+                    self.stage = Stage::Ended;
+                    self.trailing_text(&Line { text: &text[at + 1..], ..*line });
+                    break;
+                }
+                b'B' | b'O' if self.header.marked_states.is_none() => {
+                    self.letters.first_capital.get_or_insert((line.number, (byte - b'@').into()));
+                    self.letters.has_live_o |= byte == b'O';
+                    self.run(byte == b'O')?;
+                }
+                b'.' => self.state(0, line)?,
+                b'A'..=b'X' => self.state((byte - b'@').into(), line)?,
+                b'p'..=b'y' => self.prefix = Some(byte),
+                _ => {
+                    let stray = text[at..].chars().next().unwrap_or_default();
+                    return Err(line.error(format!("the character {stray:?} has no meaning in RLE")));
+                }
+            }
+            after_blank = matches!(byte, b' ' | b'\t');
+        }
+        Ok(())
+    }
+
+    /// Alone, `x` and the other prefixes are live cells, as old files marked some.
+    fn end_prefix(&mut self) -> Result<(), Fault> {
+        self.prefix.take().map_or(Ok(()), |_| self.run(true))
+    }
+
+    fn state(&mut self, state: u32, line: &Line) -> Result<(), Fault> {
+        self.letters.multistate = true;
+        self.letters.check()?;
+        self.run(self.header.is_live(state, line)?)
+    }
+
+    #[inline]
+    fn run(&mut self, live: bool) -> Result<(), Fault> {
+        let length = self.count.take().unwrap_or(1);
+        if live {
+            self.canvas.draw(&self.x, &self.y, length)?;
+        }
+        self.x = self.x.plus(length);
+        Ok(())
+    }
+}
+
+/// A rule ends at a blank, except where it plainly goes on, as in `B36 / S23`.
+fn rule_length(text: &str) -> usize {
+    let mut end = 0;
+    loop {
+        end += text[end..].find([' ', '\t']).unwrap_or(text.len() - end);
+        let rest = text[end..].trim_ascii_start();
+        let next = rest.split([' ', '\t']).next().unwrap_or("").trim_end_matches(',');
+        let is_half = !next.is_empty() && next.trim_start_matches(['S', 's', 'B']).chars().all(|c| c.is_ascii_digit());
+        if !(next.starts_with(['/', ':'])
+            || (is_half && (text[..end].ends_with(['/', ',']) || next.starts_with(['S', 's']))))
+        {
+            return end;
+        }
+        end = text.len() - rest.len();
+    }
+}

@@ -1,0 +1,66 @@
+//! The 64x64 bitmap that the kernel steps.
+
+use super::Leaf;
+use std::array::from_fn;
+
+/// 64 rows of 64 cells, folded along the middle: entry `r` holds the two rows that lie `r`
+/// away from it, upper one first.
+///
+/// Each generation spoils one more ring of cells at the border. Folded, the rows still worth
+/// computing are always a prefix, which saves a quarter of the work over 16 generations, and
+/// vertical neighbours are whole vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Window(pub(super) [[u64; 2]; 32]);
+
+impl Window {
+    pub const EMPTY: Self = Self([[0; 2]; 32]);
+
+    #[inline]
+    pub fn from_leaves([nw, ne, sw, se]: [&Leaf; 4]) -> Self {
+        let join = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
+        Self(from_fn(|r| [join(nw.0[31 - r], ne.0[31 - r]), join(sw.0[r], se.0[r])]))
+    }
+
+    #[inline]
+    pub fn centre(&self) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        for r in 0..16 {
+            leaf.0[15 - r] = (self.0[r][0] >> 16) as u32;
+            leaf.0[16 + r] = (self.0[r][1] >> 16) as u32;
+        }
+        leaf
+    }
+
+    /// Row `y` from the top; bit 0 is its leftmost cell.
+    #[inline]
+    pub fn row(&self, y: usize) -> u64 {
+        if y < 32 { self.0[31 - y][0] } else { self.0[y - 32][1] }
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        if y < 32 { &mut self.0[31 - y][0] } else { &mut self.0[y - 32][1] }
+    }
+
+    /// Column `x`; bit 0 is its top cell.
+    #[inline]
+    pub fn column(&self, x: u32) -> u64 {
+        let halves = self
+            .0
+            .iter()
+            .fold([0, 0], |all: [u64; 2], rows| [all[0] << 1 | (rows[0] >> x & 1), all[1] << 1 | (rows[1] >> x & 1)]);
+        halves[0] | halves[1].reverse_bits()
+    }
+
+    /// All rows, in an order that is the same for every window.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        self.0.as_flattened()
+    }
+
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        self.0.as_flattened_mut()
+    }
+}

@@ -1,0 +1,53 @@
+//! Conway's Life, and every other two-state rule on the 3x3 neighbourhood, exactly and far into
+//! the future.
+//!
+//! ```
+//! use hashlife::{BigUint, Universe};
+//!
+//! let mut universe = Universe::default();
+//! universe.load_from("b2o$2o$bo!".as_bytes())?; // the R-pentomino
+//! universe.step(BigUint::from(10u32).pow(100))?;
+//! assert_eq!(universe.population()?, 116u32.into());
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! Start at [`Universe`]. Generations, populations and coordinates are big integers; x grows
+//! rightwards and y downwards. The library never prints: failures are [`Error`]s, and
+//! [`Warning`]s wait to be [taken](Universe::take_warnings).
+
+mod analysis;
+mod bounded;
+mod error;
+mod format;
+mod geometry;
+#[allow(unsafe_code)]
+mod leaf;
+pub mod limits;
+mod monitor;
+pub mod reference;
+mod rule;
+mod step;
+#[allow(unsafe_code)]
+mod store;
+mod tree;
+mod universe;
+mod warning;
+
+pub use analysis::{Census, CensusEntry, Matches, Period};
+pub use error::{Error, Limit, ReadError};
+pub use format::Format;
+pub use geometry::{Rect, Transform};
+pub use leaf::Simd;
+pub use monitor::Monitor;
+pub use num_bigint::{BigInt, BigUint};
+pub use rule::{Rule, RuleError};
+pub use universe::{Algorithm, Options, PasteMode, Pattern, ReadOptions, Stats, Universe};
+pub use warning::Warning;
+
+macro_rules! tune {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+        *V.get_or_init(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d))
+    }};
+}
+pub(crate) use tune;

@@ -1,0 +1,31 @@
+//! The stated limits. Past one of them an operation refuses at once.
+
+/// Generations and coordinates have at most this many bits.
+pub const BITS: u64 = 1 << 20;
+
+/// The most cells listed one by one: live cells for RLE, Life 1.06 and
+/// [`Universe::for_each_cell`](crate::Universe::for_each_cell); all cells of the box for
+/// plaintext, boards and soups.
+pub const LISTED_CELLS: u64 = 1 << 32;
+
+/// The most live cells that [`Universe::verify`](crate::Universe::verify) takes on.
+pub const VERIFIED_CELLS: u64 = 2_000_000;
+
+/// The most live cells that are taken apart into objects, or given an apgcode. A larger pattern
+/// is undecided.
+pub const ANALYSED_CELLS: u64 = 4_000_000;
+
+/// The most live cells in an object that [`Universe::find`](crate::Universe::find) looks for.
+pub const SOUGHT_CELLS: u64 = 100_000;
+
+/// The most bytes in a pattern file, after decompression.
+pub const FILE_BYTES: u64 = 1 << 36;
+
+/// The most bytes of comments kept from one file; the rest are dropped with a warning.
+pub const COMMENT_BYTES: usize = 1 << 20;
+
+/// The most changes that can be undone.
+pub const UNDO_DEPTH: usize = 1000;
+
+/// The deepest quadtree: room for the largest coordinates, and for the padding of a step.
+pub(crate) const LEVEL: u32 = BITS as u32 + 8;

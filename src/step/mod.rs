@@ -1,0 +1,16 @@
+//! The one memoised recursion, which steps a tree by any number of generations.
+//!
+//! It goes breadth first: a batch of distinct squares of one level takes each pass together, so
+//! that cache misses overlap and threads can share the work. [`pass`] has the algorithm,
+//! [`stack`] the batches, [`span`] the arithmetic of partial steps, [`stream`] what StreamLife
+//! adds, and [`engine`] the loop that drives them.
+
+mod engine;
+mod pass;
+mod span;
+mod stack;
+mod stream;
+#[cfg(test)]
+mod stress;
+
+pub(crate) use engine::{Engine, Layers};

@@ -1,0 +1,84 @@
+//! Numbers of generations, as the recursion sees them.
+//!
+//! A node of level L can be stepped by at most 2^(L-2) generations, its *full* span. Asked for
+//! less, it gives its first half either a full span one level down and the second half the
+//! rest, or the first half everything. So each level sees just two spans, full and the low bits
+//! of the count, and the cost follows the number of digits.
+
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+/// A count in one word. Small counts stand for themselves; larger ones are interned as their
+/// top bit and the rest, as the counts themselves would take quadratic space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Span(u32);
+
+impl Span {
+    pub const ZERO: Self = Self(0);
+    /// As many generations as the level allows.
+    pub const FULL: Self = Self(Self::PAIRED - 1);
+    /// One generation, starting from an odd one. All other spans start from an even one.
+    pub const ODD: Self = Self(Self::PAIRED - 2);
+    const INTERNED: u32 = 1 << 30;
+    const PAIRED: u32 = 1 << 31;
+
+    /// The `step` of a memo for this span, of one layer or of two.
+    #[inline]
+    pub fn memo_step(self, paired: bool) -> u32 {
+        self.0 | if paired { Self::PAIRED } else { 0 }
+    }
+
+    #[inline]
+    pub fn is_paired(memo_step: u32) -> bool {
+        memo_step & Self::PAIRED != 0
+    }
+
+    /// The generations of a span at the lowest level.
+    pub fn generations(self) -> u32 {
+        match self {
+            Self::FULL => 16,
+            Self::ODD => 1,
+            Self(count) => count,
+        }
+    }
+}
+
+/// The interned spans.
+#[derive(Default)]
+pub(super) struct Spans {
+    parts: Vec<(u32, Span)>,
+    known: HashMap<(u32, Span), Span>,
+}
+
+impl Spans {
+    /// Roughly the bytes held.
+    pub fn bytes(&self) -> usize {
+        self.parts.capacity() * size_of::<(u32, Span)>() + self.known.allocation_size()
+    }
+
+    pub fn intern(&mut self, count: &BigUint) -> Span {
+        let words = (0u32..).zip(count.iter_u64_digits()).filter(|word| word.1 != 0);
+        let set_bits = words.flat_map(|(index, word)| crate::leaf::bits(word).map(move |bit| index * 64 + bit));
+        set_bits.fold(Span::ZERO, |rest, top| {
+            if top < Span::INTERNED.ilog2() {
+                return Span(rest.0 | 1 << top);
+            }
+            *self.known.entry((top, rest)).or_insert_with(|| {
+                self.parts.push((top, rest));
+                Span(Span::INTERNED + self.parts.len() as u32 - 1)
+            })
+        })
+    }
+
+    /// The spans of the two halves of a step at `level`. The first is never zero.
+    #[inline]
+    pub fn halves(&self, span: Span, level: u32) -> (Span, Span) {
+        let (top, rest) = match span {
+            Span::FULL => return (span, span),
+            Span::ODD => return (span, Span::ZERO),
+            Span(count) if count < Span::INTERNED => (count.ilog2(), Span(count ^ 1 << count.ilog2())),
+            Span(tag) => self.parts[(tag - Span::INTERNED) as usize],
+        };
+        if top == level - 3 { (Span::FULL, rest) } else { (span, Span::ZERO) }
+    }
+}

@@ -1,0 +1,25 @@
+//! For tests: collections and stops at every place where they could happen.
+
+use super::stack::Stack;
+use crate::error::Halt;
+use crate::store::{Keep, Store};
+
+#[derive(Default)]
+pub(crate) struct Stress {
+    /// Collect before every pass, keeping this.
+    pub collect: Option<Keep>,
+    /// Stop after this many more passes.
+    pub stop_after: Option<u32>,
+}
+
+impl Stress {
+    pub(super) fn interfere(&mut self, store: &mut Store, stack: &mut Stack) -> Result<(), Halt> {
+        if let Some(passes) = self.stop_after {
+            self.stop_after = passes.checked_sub(1);
+            if passes == 0 {
+                store.monitor.stop();
+            }
+        }
+        self.collect.map_or(Ok(()), |keep| store.collect(keep, stack))
+    }
+}

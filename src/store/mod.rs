@@ -1,0 +1,161 @@
+//! Interned quadtree nodes and the results remembered for them.
+//!
+//! Equal squares have equal ids, so comparing two patterns compares two integers. An id stays
+//! valid until the next collection, which moves records; only a [`Root`], or an id handed to
+//! the collector, follows the move.
+
+mod cache;
+mod collect;
+mod index;
+mod records;
+mod region;
+mod table;
+
+pub(crate) use cache::Cache;
+pub(crate) use collect::{Keep, Pins};
+pub(crate) use records::{Id, Key, Memo, Quad, Results};
+pub(crate) use table::{GROUP, Interner, Lookups, Table};
+
+use crate::error::Halt;
+use crate::leaf::{Leaf, Motion};
+use crate::monitor::Monitor;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+
+pub(crate) struct Store {
+    pub nodes: Table<Quad>,
+    pub leaves: Table<Leaf>,
+    pub memos: Table<Memo>,
+    pub motions: Table<Motion>,
+    pub monitor: Monitor,
+    roots: Vec<Weak<AtomicU32>>,
+    /// [`Store::bytes`] after the last collection.
+    survivors: usize,
+}
+
+/// Keeps a square alive, and follows it through collections.
+#[derive(Clone, Debug)]
+pub(crate) struct Root(Arc<AtomicU32>);
+
+impl Root {
+    pub fn id(&self) -> Id {
+        Id(self.0.load(Relaxed))
+    }
+}
+
+impl Store {
+    pub fn new(monitor: Monitor) -> Self {
+        Self {
+            nodes: Table::new(&monitor),
+            leaves: Table::new(&monitor),
+            memos: Table::new(&monitor),
+            motions: Table::new(&monitor),
+            monitor,
+            roots: Vec::new(),
+            survivors: 0,
+        }
+    }
+
+    #[inline]
+    pub fn children(&self, node: Id) -> Quad {
+        self.nodes.get(node).key
+    }
+
+    #[inline]
+    pub fn bitmap(&self, leaf: Id) -> &Leaf {
+        &self.leaves.get(leaf).key
+    }
+
+    #[inline]
+    pub fn bitmaps(&self, [nw, ne, sw, se]: Quad) -> [&Leaf; 4] {
+        [self.bitmap(nw), self.bitmap(ne), self.bitmap(sw), self.bitmap(se)]
+    }
+
+    /// The quadrants of the square at the centre of four nodes.
+    #[inline]
+    pub fn inner(&self, [nw, ne, sw, se]: Quad) -> Quad {
+        [self.children(nw)[3], self.children(ne)[2], self.children(sw)[1], self.children(se)[0]]
+    }
+
+    #[inline]
+    pub fn node(&mut self, children: Quad) -> Result<Id, Halt> {
+        self.nodes.intern(&children)
+    }
+
+    #[inline]
+    pub fn leaf(&mut self, bitmap: &Leaf) -> Result<Id, Halt> {
+        self.leaves.intern(bitmap)
+    }
+
+    pub fn root(&mut self, id: Id) -> Root {
+        if self.roots.len() == self.roots.capacity() {
+            self.roots.retain(|root| root.strong_count() > 0);
+            self.roots.reserve(self.roots.len());
+        }
+        let root = Arc::new(AtomicU32::new(id.0));
+        self.roots.push(Arc::downgrade(&root));
+        Root(root)
+    }
+
+    /// What the records cost, with their share of the indexes.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.nodes.len() * Table::<Quad>::COST
+            + self.leaves.len() * Table::<Leaf>::COST
+            + self.memos.len() * Table::<Memo>::COST
+    }
+
+    /// Forgets every result, as when the rule changes.
+    pub fn forget_results(&mut self) {
+        for results in (1..self.nodes.len()).map(|position| &self.nodes.at(position).value) {
+            results.set_result(0, Id::UNKNOWN);
+            results.set_motion(Id::UNKNOWN);
+            results.set_stamp(0);
+        }
+        self.memos.compact(0, |_, _| false);
+        self.motions.compact(0, |_, _| false);
+    }
+
+    /// Lets this thread alone intern, without atomic exchanges.
+    #[inline]
+    pub fn exclusive(&mut self) -> Access<'_> {
+        Access { store: self, shared: false, one_thread: PhantomData }
+    }
+
+    /// Lets this thread intern beside others.
+    #[inline]
+    pub fn shared(&self) -> Access<'_> {
+        Access { store: self, shared: true, one_thread: PhantomData }
+    }
+}
+
+/// One thread's right to intern into the room that was reserved.
+#[derive(Clone, Copy)]
+pub(crate) struct Access<'a> {
+    pub store: &'a Store,
+    shared: bool,
+    one_thread: PhantomData<*const ()>,
+}
+
+impl<'a> Access<'a> {
+    #[inline]
+    pub fn nodes(self) -> Interner<'a, Quad> {
+        self.store.nodes.interner(self.shared)
+    }
+
+    #[inline]
+    pub fn leaves(self) -> Interner<'a, Leaf> {
+        self.store.leaves.interner(self.shared)
+    }
+
+    #[inline]
+    pub fn memos(self) -> Interner<'a, Memo> {
+        self.store.memos.interner(self.shared)
+    }
+
+    #[inline]
+    pub fn motions(self) -> Interner<'a, Motion> {
+        self.store.motions.interner(self.shared)
+    }
+}

@@ -1,0 +1,234 @@
+//! Ids, and the kinds of record that they name.
+
+use super::region::Zeroed;
+use crate::leaf::{Leaf, Motion};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// A record in the store. The top bits tell its kind: `0` a node, `10` a leaf, `11` a memo.
+/// Zero is the empty square of every level; any other square has just one level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub(crate) struct Id(pub(super) u32);
+
+impl Id {
+    pub const EMPTY: Self = Self(0);
+    /// In place of a result: nobody has asked for it.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+    /// In place of a result: it is in some batch.
+    pub const PENDING: Self = Self(u32::MAX - 1);
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    #[inline]
+    pub fn is_known(self) -> bool {
+        self < Self::PENDING
+    }
+
+    #[inline]
+    pub fn is_leaf(self) -> bool {
+        self.0 >> 30 == 0b10
+    }
+
+    #[inline]
+    pub fn is_memo(self) -> bool {
+        self.0 >> 30 == 0b11
+    }
+}
+
+/// The quadrants of a node: north-west, north-east, south-west, south-east.
+pub(crate) type Quad = [Id; 4];
+
+/// A question that a node's own record has no room for: a partial step, or a step of two layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Memo {
+    pub layers: [Id; 2],
+    pub step: u32,
+}
+
+/// What a table interns.
+///
+/// # Safety
+/// All-zero bytes are valid for the key and for its value, and neither needs a drop.
+pub(crate) unsafe trait Key: Copy + Eq + Send + Sync {
+    /// What is remembered about a key; it may change while the table is shared.
+    type Value: Default + Send + Sync;
+    /// The key of all zeros, whose id is [`Id::EMPTY`].
+    const BLANK: Self;
+    /// The top bits of this kind's ids.
+    const TAG: u32;
+    /// The other bits, which give the position in the table.
+    const POSITION: u32;
+
+    fn hash(&self) -> u32;
+
+    #[inline]
+    fn is_blank(&self) -> bool {
+        *self == Self::BLANK
+    }
+}
+
+#[repr(C)]
+pub(crate) struct Record<K: Key> {
+    pub key: K,
+    pub value: K::Value,
+}
+
+// SAFETY: by the contract of `Key`.
+unsafe impl<K: Key> Zeroed for std::cell::UnsafeCell<Record<K>> {}
+
+const _: () = assert!(size_of::<Record<Quad>>() == 24 && size_of::<Record<Memo>>() == 24);
+const _: () = assert!(size_of::<Record<Leaf>>() == 128, "a leaf is two cache lines");
+
+/// The results of a node (one) or of a memo (one for each layer), and notes on their use.
+///
+/// Threads that race to write one of these always write the same value, and passes are
+/// ordered by joining their threads, so relaxed atomics suffice.
+pub(crate) struct Results<const N: usize> {
+    results: [AtomicU32; N],
+    /// The low byte is the stamp; the rest is a node's motion.
+    notes: AtomicU32,
+}
+
+impl<const N: usize> Default for Results<N> {
+    #[inline]
+    fn default() -> Self {
+        let results = [const { AtomicU32::new(Id::UNKNOWN.0) }; N];
+        Self { results, notes: AtomicU32::new(Id::UNKNOWN.0 << 8) }
+    }
+}
+
+impl<const N: usize> Results<N> {
+    #[inline]
+    pub fn result(&self, layer: usize) -> Id {
+        Id(self.results[layer].load(Relaxed))
+    }
+
+    #[inline]
+    pub fn set_result(&self, layer: usize, result: Id) {
+        self.results[layer].store(result.0, Relaxed);
+    }
+
+    /// Claims a result that nobody has asked for; false if somebody has. Two threads may both
+    /// succeed, and then merely do the same work.
+    #[inline]
+    pub fn claim(&self) -> bool {
+        let unclaimed = self.result(0) == Id::UNKNOWN;
+        if unclaimed {
+            self.set_result(0, Id::PENDING);
+        }
+        unclaimed
+    }
+
+    /// Turns whatever is pending back to unknown.
+    pub fn withdraw(&self) {
+        if self.result(0) == Id::PENDING {
+            self.set_result(0, Id::UNKNOWN);
+        }
+        if self.motion() == Id::PENDING {
+            self.set_motion(Id::UNKNOWN);
+        }
+    }
+
+    /// How much the results deserve to survive a collection; 0 if never asked for.
+    #[inline]
+    pub fn stamp(&self) -> u8 {
+        self.notes.load(Relaxed) as u8
+    }
+
+    #[inline]
+    pub fn set_stamp(&self, stamp: u8) {
+        self.notes.store(self.notes.load(Relaxed) & !0xff | u32::from(stamp), Relaxed);
+    }
+
+    /// An id in the table of motions, or [`Id::UNKNOWN`] or [`Id::PENDING`].
+    #[inline]
+    pub fn motion(&self) -> Id {
+        // The arithmetic shift restores the top bits of the two markers.
+        Id((self.notes.load(Relaxed) as i32 >> 8) as u32)
+    }
+
+    #[inline]
+    pub fn set_motion(&self, motion: Id) {
+        self.notes.store(motion.0 << 8 | u32::from(self.stamp()), Relaxed);
+    }
+}
+
+/// Mixes two words by folding their 128-bit product. The constants keep zeros from absorbing.
+#[inline]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+fn hash_words([a, b, c, d]: [u32; 4]) -> u64 {
+    mix(u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32)
+}
+
+#[inline]
+fn narrow(hash: u64) -> u32 {
+    (hash ^ hash >> 32) as u32
+}
+
+// SAFETY: integers and atomic integers.
+unsafe impl Key for Quad {
+    type Value = Results<1>;
+    const BLANK: Self = [Id::EMPTY; 4];
+    const TAG: u32 = 0;
+    const POSITION: u32 = u32::MAX >> 1;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        narrow(hash_words(self.map(|id| id.0)))
+    }
+}
+
+// SAFETY: integers and atomic integers.
+unsafe impl Key for Memo {
+    type Value = Results<2>;
+    const BLANK: Self = Self { layers: [Id::EMPTY; 2], step: 0 };
+    const TAG: u32 = 0b11 << 30;
+    const POSITION: u32 = u32::MAX >> 2;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        narrow(hash_words([self.layers[0].0, self.step, self.layers[1].0, 0]))
+    }
+}
+
+// SAFETY: integers.
+unsafe impl Key for Leaf {
+    type Value = ();
+    const BLANK: Self = Self::EMPTY;
+    const TAG: u32 = 0b10 << 30;
+    const POSITION: u32 = u32::MAX >> 2;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        // The eight products are independent; the rotation makes their order count.
+        let parts = self.0.as_chunks().0.iter().map(|&rows| hash_words(rows));
+        narrow(mix(parts.fold(0u64, |all, part| all.rotate_left(23).wrapping_add(part)), 0))
+    }
+
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.columns() == 0
+    }
+}
+
+// SAFETY: integers.
+unsafe impl Key for Motion {
+    type Value = ();
+    const BLANK: Self = Self::EMPTY;
+    const TAG: u32 = 0;
+    /// What fits in a node's notes.
+    const POSITION: u32 = u32::MAX >> 9;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        narrow(mix(hash_words(self.lanes), self.ruled_out.into()))
+    }
+}

@@ -1,0 +1,173 @@
+//! Builds a tree from cells drawn in any order, in bounded memory.
+
+use super::{Held, Op, Tree, combine, rectangle, shift};
+use crate::error::Halt;
+use crate::geometry::{Coord, Rect};
+use crate::leaf::Leaf;
+use crate::monitor::Lease;
+use crate::store::{Id, Keep, Store};
+use hashbrown::HashMap;
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+
+/// Longer runs go straight into the tree, at a cost that follows the digits of their length.
+const LONG_RUN: u128 = 1024;
+/// Bitmaps are drawn within 2^`NEAR` of the canvas's origin, which moves to stay close.
+const NEAR: u32 = 60;
+
+/// Cells gather in bitmaps, which are merged into the tree whenever there are many. A canvas
+/// collects when it must, so other ids do not survive its use.
+pub(crate) struct Canvas<'a> {
+    store: &'a mut Store,
+    drawn: Held,
+    origin: (BigInt, BigInt),
+    /// Each bitmap with its column and row, counted in leaves from the tree's centre.
+    bitmaps: Vec<((i64, i64), Leaf)>,
+    places: HashMap<(i64, i64), usize>,
+    /// The bitmap drawn on last.
+    current: usize,
+    capacity: usize,
+    lease: Lease,
+}
+
+impl<'a> Canvas<'a> {
+    /// What a bitmap costs while it waits, allowing for the growth of its containers.
+    const BITMAP_BYTES: usize = 400;
+
+    pub fn new(store: &'a mut Store) -> Self {
+        Self {
+            drawn: Held::new(store, Tree::EMPTY),
+            origin: (BigInt::ZERO, BigInt::ZERO),
+            bitmaps: Vec::new(),
+            places: HashMap::new(),
+            current: 0,
+            capacity: (store.monitor.limit() / 16 / Self::BITMAP_BYTES).clamp(1, 1 << 15),
+            lease: store.monitor.lease(),
+            store,
+        }
+    }
+
+    /// Makes `length` cells live, from (`x`, `y`) rightwards.
+    #[inline]
+    pub fn draw(&mut self, x: &Coord, y: &Coord, length: u128) -> Result<(), Halt> {
+        if length > LONG_RUN {
+            let run = Rect::new(x.to_big(), y.to_big(), length, 1u32);
+            return self.merge(|store| rectangle(store, &run));
+        }
+        let (x, y) = self.near(x, y)?;
+        let length = length as i64;
+        (0..length).step_by(64).try_for_each(|done| self.draw_near(x + done, y, !0 >> (64 - (length - done).min(64))))
+    }
+
+    /// Makes the cells in `bits` live: bit 0 is (`x`, `y`), and the others follow rightwards.
+    #[inline]
+    pub fn draw_bits(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Halt> {
+        let (x, y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
+        self.draw_near(x, y, bits)
+    }
+
+    pub fn finish(mut self) -> Result<Tree, Halt> {
+        self.flush()?;
+        Ok(self.drawn.tree())
+    }
+
+    /// A cell's place from the origin, which moves first if it is far.
+    #[inline]
+    fn near(&mut self, x: &Coord, y: &Coord) -> Result<(i64, i64), Halt> {
+        let is_near = |at: &i64| at.unsigned_abs() < 1 << NEAR;
+        if let (Coord::Small(x), Coord::Small(y)) = (x, y)
+            && is_near(x)
+            && is_near(y)
+            && self.origin.0.is_zero()
+            && self.origin.1.is_zero()
+        {
+            return Ok((*x, *y));
+        }
+        let (x, y) = (x.to_big(), y.to_big());
+        loop {
+            let from = |at: &BigInt, origin: &BigInt| (at - origin).to_i64().filter(is_near);
+            if let Some(place) = from(&x, &self.origin.0).zip(from(&y, &self.origin.1)) {
+                return Ok(place);
+            }
+            self.flush()?;
+            let nearest = |at: &BigInt| (at + (1i64 << (NEAR - 1))) >> NEAR << NEAR;
+            self.origin = (nearest(&x), nearest(&y));
+        }
+    }
+
+    #[inline]
+    fn draw_near(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Halt> {
+        let (mut column, mut rest) = (x >> 5, u128::from(bits) << (x & 31));
+        while rest != 0 {
+            if rest as u32 != 0 {
+                self.bitmap((column, (y - 1) >> 5))?.0[(y - 1) as usize % 32] |= rest as u32;
+            }
+            (column, rest) = (column + 1, rest >> 32);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn bitmap(&mut self, place: (i64, i64)) -> Result<&mut Leaf, Halt> {
+        if self.bitmaps.get(self.current).is_none_or(|bitmap| bitmap.0 != place) {
+            self.current = match self.places.get(&place) {
+                Some(&index) => index,
+                None => self.add_bitmap(place)?,
+            };
+        }
+        Ok(&mut self.bitmaps[self.current].1)
+    }
+
+    fn add_bitmap(&mut self, place: (i64, i64)) -> Result<usize, Halt> {
+        self.store.monitor.check()?;
+        if self.bitmaps.len() == self.capacity {
+            self.flush()?;
+        }
+        let bytes = self.lease.bytes().max((self.bitmaps.len() + 1) * Self::BITMAP_BYTES);
+        self.store.retrying(Keep::Nothing, |_| self.lease.resize(bytes))?;
+        self.places.insert(place, self.bitmaps.len());
+        self.bitmaps.push((place, Leaf::EMPTY));
+        Ok(self.bitmaps.len() - 1)
+    }
+
+    fn flush(&mut self) -> Result<(), Halt> {
+        let (bitmaps, (x, y)) = (std::mem::take(&mut self.bitmaps), self.origin.clone());
+        self.places.clear();
+        self.merge(|store| {
+            let tree = assemble(store, &bitmaps)?;
+            shift(store, tree, &x, &y)
+        })
+    }
+
+    fn merge(&mut self, make: impl Fn(&mut Store) -> Result<Tree, Halt>) -> Result<(), Halt> {
+        let merged = |store: &mut Store| make(store).and_then(|tree| combine(store, Op::Or, self.drawn.tree(), tree));
+        let tree = self.store.retrying(Keep::Nothing, merged)?;
+        self.drawn = Held::new(self.store, tree);
+        Ok(())
+    }
+}
+
+/// Joins bitmaps into a tree, a level at a time.
+fn assemble(store: &mut Store, bitmaps: &[((i64, i64), Leaf)]) -> Result<Tree, Halt> {
+    let mut squares =
+        bitmaps.iter().map(|(place, leaf)| Ok((*place, store.leaf(leaf)?))).collect::<Result<Vec<_>, Halt>>()?;
+    let mut level = Tree::LOWEST;
+    while squares.iter().any(|((x, y), _)| !(-1..1).contains(x) || !(-1..1).contains(y)) {
+        squares.sort_unstable_by_key(|((x, y), _)| (y >> 1, x >> 1));
+        let families = squares.chunk_by(|(a, _), (b, _)| (a.0 >> 1, a.1 >> 1) == (b.0 >> 1, b.1 >> 1));
+        squares = families
+            .map(|family| Ok(((family[0].0.0 >> 1, family[0].0.1 >> 1), parent(store, family, 0)?)))
+            .collect::<Result<_, Halt>>()?;
+        level += 1;
+    }
+    Ok(Tree { id: parent(store, &squares, 1)?, level })
+}
+
+/// The node made of up to four squares; the north-west one has coordinates of parity `first`.
+fn parent(store: &mut Store, family: &[((i64, i64), Id)], first: i64) -> Result<Id, Halt> {
+    let mut children = [Id::EMPTY; 4];
+    for &((x, y), id) in family {
+        children[(((y + first) & 1) * 2 + ((x + first) & 1)) as usize] = id;
+    }
+    store.node(children)
+}

@@ -1,0 +1,119 @@
+//! Questions about a tree that build nothing: a cell, the population, the bounds, the digest.
+
+use super::{Fold, Part, Tree};
+use crate::error::Halt;
+use crate::geometry::Rect;
+use crate::leaf::Leaf;
+use crate::store::{Cache, Id, Store};
+use num_bigint::{BigInt, BigUint};
+use sha2::{Digest, Sha256};
+use std::ops::{AddAssign, Mul};
+
+pub(crate) fn get(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> bool {
+    let Some((x, y)) = tree.offset_of(x, y) else { return false };
+    let quadrant = |bit: u32| usize::from(y.bit(bit.into())) * 2 + usize::from(x.bit(bit.into()));
+    let leaf = (Leaf::LEVEL..tree.level).rev().fold(tree.id, |node, bit| store.children(node)[quadrant(bit)]);
+    let [x, y] = [&x, &y].map(|offset| offset.iter_u32_digits().next().unwrap_or(0) % 32);
+    store.bitmap(leaf).0[y as usize] >> x & 1 == 1
+}
+
+pub(crate) fn population(store: &Store, tree: Tree) -> Result<BigUint, Halt> {
+    match tree.level {
+        ..32 => count::<u64>(store, tree).map(Into::into),
+        32..64 => count::<u128>(store, tree).map(Into::into),
+        _ => count::<BigUint>(store, tree),
+    }
+}
+
+/// Counts from the top, by how often each node occurs. Only two levels are held at a time,
+/// where counting from the bottom would keep a huge number for every node of a deep tree.
+fn count<N>(store: &Store, tree: Tree) -> Result<N, Halt>
+where
+    N: Default + From<u32> + Mul<Output = N> + for<'a> AddAssign<&'a N>,
+{
+    let mut below: Cache<Id, N> = Cache::new(&store.monitor);
+    let (mut nodes, mut lease) = (vec![(tree.id, N::from(1))], store.monitor.lease());
+    for _ in Tree::LOWEST..tree.level {
+        for group in nodes.chunks(64) {
+            group.iter().for_each(|&(node, _)| store.nodes.prefetch(node));
+            for (node, times) in group {
+                for child in store.children(*node).into_iter().filter(|child| !child.is_empty()) {
+                    *below.get_or_default(child)? += times;
+                }
+            }
+        }
+        nodes.clear();
+        lease.reserve(&mut nodes, below.len())?;
+        nodes.extend(below.drain());
+    }
+    let mut total = N::default();
+    for group in nodes.chunks_mut(32) {
+        store.monitor.check()?;
+        group.iter().for_each(|&(node, _)| store.nodes.prefetch(node));
+        group.iter().flat_map(|&(node, _)| store.children(node)).for_each(|leaf| store.leaves.prefetch(leaf));
+        for (node, times) in group {
+            let cells: u32 = store.bitmaps(store.children(*node)).into_iter().map(Leaf::population).sum();
+            total += &(std::mem::take(times) * N::from(cells));
+        }
+    }
+    Ok(total)
+}
+
+/// The smallest rectangle that holds every live cell.
+pub(crate) fn bounds(store: &Store, tree: Tree) -> Option<Rect> {
+    if tree.is_empty() {
+        return None;
+    }
+    let [left, right, top, bottom] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, side)| edge(store, tree, axis, side));
+    let (x, y) = tree.corner();
+    Some(Rect {
+        width: right - &left + 1u32,
+        height: bottom - &top + 1u32,
+        x: x + BigInt::from(left),
+        y: y + BigInt::from(top),
+    })
+}
+
+/// The offset of the first (`side` 0) or last live column (`axis` 0) or row, found by following
+/// the distinct squares along that edge.
+fn edge(store: &Store, tree: Tree, axis: usize, side: usize) -> BigUint {
+    let mut offset = BigUint::ZERO;
+    let (mut squares, mut next) = (vec![tree.id], Vec::new());
+    for bit in (Leaf::LEVEL..tree.level).rev() {
+        for half in [side, 1 - side] {
+            let children = squares.iter().flat_map(|&node| store.children(node).into_iter().enumerate());
+            next.extend(
+                children.filter(|&(at, child)| at >> axis & 1 == half && !child.is_empty()).map(|(_, child)| child),
+            );
+            if !next.is_empty() {
+                offset.set_bit(bit.into(), half == 1);
+                break;
+            }
+        }
+        next.sort_unstable();
+        next.dedup();
+        squares.clear();
+        std::mem::swap(&mut squares, &mut next);
+    }
+    let lines_of = if axis == 0 { Leaf::columns } else { Leaf::rows };
+    let lines = squares.iter().fold(0, |all, &leaf| all | lines_of(store.bitmap(leaf)));
+    offset + if side == 0 { lines.trailing_zeros() } else { lines.ilog2() }
+}
+
+/// The digest of a tree whose bounds start at (0, 1), the corner of its south-east quadrant.
+/// It is a promise to users, and is defined in docs/commands.md.
+pub(crate) fn digest(store: &Store, tree: Tree) -> Result<[u8; 32], Halt> {
+    let square = Fold::new(&store.monitor).value(store, store.children(tree.id)[3], tree.level - 1, |part| {
+        Ok::<[u8; 32], Halt>(
+            match part {
+                Part::Leaf(leaf) => {
+                    Sha256::new_with_prefix([0]).chain_update(leaf.0.map(u32::to_le_bytes).as_flattened())
+                }
+                Part::Node(_, quadrants) => Sha256::new_with_prefix([1]).chain_update(quadrants.as_flattened()),
+            }
+            .finalize()
+            .into(),
+        )
+    })?;
+    Ok(Sha256::digest(square).into())
+}

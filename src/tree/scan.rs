@@ -1,0 +1,76 @@
+//! The live cells of a tree, in reading order.
+
+use super::Tree;
+use crate::error::Halt;
+use crate::geometry::Coord;
+use crate::leaf::Leaf;
+use crate::monitor::Lease;
+use crate::store::{Id, Store};
+
+/// The squares of one level that share their rows, from left to right, each with its x.
+struct Band {
+    y: Coord,
+    level: u32,
+    squares: Vec<(Coord, Id)>,
+    lease: Lease,
+}
+
+/// Calls `visit` with the first cell and the length of each run of live cells. Runs that touch
+/// may come separately.
+pub(crate) fn for_each_run<E: From<Halt>>(
+    store: &Store,
+    tree: Tree,
+    mut visit: impl FnMut(&Coord, &Coord, u32) -> Result<(), E>,
+) -> Result<(), E> {
+    let (x, y) = tree.corner();
+    let mut bands =
+        vec![Band { y: y.into(), level: tree.level, squares: vec![(x.into(), tree.id)], lease: store.monitor.lease() }];
+    while let Some(band) = bands.pop() {
+        store.monitor.check()?;
+        if band.level > Leaf::LEVEL {
+            for half in [1, 0] {
+                bands.extend(band.half(store, half)?);
+            }
+            continue;
+        }
+        for row in 0..32 {
+            let y = band.y.plus(row as u128);
+            for (x, leaf) in &band.squares {
+                let mut cells = u64::from(store.bitmap(*leaf).0[row]);
+                while cells != 0 {
+                    let start = cells.trailing_zeros();
+                    let length = (cells >> start).trailing_ones();
+                    visit(&x.plus(start.into()), &y, length)?;
+                    cells &= !0 << (start + length);
+                }
+            }
+            store.monitor.check()?;
+        }
+    }
+    Ok(())
+}
+
+/// Calls `visit` with each live cell.
+pub(crate) fn for_each_cell<E: From<Halt>>(
+    store: &Store,
+    tree: Tree,
+    mut visit: impl FnMut(&Coord, &Coord) -> Result<(), E>,
+) -> Result<(), E> {
+    for_each_run(store, tree, |x, y, length| (0..length).try_for_each(|along| visit(&x.plus(along.into()), y)))
+}
+
+impl Band {
+    /// The upper (0) or lower (1) half, unless it is empty.
+    fn half(&self, store: &Store, half: usize) -> Result<Option<Self>, Halt> {
+        let level = self.level - 1;
+        let (mut squares, mut lease) = (Vec::new(), self.lease.monitor().lease());
+        for (x, node) in &self.squares {
+            let [west, east] = store.children(*node).as_chunks().0[half];
+            lease.reserve(&mut squares, 2)?;
+            squares.extend((!west.is_empty()).then(|| (x.clone(), west)));
+            squares.extend((!east.is_empty()).then(|| (x.plus_power(level), east)));
+        }
+        let y = || if half == 0 { self.y.clone() } else { self.y.plus_power(level) };
+        Ok((!squares.is_empty()).then(|| Self { y: y(), level, squares, lease }))
+    }
+}

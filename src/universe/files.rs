@@ -1,0 +1,165 @@
+//! Reading, loading, writing and saving.
+
+use super::{Pattern, Universe};
+use crate::error::{Error, Fault};
+use crate::format::{self, Document, Format, Loaded, Placement};
+use crate::rule::{Grid, Rule};
+use crate::store::Keep;
+use crate::tree;
+use crate::warning::Warning;
+use flate2::{Compression, write::GzEncoder};
+use num_bigint::BigInt;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+/// Which rule a pattern is read under.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The rule, whatever the file says.
+    pub rule: Option<Rule>,
+    /// The rule if the file names none.
+    pub default_rule: Rule,
+}
+
+impl Universe {
+    /// Reads a pattern, leaving the universe as it is. The format is told from the content:
+    /// RLE, macrocell, plaintext, Life 1.05 or 1.06, an apgcode or a JSON board, gzipped or not.
+    pub fn read(&mut self, input: impl Read, options: &ReadOptions) -> Result<Pattern, Error> {
+        // A stream cannot be read twice, so history that is in the way goes first.
+        if self.store.monitor.memory() > self.options.memory / 2 {
+            self.free(Keep::Nothing)?;
+            if self.store.monitor.memory() > self.options.memory / 3 {
+                self.drop_undo();
+            }
+        }
+        let loaded = format::read(&mut self.store, input, options.rule.is_some());
+        let Loaded { tree, header, placement } = loaded.map_err(|fault| self.explain(fault))?;
+        let rule = options.rule.as_ref().or(header.rule.as_ref()).unwrap_or(&options.default_rule);
+        let mut pattern = Pattern {
+            generation: header.generation,
+            comments: header.comments.into(),
+            ..Pattern::new(&mut self.store, tree, rule.clone())
+        };
+
+        // A grid that the file names places RLE as Golly does. Otherwise the corner is (0, 0),
+        // or the pattern is centred if it only fits that way.
+        let file_grid = header.rule.as_ref().and_then(Rule::grid);
+        let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.store, tree)) {
+            (Placement::Sized(width, height), Some(grid), _) if file_grid.is_some() => {
+                Some(golly_corner(grid, width, height))
+            }
+            (Placement::Sized(..) | Placement::Free, Some(grid), Some(bounds)) if grid.margin(&bounds).is_none() => {
+                Some((-bounds.x - BigInt::from(bounds.width / 2u32), -bounds.y - BigInt::from(bounds.height / 2u32)))
+            }
+            _ => None,
+        };
+        if let Some((x, y)) = corner {
+            pattern.cells = self.build(|store, _| tree::shift(store, pattern.tree(), &x, &y))?;
+        }
+        self.check_fit(pattern.tree(), rule)?;
+        header.warnings.into_iter().for_each(|warning| self.warn(warning));
+        Ok(pattern)
+    }
+
+    /// Makes a pattern the present, and what [`reset`](Self::reset) returns to.
+    pub fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
+        self.check_owner(pattern)?;
+        self.check_fit(pattern.tree(), &pattern.rule)?;
+        self.commit_load(pattern.clone());
+        Ok(())
+    }
+
+    /// [Reads](Self::read) a pattern under its own rule, and [loads](Self::load) it.
+    pub fn load_from(&mut self, input: impl Read) -> Result<(), Error> {
+        let pattern = self.read(input, &ReadOptions::default())?;
+        self.load(&pattern)
+    }
+
+    /// Writes the pattern. If it is past a limit of the format, nothing is written.
+    pub fn write(&mut self, format: Format, out: impl Write) -> Result<(), Error> {
+        // Output cannot be taken back, so where memory may run short a rehearsal makes room.
+        if self.store.monitor.memory() > self.options.memory / 4 {
+            let now = self.snapshot();
+            self.with_room(|store, _| now.document(store).write(format, &mut io::sink()))?;
+        }
+        let warning =
+            write_buffered(&self.now.document(&self.store), format, out).map_err(|fault| self.explain(fault))?;
+        self.warnings.extend(warning);
+        Ok(())
+    }
+
+    /// Saves in the [`Format`] that the extension names, gzipped if `.gz` follows. The file is
+    /// replaced atomically: whatever happens, it is the old one or the new one, whole.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let unknown =
+            || Error::Invalid("the name must end in .rle, .mc, .cells, .lif or .json, with or without .gz".into());
+        let (format, gzipped) = Format::of(path.as_ref()).ok_or_else(unknown)?;
+        self.save_as(path, format, gzipped)
+    }
+
+    /// As [`save`](Self::save), whatever the extension.
+    pub fn save_as(&mut self, path: impl AsRef<Path>, format: Format, gzipped: bool) -> Result<(), Error> {
+        let now = self.snapshot();
+        let warning = self.with_room(|store, _| {
+            replace_file(path.as_ref(), |file| {
+                if !gzipped {
+                    return write_buffered(&now.document(store), format, file);
+                }
+                let mut encoder = GzEncoder::new(file, Compression::new(3));
+                let warning = write_buffered(&now.document(store), format, &mut encoder)?;
+                encoder.finish()?;
+                Ok(warning)
+            })
+        })?;
+        self.warnings.extend(warning);
+        Ok(())
+    }
+}
+
+impl Pattern {
+    fn document<'a>(&'a self, store: &'a crate::store::Store) -> Document<'a> {
+        Document { store, tree: self.tree(), rule: &self.rule, generation: &self.generation, comments: &self.comments }
+    }
+}
+
+/// Where Golly puts the corner of RLE of a stated size: centred if that fits, else in the corner.
+fn golly_corner(grid: &Grid, width: Option<u64>, height: Option<u64>) -> (BigInt, BigInt) {
+    let fitting = |size: Option<u64>, side: u32| size.filter(|&size| size > 0 && (side == 0 || size <= side.into()));
+    match fitting(width, grid.width).zip(fitting(height, grid.height)) {
+        Some((width, height)) => (-BigInt::from(width / 2), -BigInt::from(height / 2)),
+        None => (grid.left().into(), grid.top().into()),
+    }
+}
+
+fn write_buffered(document: &Document, format: Format, out: impl Write) -> Result<Option<Warning>, Fault> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let warning = document.write(format, &mut out)?;
+    out.flush()?;
+    Ok(warning)
+}
+
+/// Writes a new file beside `path` and, once that is safely on disk, renames it over `path`.
+fn replace_file<T>(path: &Path, write: impl FnOnce(&File) -> Result<T, Fault>) -> Result<T, Fault> {
+    // Replace what a link points to, not the link.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe cannot be replaced; a directory gives its own error.
+        return write(&File::options().write(true).open(&path)?);
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only").into());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let new =
+        tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    let result = write(new.as_file())?;
+    new.as_file().sync_all()?;
+    new.persist(&path).map_err(|failure| failure.error)?;
+    Ok(result)
+}

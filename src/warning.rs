@@ -1,0 +1,34 @@
+//! Things that a user should hear of, although the operation succeeded.
+
+/// See [`Universe::take_warnings`](crate::Universe::take_warnings).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Warning {
+    /// RLE data did not end with `!`.
+    #[error("the RLE does not end with '!', so the file may be cut short")]
+    MissingEnd,
+    /// Some nodes of a macrocell file are not part of its last one.
+    #[error("some nodes are not part of the last one, so the file may be cut short")]
+    UnusedNodes,
+    /// A `#CXRLE` line stood below other lines.
+    #[error("a #CXRLE line below the top of the file was ignored, as in Golly")]
+    LateCxrle,
+    /// A History or Super pattern was loaded as its live cells.
+    #[error("only the live cells of this History or Super pattern were loaded; its markings were dropped")]
+    MarkingsDropped,
+    /// See [`limits::COMMENT_BYTES`](crate::limits::COMMENT_BYTES).
+    #[error("comments beyond the first {} KiB were dropped", crate::limits::COMMENT_BYTES >> 10)]
+    CommentsDropped,
+    /// RLE was written with coordinates beyond 10^9.
+    #[error("Golly would misread this RLE, as it has coordinates beyond 10^9; it reads .mc at any size")]
+    FarCoordinates,
+    /// The format written has no place for the things named.
+    #[error("this format does not keep the {0}; .rle and .mc do")]
+    NotSaved(String),
+    /// The undo history gave way for memory.
+    #[error("the undo history was dropped to free memory")]
+    HistoryDropped,
+    /// The pattern as it was loaded or last edited gave way for memory.
+    #[error("the starting pattern was dropped to free memory, so there is no resetting or going back to it")]
+    StartDropped,
+}
