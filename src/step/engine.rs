@@ -20,7 +20,7 @@ const BATCH: usize = 1024;
 /// A task at the lowest level counts as this much work; any other pass on a task, as one.
 const BASE_WORK: u64 = 8;
 /// A pass with less work than this stays on one thread.
-const WIDE: u64 = 256;
+const WIDE: u64 = 160;
 
 /// The universe as one tree, or as StreamLife's two, of equal level.
 #[derive(Clone, Copy, Debug)]
@@ -193,8 +193,7 @@ impl Engine {
                 Stage::Join | Stage::AskPairs(_) => self.spans.halves(frame.span, frame.level).1,
                 _ => frame.span,
             };
-            let stamp =
-                store.clock() + ((frame.level - Tree::LOWEST) as usize * crate::tune!("BONUS", 2)).min(60) as u8;
+            let stamp = store.stamp(((frame.level - Tree::LOWEST) as usize * crate::tune!("BONUS", 2)).min(60) as u8);
             let pass =
                 Pass { kernel: &self.kernel, level: frame.level, job: frame.job, stage: frame.stage, span, stamp };
             match pass.reserve(store, count) {

@@ -7,10 +7,14 @@
 
 mod engine;
 mod pass;
+#[cfg(test)]
+mod properties;
 mod span;
 mod stack;
 mod stream;
 #[cfg(test)]
 mod stress;
+mod traffic;
 
 pub(crate) use engine::{Engine, Layers};
+pub(crate) use traffic::opposing_share;

@@ -15,7 +15,7 @@
 use super::span::Span;
 use super::stack::{Job, Stage, Task};
 use crate::leaf::{Kernel, Leaf, Window, bits};
-use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Results, Store};
+use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Results, Store, Table};
 use crate::tree::Tree;
 
 /// The most tasks in a group: five keys each.
@@ -262,10 +262,7 @@ impl<'a> Worker<'a> {
             return self.ask_motions(tasks, COUNT);
         }
         if self.pass.span == Span::FULL {
-            for task in tasks {
-                (0..COUNT).for_each(|slot| self.redeem(task, slot, &self.store.nodes.get(task.slots[slot]).value));
-            }
-            return;
+            return self.redeem_all::<COUNT, 1, Quad>(tasks, &self.store.nodes);
         }
         for tasks in tasks.chunks_mut(GROUP / COUNT) {
             for (task, memos) in tasks.iter().zip(scratch.memos.as_chunks_mut::<COUNT>().0) {
@@ -274,8 +271,31 @@ impl<'a> Worker<'a> {
             self.memos.intern_all(&scratch.memos[..COUNT * tasks.len()], &mut scratch.ids, &mut scratch.lookups);
             for (task, tickets) in tasks.iter_mut().zip(scratch.ids.as_chunks::<COUNT>().0) {
                 task.slots[..COUNT].copy_from_slice(tickets);
-                (0..COUNT).for_each(|slot| self.redeem(task, slot, &self.store.memos.get(tickets[slot]).value));
             }
+            self.redeem_all::<COUNT, 2, Memo>(tasks, &self.store.memos);
+        }
+    }
+
+    /// Exchanges the tickets in the first `COUNT` slots for their results, or notes that the
+    /// tasks must wait for them. Which it will be cannot be predicted, so the first loop has no
+    /// branch on it.
+    #[inline(always)]
+    fn redeem_all<const COUNT: usize, const N: usize, K: Key<Value = Results<N>>>(
+        &self,
+        tasks: &mut [Task],
+        table: &Table<K>,
+    ) {
+        for task in tasks {
+            let mut waiting = 0;
+            for (slot, ticket) in task.slots[..COUNT].iter_mut().enumerate() {
+                let results = &table.get(*ticket).value;
+                self.touch(results);
+                let result = results.result(0);
+                *ticket = std::hint::select_unpredictable(result.is_known(), result, *ticket);
+                waiting |= u16::from(!result.is_known()) << slot;
+            }
+            let claim = |slot: u32| u16::from(table.get(task.slots[slot as usize]).value.claim()) << slot;
+            (task.claimed[0], task.waiting) = (bits(waiting.into()).map(claim).sum(), waiting);
         }
     }
 
@@ -283,19 +303,6 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn plain_memo(&self, node: Id) -> Memo {
         Memo { layers: [node, Id::EMPTY], step: if node.is_empty() { 0 } else { self.pass.span.memo_step(false) } }
-    }
-
-    /// Exchanges the ticket in a slot for its result, or notes that the task must wait for it.
-    #[inline(always)]
-    pub fn redeem<const N: usize>(&self, task: &mut Task, slot: usize, results: &Results<N>) {
-        self.touch(results);
-        let result = results.result(0);
-        if result.is_known() {
-            task.slots[slot] = result;
-        } else {
-            task.waiting |= 1 << slot;
-            task.claimed[0] |= u16::from(results.claim()) << slot;
-        }
     }
 
     #[inline(always)]
@@ -309,9 +316,16 @@ impl<'a> Worker<'a> {
     /// Exchanges the tickets waited for, all answered by now, for their results.
     fn gather(&self, tasks: &mut [Task]) {
         let store = self.store;
-        for (index, task) in tasks.iter_mut().enumerate() {
-            for slot in bits(std::mem::take(&mut task.waiting).into()) {
-                let ticket = &mut task.slots[slot as usize];
+        // Six tasks' masks fit a word, and one loop over it is mispredicted once.
+        for tasks in tasks.chunks_mut(6) {
+            for bit in bits(
+                tasks
+                    .iter_mut()
+                    .rev()
+                    .fold(0, |all: u64, task| all << 9 | u64::from(std::mem::take(&mut task.waiting))),
+            ) {
+                let index = bit as usize / 9;
+                let ticket = &mut tasks[index].slots[bit as usize % 9];
                 *ticket = if ticket.is_memo() {
                     let memo = store.memos.get(*ticket);
                     memo.value.result(if Span::is_paired(memo.key.step) { index % 2 } else { 0 })

@@ -9,6 +9,9 @@ use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
 use crate::store::{Id, Pins, Store};
 
+/// The most claims that a batch takes on beyond its size.
+const OVERSHOOT: usize = 7 * 9;
+
 /// One question in a batch. A question about two layers is two tasks in a row.
 #[derive(Clone, Copy)]
 pub(super) struct Task {
@@ -73,20 +76,24 @@ pub(super) struct Frame {
 pub(super) struct Stack {
     pub frames: Vec<Frame>,
     pub tasks: Vec<Task>,
+    /// Working space for starting a batch.
+    tickets: Vec<Id>,
     leases: [Lease; 2],
 }
 
 impl Stack {
     pub fn new(monitor: &Monitor) -> Self {
-        Self { frames: Vec::new(), tasks: Vec::new(), leases: [monitor.lease(), monitor.lease()] }
+        Self { frames: Vec::new(), tasks: Vec::new(), tickets: Vec::new(), leases: [monitor.lease(), monitor.lease()] }
     }
 
     /// Makes room for one more frame, of about `batch` tasks.
     #[inline]
     pub fn reserve(&mut self, batch: usize) -> Result<(), Halt> {
         self.leases[0].reserve(&mut self.frames, 1)?;
-        // A batch closes after the task that fills it, which may add nine pairs.
-        self.leases[1].reserve(&mut self.tasks, batch + 18)
+        if self.tickets.len() < batch + OVERSHOOT {
+            self.tickets.resize(batch + OVERSHOOT, Id::EMPTY);
+        }
+        self.leases[1].reserve(&mut self.tasks, batch + 2 * OVERSHOOT)
     }
 
     pub fn push_root(&mut self, ticket: Id, level: u32, job: Job, span: Span) {
@@ -100,17 +107,29 @@ impl Stack {
         let end = self.tasks.len();
         let frame = self.frames.last_mut().expect("a step is under way");
         let (level, (job, span)) = (frame.level - 1, frame.asked);
-        for (kind, cursor) in frame.cursors.iter_mut().enumerate() {
-            while *cursor < end && self.tasks.len() - end < batch {
-                for slot in bits(std::mem::take(&mut self.tasks[*cursor].claimed[kind]).into()) {
-                    let task = Task::new(self.tasks[*cursor].slots[slot as usize]);
-                    self.tasks.push(task);
-                    if kind == 1 {
-                        self.tasks.push(task);
-                    }
-                }
-                *cursor += 1;
+        for kind in 0..2 {
+            let mut cursor = frame.cursors[kind];
+            if cursor >= end {
+                continue;
             }
+            let (tickets, mut count) = (&mut self.tickets[..], 0);
+            // Seven tasks' claims fill a word, and one loop over it is mispredicted once.
+            for tasks in self.tasks[cursor..].chunks_mut(7) {
+                let claims = tasks
+                    .iter_mut()
+                    .rev()
+                    .fold(0, |all: u64, task| all << 9 | u64::from(std::mem::take(&mut task.claimed[kind])));
+                for bit in bits(claims) {
+                    tickets[count] = tasks[bit as usize / 9].slots[bit as usize % 9];
+                    count += 1;
+                }
+                cursor += tasks.len();
+                if count << kind >= batch {
+                    break;
+                }
+            }
+            frame.cursors[kind] = cursor;
+            self.tasks.extend((0..count << kind).map(|index| Task::new(tickets[index >> kind])));
             if self.tasks.len() > end {
                 self.push(end, level, if kind == 1 { Job::Paired } else { job }, span);
                 return true;

@@ -11,8 +11,11 @@ use super::pass::{Scratch, TASKS, Worker};
 use super::span::Span;
 use super::stack::Task;
 use crate::leaf::{Motion, Window};
-use crate::store::{Id, Key, Memo};
+use crate::store::{Id, Key, Memo, Results};
 use crate::tree::Tree;
+
+/// The largest level at which a square with no backward stream in it takes a plain step.
+const SMALL: u32 = 13;
 
 impl Worker<'_> {
     #[inline]
@@ -33,29 +36,34 @@ impl Worker<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn observe(&mut self, tasks: &[Task], scratch: &mut Scratch) {
         self.open_windows(tasks, scratch);
-        let motions = self.window_motions(&scratch.windows[..tasks.len()]);
+        let motions = self.window_motions(&scratch.windows[..tasks.len()], |start, later| {
+            Motion::directions(start, later).with_lanes(self.pass.kernel, start)
+        });
         self.record_motions(tasks, &motions, scratch);
     }
 
-    fn window_motions(&self, windows: &[Window]) -> [Motion; TASKS] {
+    /// The motions of windows, as far as `observe` finds them.
+    fn window_motions(&self, windows: &[Window], observe: impl Fn(&Window, &Window) -> Motion) -> [Motion; TASKS] {
         let mut motions = [Motion::EMPTY; TASKS];
         for (windows, motions) in windows.chunks(4).zip(motions.chunks_mut(4)) {
             let mut later = [Window::EMPTY; 4];
             later[..windows.len()].copy_from_slice(windows);
             self.pass.kernel.advance(&mut later[..windows.len()], 4, false);
             for (motion, (start, later)) in motions.iter_mut().zip(windows.iter().zip(&later)) {
-                *motion = Motion::observe(self.pass.kernel, start, later);
+                *motion = observe(start, later);
             }
         }
         motions
     }
 
+    #[inline(never)]
     pub fn meet_motions(&mut self, tasks: &[Task], scratch: &mut Scratch) {
         let mut motions = [Motion::EMPTY; TASKS];
         for (task, motion) in tasks.iter().zip(&mut motions) {
-            *motion = task.slots.iter().fold(Motion::EMPTY, |all, &part| all.meet(self.motion(part))).tidied();
+            *motion = Motion::of_parts(task.slots.map(|part| self.motion(part)), self.pass.level);
         }
         self.record_motions(tasks, &motions, scratch);
     }
@@ -68,6 +76,7 @@ impl Worker<'_> {
     }
 
     /// Asks for the futures of the pairs of squares in the first `count` slots.
+    #[inline(never)]
     pub fn ask_pairs(&mut self, tasks: &mut [Task], count: usize, scratch: &mut Scratch) {
         for tasks in tasks.chunks_mut(TASKS / 2) {
             let pairs = tasks.as_chunks_mut::<2>().0;
@@ -97,8 +106,10 @@ impl Worker<'_> {
             let motion = self.motion(lone);
             layers = if motion.layer() == 0 { [lone, Id::EMPTY] } else { [Id::EMPTY, lone] };
             [pair[0].slots[slot], pair[1].slots[slot]] = layers;
-            // Anything else may yet send out a stream, which only a paired step would notice.
-            *motion != Motion::NONE || self.pass.level == Tree::LOWEST + 1
+            // Only a paired step moves streams to their layer, both those that are in the square
+            // and those that it sends out. A small square sends out too few to matter.
+            let level = self.pass.level - 1;
+            motion.travels() || level == Tree::LOWEST || (level <= SMALL && !motion.holds_backward_stream())
         } else {
             self.motion(layers[0]).passes(self.motion(layers[1]))
         };
@@ -113,12 +124,12 @@ impl Worker<'_> {
     fn redeem_pair(&self, pair: &mut [Task; 2], slot: usize, tickets: [Id; 2], together: bool) {
         if !together {
             for (task, ticket) in pair.iter_mut().zip(tickets) {
-                if ticket.is_empty() {
-                    self.redeem(task, slot, &self.store.nodes.get(task.slots[slot]).value);
+                let result = if ticket.is_empty() {
+                    self.redeem(task, slot, &self.store.nodes.get(task.slots[slot]).value)
                 } else {
-                    task.slots[slot] = ticket;
-                    self.redeem(task, slot, &self.store.memos.get(ticket).value);
-                }
+                    self.redeem(task, slot, &self.store.memos.get(ticket).value).or(Some(ticket))
+                };
+                task.slots[slot] = result.unwrap_or(task.slots[slot]);
             }
             return;
         }
@@ -129,9 +140,22 @@ impl Worker<'_> {
             task.slots[slot] = if known { results.result(layer) } else { tickets[0] };
             task.waiting |= u16::from(!known) << slot;
         }
-        pair[0].claimed[1] |= u16::from(results.claim()) << slot;
+        pair[0].claimed[1] |= u16::from(!known && results.claim()) << slot;
     }
 
+    /// A plain result; or else none, and the task's slot now waits for it.
+    #[inline(always)]
+    fn redeem<const N: usize>(&self, task: &mut Task, slot: usize, results: &Results<N>) -> Option<Id> {
+        self.touch(results);
+        let result = Some(results.result(0)).filter(|result| result.is_known());
+        if result.is_none() {
+            task.waiting |= 1 << slot;
+            task.claimed[0] |= u16::from(results.claim()) << slot;
+        }
+        result
+    }
+
+    #[inline(never)]
     pub fn evolve_pairs(&mut self, tasks: &[Task], scratch: &mut Scratch) {
         let count = tasks.len() / 2;
         self.open_windows(tasks, scratch);
@@ -140,7 +164,7 @@ impl Worker<'_> {
             merged.words_mut().iter_mut().zip(second.words()).for_each(|(word, other)| *word |= other);
             scratch.windows[pair] = merged;
         }
-        let motions = self.window_motions(&scratch.windows[..count]);
+        let motions = self.window_motions(&scratch.windows[..count], Motion::directions);
         self.advance_windows(count, scratch);
         let mut results = [Id::EMPTY; TASKS];
         for pair in 0..count {

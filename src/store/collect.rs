@@ -95,9 +95,14 @@ impl Marks {
 }
 
 impl Store {
-    /// The stamp for results asked for now. Callers may add up to 60 for the more valuable.
+    /// The stamp for results asked for now, with a `bonus` of up to 60 for the more valuable.
+    /// While memory is plentiful it is 0, which spares writing it.
     #[inline]
-    pub fn clock(&self) -> u8 {
+    pub fn stamp(&self, bonus: u8) -> u8 {
+        if self.survivors == 0 && self.bytes() < self.monitor.limit() / 8 { 0 } else { self.clock() + bonus }
+    }
+
+    fn clock(&self) -> u8 {
         let tick = self.monitor.limit() / TICKS + 1;
         (EPOCH + (self.bytes().saturating_sub(self.survivors) / tick).min(TICKS)) as u8
     }

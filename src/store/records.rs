@@ -64,9 +64,15 @@ pub(crate) unsafe trait Key: Copy + Eq + Send + Sync {
 
     fn hash(&self) -> u32;
 
+    /// Equality, without the branches of a derived one.
+    #[inline]
+    fn same(&self, other: &Self) -> bool {
+        self == other
+    }
+
     #[inline]
     fn is_blank(&self) -> bool {
-        *self == Self::BLANK
+        self.same(&Self::BLANK)
     }
 }
 
@@ -111,14 +117,12 @@ impl<const N: usize> Results<N> {
         self.results[layer].store(result.0, Relaxed);
     }
 
-    /// Claims a result that nobody has asked for; false if somebody has. Two threads may both
+    /// Claims a result that is not known; false if somebody has already. Two threads may both
     /// succeed, and then merely do the same work.
     #[inline]
     pub fn claim(&self) -> bool {
         let unclaimed = self.result(0) == Id::UNKNOWN;
-        if unclaimed {
-            self.set_result(0, Id::PENDING);
-        }
+        self.set_result(0, Id::PENDING);
         unclaimed
     }
 
@@ -184,6 +188,12 @@ unsafe impl Key for Quad {
     fn hash(&self) -> u32 {
         narrow(hash_words(self.map(|id| id.0)))
     }
+
+    #[inline]
+    fn same(&self, other: &Self) -> bool {
+        let wide = |ids: &Self| ids.iter().rev().fold(0, |all: u128, id| all << 32 | u128::from(id.0));
+        wide(self) == wide(other)
+    }
 }
 
 // SAFETY: integers and atomic integers.
@@ -214,8 +224,8 @@ unsafe impl Key for Leaf {
     }
 
     #[inline]
-    fn is_blank(&self) -> bool {
-        self.columns() == 0
+    fn same(&self, other: &Self) -> bool {
+        self.zip(other, |a, b| a ^ b).columns() == 0
     }
 }
 
@@ -229,6 +239,7 @@ unsafe impl Key for Motion {
 
     #[inline]
     fn hash(&self) -> u32 {
-        narrow(mix(hash_words(self.lanes), self.ruled_out.into()))
+        let [a, b, c, d] = self.lanes;
+        narrow(mix(mix(a, b).wrapping_add(mix(c, d).rotate_left(23)), self.ruled_out.into()))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Halt;
 use memmap2::MmapMut;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicU32;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -16,7 +16,7 @@ const HUGE_PAGE: usize = 2 << 20;
 pub(crate) unsafe trait Zeroed {}
 
 // SAFETY: integers.
-unsafe impl Zeroed for AtomicU64 {}
+unsafe impl Zeroed for AtomicU32 {}
 // SAFETY: as above.
 unsafe impl Zeroed for u32 {}
 

@@ -4,11 +4,13 @@
 //! and may run on many threads. A record is always created after the records that its key
 //! names, so its position is higher.
 
-use super::index::Index;
+use super::index::{Index, Slots};
 use super::records::{Id, Key, Record};
 use super::region::{Region, prefetch};
 use crate::error::Halt;
+use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
+use rayon::prelude::*;
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -17,10 +19,15 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// The most keys interned together: enough to keep memory busy, few enough to stay in cache.
 pub(crate) const GROUP: usize = 160;
 
+/// How many keys apart the stages of a lookup run.
+const AHEAD: usize = 12;
+
 /// The index doubles at this load, in percent...
 const LOAD: usize = 55;
 /// ...or, when memory is short, fills up to this.
 const TIGHT_LOAD: usize = 80;
+
+type Records<K> = [UnsafeCell<Record<K>>];
 
 pub(crate) struct Table<K: Key> {
     /// Position 0 is the blank key. The mapping may be longer than what is paid for.
@@ -41,7 +48,7 @@ unsafe impl<K: Key> Sync for Table<K> {}
 
 impl<K: Key> Table<K> {
     /// What a record costs, with its share of the index.
-    pub const COST: usize = size_of::<Record<K>>() + 8 * 100 / LOAD;
+    pub const COST: usize = size_of::<Record<K>>() + 4 * 100 / LOAD;
 
     pub(super) fn new(monitor: &Monitor) -> Self {
         Self {
@@ -76,16 +83,18 @@ impl<K: Key> Table<K> {
 
     #[inline]
     pub(super) fn at(&self, position: usize) -> &Record<K> {
-        // SAFETY: positions come from ids that interning returned, or are read while no
-        // `Interner` exists, so the key is no longer being written.
-        unsafe { &*self.records[position].get() }
+        record(&self.records, position)
     }
 
     #[inline]
     pub fn prefetch(&self, id: Id) {
-        let record = self.records.as_ptr().wrapping_add((id.0 & K::POSITION) as usize);
-        prefetch(record);
-        prefetch(record.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+        prefetch_record(&self.records, (id.0 & K::POSITION) as usize);
+    }
+
+    /// `count` ids spread over the `recent` newest records.
+    pub fn newest(&self, recent: usize, count: usize) -> impl Iterator<Item = Id> + use<K> {
+        let (last, recent) = (self.len() - 1, recent.min(self.len()));
+        (0..count).map(move |sample| Self::id((last - sample * recent / count) as u32))
     }
 
     /// Makes room to intern `extra` more keys.
@@ -118,41 +127,49 @@ impl<K: Key> Table<K> {
     fn grow_index(&mut self, needed: usize) -> Result<usize, Halt> {
         let monitor = self.lease.monitor().clone();
         let slots_for = |keys: usize, load: usize| (keys * 100).div_ceil(load).min(u32::MAX as usize);
-        let fits = |index: &Index, load: usize| Some(index.len() * load / 100).filter(|&keys| keys >= needed);
-        if self.index.len() == 0 {
-            let roomy = Index::new(&monitor, slots_for(self.expected.max(needed + needed / 8), LOAD));
-            self.index = self.filled(roomy.or_else(|_| Index::new(&monitor, slots_for(needed, TIGHT_LOAD)))?)?;
+        let (slots, tight) = (self.index.len(), self.index.len() * TIGHT_LOAD / 100);
+        if needed <= slots * LOAD / 100 {
+            return Ok(slots * LOAD / 100);
         }
-        if let Some(keys) = fits(&self.index, LOAD) {
-            return Ok(keys);
+        // Right after a collection, the size to come is known.
+        let keys = if slots == 0 { self.expected.max(needed + needed / 8) } else { 2 * needed };
+        let spare = (monitor.limit() - monitor.memory()) / size_of::<u32>();
+        let wanted = slots_for(keys, LOAD).min(slots + spare / 2).max(slots_for(needed + needed / 16, TIGHT_LOAD));
+        if needed <= tight && (self.expected > 0 || wanted < slots + slots / 4) {
+            return Ok(tight);
         }
-        let tight = fits(&self.index, TIGHT_LOAD);
-        if let Some(keys) = tight.filter(|_| self.expected > 0) {
-            return Ok(keys);
+        if wanted > slots + spare {
+            return Err(Halt::Full);
         }
-        match (self.index.resized(&monitor, slots_for(2 * needed, LOAD)), tight) {
-            (Ok(index), _) => self.index = index,
-            (Err(Halt::Full), Some(keys)) => return Ok(keys),
-            (Err(halt), _) => return Err(halt),
-        }
-        Ok(self.index.len() * LOAD / 100)
+        // The old index goes first, so that the two never add up.
+        self.drop_index();
+        self.index = self.filled(Index::new(&monitor, wanted)?)?;
+        Ok(needed.max(wanted * LOAD / 100))
     }
 
-    /// Enters every record in a new index.
+    /// Enters every record in a new index. Within a thread pool, its threads share the work.
     fn filled(&self, index: Index) -> Result<Index, Halt> {
-        for start in (1..self.len()).step_by(GROUP) {
-            self.lease.monitor().check()?;
-            let positions = start..self.len().min(start + GROUP);
-            let mut hashes = [0; GROUP];
-            for (hash, position) in hashes.iter_mut().zip(positions.clone()) {
-                *hash = self.at(position).key.hash();
-                index.prefetch(index.home(*hash));
-            }
-            for (hash, position) in hashes.into_iter().zip(positions) {
-                if !self.at(position).key.is_blank() {
-                    index.add(hash, position as u32, false);
+        const PART: usize = 1 << 13;
+        let slots = index.view();
+        let fill = |start: usize, shared: bool| {
+            let end = self.len().min(start + PART);
+            let mut hashes = [0; 2 * AHEAD];
+            for position in start..end + 2 * AHEAD {
+                let hash = &mut hashes[position % (2 * AHEAD)];
+                if position >= start + 2 * AHEAD && !self.at(position - 2 * AHEAD).key.is_blank() {
+                    slots.add(*hash, (position - 2 * AHEAD) as u32, shared);
+                }
+                if position < end {
+                    *hash = self.at(position).key.hash();
+                    slots.prefetch(slots.home(*hash));
                 }
             }
+            self.lease.monitor().check()
+        };
+        if self.len() > 8 * PART && rayon::current_thread_index().is_some() {
+            (1..self.len()).into_par_iter().step_by(PART).try_for_each(|start| fill(start, true))?;
+        } else {
+            (1..self.len()).step_by(PART).try_for_each(|start| fill(start, false))?;
         }
         Ok(index)
     }
@@ -164,8 +181,8 @@ impl<K: Key> Table<K> {
             return Ok(Id::EMPTY);
         }
         self.reserve(1)?;
-        let hash = key.hash();
-        Ok(self.interner(false).find_or_add(key, hash, self.index.home(hash), 1))
+        let (hash, slots) = (key.hash(), self.index.view());
+        Ok(self.interner(false).find_or_add(slots, key, hash, &[]))
     }
 
     /// Unless `shared`, the caller makes sure that no other thread uses the table.
@@ -199,6 +216,21 @@ impl<K: Key> Table<K> {
     }
 }
 
+#[inline(always)]
+fn record<K: Key>(records: &Records<K>, position: usize) -> &Record<K> {
+    // SAFETY: positions come from the index, from ids that interning returned, or are read while
+    // no `Interner` exists, so the key is no longer being written.
+    unsafe { &*records[position].get() }
+}
+
+/// Fetches a record's first and last byte, which may lie on different cache lines.
+#[inline(always)]
+fn prefetch_record<T>(records: &[T], position: usize) {
+    let record = records.as_ptr().wrapping_add(position);
+    prefetch(record);
+    prefetch(record.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+}
+
 /// One thread's means of adding to a table, within the room reserved.
 ///
 /// Keys must name only records that existed when the interner was made: that keeps positions
@@ -212,48 +244,76 @@ pub(crate) struct Interner<'a, K: Key> {
 }
 
 impl<K: Key> Interner<'_, K> {
-    /// Interns up to [`GROUP`] keys in three passes, so that their cache misses overlap.
+    /// Interns up to [`GROUP`] keys. A lookup waits for memory twice, for its slot and for its
+    /// record, so each is fetched some keys ahead while other lookups are finished.
     #[inline]
     pub fn intern_all(&mut self, keys: &[K], ids: &mut [Id], scratch: &mut Lookups) {
-        let (table, index) = (self.table, &self.table.index);
+        let (table, slots) = (self.table, self.table.index.view());
+        let (records, ids): (&[_], _) = (&table.records, &mut ids[..keys.len()]);
+        ids.fill(Id::EMPTY);
+        // Blank keys are common, and a mask drops them without a branch.
         let mut count = 0;
-        for (number, (key, id)) in keys.iter().zip(ids.iter_mut()).enumerate() {
-            *id = Id::EMPTY;
-            let hash = key.hash();
-            let slot = index.home(hash);
-            index.prefetch(slot);
-            scratch.0[count] = Lookup { hash, slot: slot as u32, number: number as u32, absent: 0 };
-            count += usize::from(!key.is_blank());
+        for (first, keys) in (0..).step_by(64).zip(keys.chunks(64)) {
+            let wanted = keys.iter().rev().fold(0, |mask: u64, key| 2 * mask + u64::from(!key.is_blank()));
+            for (number, lookup) in bits(wanted).zip(&mut scratch.0[count..]) {
+                (lookup.hash, lookup.number) = (keys[number as usize].hash(), first + number);
+                // Starting early hides some of the wait, which matters most to narrow batches.
+                if count < 2 * AHEAD {
+                    slots.prefetch(slots.home(lookup.hash));
+                }
+                count += 1;
+            }
         }
-        let mut absent = 0;
-        for lookup in &mut scratch.0[..count] {
-            let (slot, position) = index.seek(lookup.slot as usize, lookup.hash);
-            absent += u32::from(position == 0);
-            (lookup.slot, lookup.absent) = (slot as u32, absent);
-            table.prefetch(Id(position));
+
+        let lookups = &mut scratch.0[..count];
+        let fetch_slot = |lookup: &Lookup| slots.prefetch(slots.home(lookup.hash));
+        let fetch_record = |lookup: &mut Lookup| {
+            lookup.found = slots.seek(slots.home(lookup.hash), lookup.hash).1;
+            prefetch_record(records, lookup.found as usize);
+        };
+        lookups.iter_mut().take(AHEAD).for_each(fetch_record);
+        let steady = count.saturating_sub(2 * AHEAD);
+        for turn in 0..steady {
+            let window = &mut lookups[turn..=turn + 2 * AHEAD];
+            fetch_slot(&window[2 * AHEAD]);
+            fetch_record(&mut window[AHEAD]);
+            self.finish(slots, records, keys, ids, &window[..=AHEAD]);
         }
-        for lookup in &scratch.0[..count] {
-            let (number, run) = (lookup.number as usize, absent - lookup.absent + 1);
-            ids[number] = self.find_or_add(&keys[number], lookup.hash, lookup.slot as usize, run);
+        lookups.iter_mut().skip(steady + AHEAD).for_each(fetch_record);
+        for turn in steady..count {
+            self.finish(slots, records, keys, ids, &lookups[turn..]);
         }
     }
 
-    /// Probes from the slot `from`. Counting this key, `run` of those left may be new.
+    /// Ends the first of some lookups that have seen their slots.
     #[inline(always)]
-    fn find_or_add(&mut self, key: &K, hash: u32, mut from: usize, run: u32) -> Id {
-        let table = self.table;
+    fn finish(&mut self, slots: Slots, records: &Records<K>, keys: &[K], ids: &mut [Id], ahead: &[Lookup]) {
+        let Lookup { hash, number, found } = ahead[0];
+        let key = &keys[number as usize];
+        // The key is not blank, so it differs from record 0.
+        ids[number as usize] = if record(records, found as usize).key.same(key) {
+            Id(K::TAG | found)
+        } else {
+            self.find_or_add(slots, key, hash, ahead)
+        };
+    }
+
+    /// `ahead` are this lookup and those to come that have seen their slots.
+    #[inline(never)]
+    fn find_or_add(&mut self, slots: Slots, key: &K, hash: u32, ahead: &[Lookup]) -> Id {
+        let mut from = slots.home(hash);
         loop {
-            let (slot, found) = table.index.seek(from, hash);
+            let (slot, found) = slots.seek(from, hash);
             if found != 0 {
-                if table.at(found as usize).key == *key {
+                if self.table.at(found as usize).key.same(key) {
                     return Id(K::TAG | found);
                 }
-                from = table.index.after(slot);
+                from = slot + 1;
                 continue;
             }
-            let position = self.next_position(run);
+            let position = self.next_position(ahead);
             self.write(position, *key);
-            if table.index.fill(slot, hash, position, self.shared) {
+            if slots.fill(slot, hash, position, self.shared) {
                 self.free.start += 1;
                 return Id(K::TAG | position);
             }
@@ -262,13 +322,15 @@ impl<K: Key> Interner<'_, K> {
     }
 
     #[inline(always)]
-    fn next_position(&mut self, run: u32) -> u32 {
+    fn next_position(&mut self, ahead: &[Lookup]) -> u32 {
         let len = &self.table.len;
         if !self.shared {
             let start = len.load(Relaxed);
             len.store(start + 1, Relaxed);
             self.free = start..start + 1;
         } else if self.free.is_empty() {
+            // As many as look to be needed, and so never more than was reserved.
+            let run = 1 + ahead.iter().skip(1).filter(|lookup| lookup.found == 0).count() as u32;
             let start = len.fetch_add(run, Relaxed);
             self.free = start..start + run;
         }
@@ -297,15 +359,14 @@ pub(crate) struct Lookups([Lookup; GROUP]);
 #[derive(Clone, Copy, Default)]
 struct Lookup {
     hash: u32,
-    slot: u32,
     /// Which of the keys this is.
     number: u32,
-    /// How many keys up to this one seemed to be new.
-    absent: u32,
+    /// The position that its slot held.
+    found: u32,
 }
 
 impl Default for Lookups {
     fn default() -> Self {
-        Self([Lookup::default(); GROUP])
+        Self([Lookup::default(); _])
     }
 }

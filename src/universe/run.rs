@@ -4,7 +4,7 @@ use super::Universe;
 use super::edit::check_bits;
 use crate::bounded::Walk;
 use crate::error::{Error, Fault, Halt};
-use crate::step::Layers;
+use crate::step::{Layers, opposing_share};
 use crate::store::Keep;
 use crate::tree::{self, Held, Op};
 use num_bigint::BigUint;
@@ -69,20 +69,44 @@ impl Universe {
             let planned = self.pace.stride(&done);
             let stride = (&planned).min(&remaining);
             let (level, work, started) = (self.now.tree().level, self.engine.work, Instant::now());
-            self.engine.work_limit = self.pace.allowance(level).map_or(u64::MAX, |allowance| work + allowance);
+            let allowances = [self.pace.allowance(level), self.strategy.allowance(stride.bits())];
+            self.engine.work_limit =
+                allowances.into_iter().flatten().min().map_or(u64::MAX, |allowance| work + allowance);
 
             match self.take_stride(stride, &remaining, &mut walk) {
                 Ok((cells, generations)) => {
                     check_bits(u64::from(cells.tree().level) - 2)?;
+                    if crate::tune!("HIST", 0) == 2 {
+                        eprint!(
+                            "{}{}:{}k/{}ms ",
+                            if self.strategy.is_paired() { "S" } else { "" },
+                            generations.bits() - 1,
+                            (self.engine.work - work) / 1000,
+                            started.elapsed().as_millis()
+                        );
+                    }
+                    let work = self.engine.work - work;
+                    if self.now.rule.is_life() && self.now.rule.grid().is_none() {
+                        // A stride makes about one node for every four units of work.
+                        let opposing = || {
+                            let o = opposing_share(&self.store, self.engine.kernel(), work as usize / 8);
+                            if crate::tune!("HIST", 0) == 2 {
+                                eprint!("[{o}%] ");
+                            }
+                            o
+                        };
+                        self.strategy.completed(generations.bits(), work, opposing);
+                    }
                     if generations == planned {
-                        let target = (began.elapsed() / 8).max(Duration::from_secs(1)).min(every / 2);
-                        self.pace.completed(planned.bits(), level, self.engine.work - work, started.elapsed(), target);
+                        let target = (began.elapsed() / 8).max(Duration::from_secs(2)).min(every / 2);
+                        self.pace.completed(planned.bits(), level, work, started.elapsed(), target);
                     }
                     self.now.cells = cells;
                     self.now.generation += &generations;
                     self.store.monitor.report_generation(&self.now.generation);
                     (done, failures) = (done + generations, 0);
                 }
+                Err(Fault::Halt(Halt::Spent)) if self.strategy.give_up_trial() => {}
                 Err(Fault::Halt(Halt::Spent)) => self.pace.overreached(),
                 Err(Fault::Halt(Halt::Full)) => {
                     (walk, failures) = (Walk::default(), failures + 1);
@@ -104,7 +128,7 @@ impl Universe {
             // Work between the passes of a step, which cannot collect, may have been the cause.
             1 => self.free(Keep::ResultsOnly),
             _ if self.drop_undo()
-                || self.strategy.layers.take().is_some()
+                || self.strategy.give_up_pairs()
                 || self.pace.shorten(stride.bits())
                 || failures == 2
                 || self.drop_start() =>

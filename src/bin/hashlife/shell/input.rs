@@ -48,7 +48,9 @@ impl Input {
                     )));
                 }
                 _ if bytes.contains(&0) => {
-                    return Err(Failure::new(format!("{name} is not a command file in UTF-8: it is binary, or UTF-16")));
+                    return Err(Failure::new(format!(
+                        "{name} is not a command file in UTF-8: it is binary, or UTF-16"
+                    )));
                 }
                 _ => self.feed(shell, &String::from_utf8_lossy(&bytes))?,
             }
