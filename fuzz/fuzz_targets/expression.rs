@@ -1,0 +1,28 @@
+//! Any text has a value or a mistake, and a mistake points at characters of the text.
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../src/bin/hashlife/shell/expr.rs"]
+mod expr;
+
+use expr::{Mistake, Parser, Scope};
+use hashlife::BigInt;
+use std::ops::Range;
+
+struct Lengths;
+
+impl Scope for Lengths {
+    type Error = Mistake;
+
+    fn value(&mut self, name: &str, _: Range<usize>) -> Result<BigInt, Mistake> {
+        Ok(name.len().into())
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let mistakes = match Parser::new(text, 0..text.len()).whole() {
+        Ok(expr) => [expr.integer(&mut Lengths).err(), expr.holds(&mut Lengths, &mut Default::default()).err()],
+        Err(mistake) => [Some(mistake), None],
+    };
+    assert!(mistakes.into_iter().flatten().all(|mistake| text.get(mistake.span).is_some()));
+});

@@ -1,0 +1,191 @@
+//! The program as its users meet it: flags, command files, output and errors.
+
+mod common;
+
+use common::*;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+const TOUR: &str = "load r-pentomino; step 2; generation; population; population 0 0 2 2; bbox; cells; get 0 0
+rle; board; rule; info; verify 10; undo; show; series 3 by 5; series 3 times 10; period 10; apgcode
+load lwss; period; apgcode; find lwss; census; pattern 2o$o!; stabilize; echo {population} \"cells; #1\" {{x}}; new; bbox; cells";
+
+#[test]
+fn plain_results() {
+    insta::assert_snapshot!(eval(TOUR));
+}
+
+#[test]
+fn json_results() {
+    let run = run(&["--json", "-e", TOUR, "-e", "step -1"]);
+    for line in run.out.lines().chain(run.err.lines()) {
+        let object: serde_json::Value = serde_json::from_str(line).unwrap();
+        assert!(object["command"].is_string() && object["generation"].is_string(), "{line}");
+    }
+    insta::assert_snapshot!(run.out + &run.err);
+}
+
+#[test]
+fn pictures_in_the_terminal() {
+    insta::assert_snapshot!(eval(
+        "load gosper-gun; step 90; show; show -10 -2 70 30; plot 30 by 10; step 10^100; show; reset; plot 41 times 10"
+    ));
+}
+
+#[test]
+fn the_board_of_the_interface() {
+    let run = run_in(
+        Path::new("."),
+        &["-", "-e", "rule; step; board; rule B3/S23; board"],
+        "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]",
+    );
+    assert_eq!(run.out, "B3/S23:P3,4\n[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n[[1,0,1],[0,1,1],[0,1,0]]\n");
+}
+
+#[test]
+fn expressions_are_exact() {
+    for (text, value) in [
+        ("1e3 + 2.5e9 + 1_000 + 1,000,000", "2501002000"),
+        ("48*(121^10-1)", "32291999756762880441600"),
+        ("2^3^2", "512"),
+        ("-2^2", "-4"),
+        ("(-2)^3 - -1", "-7"),
+        ("-7/2", "-4"),
+        ("-7%3", "2"),
+        ("10 - 3 - 2 * 2", "3"),
+        ("(-1)^(10^100+1)", "-1"),
+    ] {
+        assert_eq!(eval(&format!("echo {{{text}}}")), value, "{text}");
+    }
+    assert_eq!(
+        eval("if 1 == 1 or 1 == 2 and 1/0 == 0; echo yes; end; for i in 7..=1 by -3; echo {i}; end"),
+        "yes\n7\n4\n1"
+    );
+}
+
+#[test]
+fn mistakes_name_their_place_and_cause() {
+    let deep = format!("step {}1", "-".repeat(300));
+    let mistakes = [
+        "stpe 5",
+        "step 1.5",
+        "step 1.000",
+        "step 1,5",
+        "step 10k",
+        "step 1 000",
+        "step 2^-1",
+        "step 9^9^9",
+        "step 2^2000000",
+        "step -1",
+        "step (1",
+        "step n",
+        "step 1/0",
+        &deep,
+        "set 1",
+        "set 1 + 2 3",
+        "let population = 1",
+        "let and = 1",
+        "assert 1",
+        "assert 1 = 1",
+        "assert 2 < 1",
+        "load glidr",
+        "load \"a",
+        "echo {1",
+        "save x.txt",
+        "save no/such/folder.rle",
+        "rule B3/S239",
+        "transform rotate",
+        "paste glider 0 0 nor",
+        "recall x",
+        "undo",
+        "for i in 1..3",
+        "end",
+        "for i in 1..3 by 0; end",
+        "watch",
+        "load glider; step 5; set 9 9; goto 1",
+        "load gosper-gun; step 10^50; save x.rle",
+    ];
+    let messages = mistakes.map(|text| {
+        let run = run(&["-e", text]);
+        assert_eq!((run.status, run.out.as_str()), (1, ""), "{text}");
+        run.err
+    });
+    insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn a_command_file_stops_at_a_mistake_and_the_prompt_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let commands = "\u{feff}#!/usr/bin/env hashlife\r\nload glider\r\nSTEP 4; gen\r\n  step 1.5\r\ngen\r\n";
+    fs::write(folder.path().join("run.hl"), commands).unwrap();
+    let file = run_in(folder.path(), &["-f", "run.hl"], "");
+    assert!(file.status == 1 && file.out == "4\n" && file.err.contains("run.hl:4:8"), "{}", file.err);
+    let prompt = run_in(folder.path(), &["-i"], commands);
+    assert_eq!((prompt.status, prompt.out.as_str()), (0, "4\n4\n"));
+}
+
+#[test]
+fn pasted_rle_loads() {
+    let run =
+        run_in(Path::new("."), &["-i"], "#N Pasted\n#C A comment\nx = 3, y = 3, rule = B36/S23\nbo$2b\no$3o!\nrle\n");
+    assert_eq!(run.out, "#CXRLE Pos=0,0\n#N Pasted\n#C A comment\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
+}
+
+#[test]
+fn flags_run_in_order_and_files_are_found_beside_their_script() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    fs::write(folder.path().join("sub/line.rle"), "x = 3, y = 1, rule = Unknown\n3o!").unwrap();
+    fs::write(folder.path().join("sub/a.hl"), "default n = 1; default m = 2; load line.rle; echo {n} {m}; rule")
+        .unwrap();
+    fs::write(folder.path().join("sub/self.hl"), "source self.hl").unwrap();
+    let run = run_in(
+        folder.path(),
+        &["-e", "echo first", "-f", "sub/a.hl", "-e", "quit; echo never", "-D", "n=2^4", "--rule", "Seeds"],
+        "",
+    );
+    assert_eq!((run.status, run.out.as_str()), (0, "first\n16 2\nB2/S\n"));
+    let run = run_in(folder.path(), &["-f", "sub/self.hl"], "");
+    assert!(run.status == 1 && run.err.contains("source itself"), "{}", run.err);
+}
+
+#[test]
+fn wrong_usage_is_status_2() {
+    for flags in [
+        ["--memory", "lots"],
+        ["--threads", "0"],
+        ["--rule", "B9"],
+        ["-D", "n"],
+        ["--timeout", "soon"],
+        ["--bogus", "1"],
+    ] {
+        assert_eq!(run(&flags).status, 2, "{flags:?}");
+    }
+    assert!(run(&["--completions", "bash"]).out.contains("--checkpoint-every"));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut child = program(Path::new("."), &["glider", "-e", "series 10^100 by 1"]).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap(), "0,5,3,3");
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn pictures_hold_the_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        run_in(folder.path(), &["glider", "-e", "image a.png 0 0 3 3; gif a.gif 5 2; gen; plot 9 by 1 to a.svg"], "");
+    assert_eq!((run.status, run.out.as_str()), (0, "8\n"));
+    let open = |name: &str| BufReader::new(fs::File::open(folder.path().join(name)).unwrap());
+
+    let mut png = png::Decoder::new(open("a.png")).read_info().unwrap();
+    let mut pixels = vec![0; png.output_buffer_size().unwrap()];
+    let side = png.next_frame(&mut pixels).unwrap().width as usize;
+    let dark = |cell: usize| u8::from(pixels[cell / 3 * (side / 3) * side + cell % 3 * (side / 3)] > 128);
+    assert_eq!(Vec::from_iter((0..9).map(dark)), [0, 1, 0, 0, 0, 1, 1, 1, 1]);
+    assert_eq!(gif::Decoder::new(open("a.gif")).unwrap().into_iter().count(), 5);
+    insta::assert_snapshot!(std::io::read_to_string(open("a.svg")).unwrap());
+}
