@@ -16,7 +16,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if universe.load_from(PREFIX.as_bytes().chain(bytes)).is_err() {
         return;
     }
-    let facts = |universe: &mut Universe| (universe.population().unwrap(), universe.bounding_box(), universe.generation().clone(), universe.rule().clone());
+    let facts = |universe: &mut Universe| {
+        (
+            universe.population().unwrap(),
+            universe.bounding_box(),
+            universe.generation().clone(),
+            universe.rule().clone(),
+        )
+    };
     let before = facts(&mut universe);
     for format in [Format::Macrocell, Format::Rle] {
         let mut text = Vec::new();

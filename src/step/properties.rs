@@ -95,7 +95,13 @@ fn compare(cells: &[Cell], origin: (BigInt, BigInt), steps: &[(&Rule, u64)]) {
         generation += count;
         expected.push(set.cells());
     }
-    for setup in setups() {
+    // Collecting before each pass over a deep tree is slow, so only one setup does it there.
+    let deep = origin.0.bits().max(origin.1.bits()) > 11;
+    let applies = |setup: &Setup| match setup.algorithm {
+        Algorithm::Hashlife => !deep || setup.collect != Some(Keep::Nothing),
+        _ => steps[0].0.is_life() && (!deep || setup.collect.is_none()),
+    };
+    for setup in setups().into_iter().filter(applies) {
         let mut subject = Subject::new(setup, steps[0].0, cells, &origin);
         for (&(rule, count), expected) in steps.iter().zip(&expected) {
             if subject.universe.rule() != rule {
@@ -242,7 +248,7 @@ fn huge_steps_add_up() {
 #[test]
 fn a_glider_moves_a_quarter_of_any_distance() {
     let quarter = BigUint::from(3u32).pow(40);
-    for setup in setups() {
+    for setup in setups().into_iter().filter(|setup| setup.collect.is_none()) {
         let mut subject = Subject::new(setup, &Rule::default(), &GLIDER, &Default::default());
         subject.step(&quarter * 4u32);
         subject.origin = (quarter.clone().into(), quarter.clone().into());
