@@ -43,11 +43,3 @@ pub use num_bigint::{BigInt, BigUint};
 pub use rule::{Rule, RuleError};
 pub use universe::{Algorithm, Options, PasteMode, Pattern, ReadOptions, Stats, Universe};
 pub use warning::Warning;
-
-macro_rules! tune {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d))
-    }};
-}
-pub(crate) use tune;

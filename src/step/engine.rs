@@ -13,14 +13,20 @@ use crate::tree::{self, Tree};
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Tasks in a batch, for each thread.
 const BATCH: usize = 1024;
 /// A task at the lowest level counts as this much work; any other pass on a task, as one.
 const BASE_WORK: u64 = 8;
-/// A pass with less work than this stays on one thread.
+/// A result one level higher outlasts this many more ticks of the collector's clock, as it
+/// costs more to find again.
+const LEVEL_BONUS: u32 = 2;
+/// A pass with less work than this stays on one thread. Sharing narrower ones, even with
+/// threads that spin, loses more to moving cache lines than it gains.
 const WIDE: u64 = 160;
+/// With this many nodes even narrow work moves into the pool, whose threads rebuild the index.
+const LARGE: usize = 1 << 17;
 
 /// The universe as one tree, or as StreamLife's two, of equal level.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +43,8 @@ pub(crate) struct Engine {
     spans: Spans,
     stack: Stack,
     scratch: Box<Scratch>,
+    /// One for each thread of the pool.
+    scratches: Vec<Mutex<Box<Scratch>>>,
     threads: usize,
     /// Started by the first wide batch.
     pool: Option<Arc<ThreadPool>>,
@@ -60,11 +68,12 @@ impl Engine {
             spans: Spans::default(),
             stack: Stack::new(monitor),
             scratch: Scratch::new(),
+            scratches: Vec::new(),
             threads,
             pool: None,
             // Every level of a step pins a batch and its squares, so little memory means small ones.
-            batch: (crate::tune!("BATCH", BATCH) * threads).min(monitor.limit() >> 16).max(8),
-            wide: crate::tune!("WIDE", WIDE as usize) as u64,
+            batch: (BATCH * threads).min(monitor.limit() >> 16).max(8),
+            wide: WIDE,
             work: 0,
             work_limit: u64::MAX,
             #[cfg(test)]
@@ -141,6 +150,7 @@ impl Engine {
             return Ok(());
         }
         if self.pool.is_none() {
+            self.scratches.resize_with(self.threads, || Scratch::new().into());
             self.pool =
                 ThreadPoolBuilder::new().num_threads(self.threads).stack_size(512 << 10).build().ok().map(Arc::new);
         }
@@ -177,7 +187,7 @@ impl Engine {
             let count = self.stack.tasks.len() - frame.start;
             let work = count as u64 * if frame.stage == Stage::Base { BASE_WORK } else { 1 };
             let shared = work >= self.wide && self.threads > 1;
-            if shared && !in_pool {
+            if !in_pool && self.threads > 1 && (shared || store.nodes.len() > LARGE) {
                 return Ok(false);
             }
             self.work += work;
@@ -193,7 +203,7 @@ impl Engine {
                 Stage::Join | Stage::AskPairs(_) => self.spans.halves(frame.span, frame.level).1,
                 _ => frame.span,
             };
-            let stamp = store.stamp(((frame.level - Tree::LOWEST) as usize * crate::tune!("BONUS", 2)).min(60) as u8);
+            let stamp = store.stamp(((frame.level - Tree::LOWEST) * LEVEL_BONUS).min(60) as u8);
             let pass =
                 Pass { kernel: &self.kernel, level: frame.level, job: frame.job, stage: frame.stage, span, stamp };
             match pass.reserve(store, count) {
@@ -207,7 +217,10 @@ impl Engine {
             let tasks = &mut self.stack.tasks[frame.start..];
             if shared {
                 let store = &*store;
-                let start = || (Worker::new(pass, store.shared()), Scratch::new());
+                let start = || {
+                    let scratch = &self.scratches[rayon::current_thread_index().expect("this is the pool")];
+                    (Worker::new(pass, store.shared()), scratch.lock().unwrap_or_else(PoisonError::into_inner))
+                };
                 let group = if frame.stage == Stage::Base { TASKS / 4 } else { TASKS };
                 tasks.par_chunks_mut(group).for_each_init(start, |(worker, scratch), tasks| worker.run(tasks, scratch));
             } else {

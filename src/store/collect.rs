@@ -18,6 +18,9 @@ const PINNED: u32 = 255;
 const EPOCH: usize = 128;
 /// The clock ticks this often while the memory fills.
 const TICKS: usize = 64;
+/// Results may keep this share, in percent, of the memory that is not pinned. More means
+/// frequent collections, and less means finding results again.
+const KEPT: usize = 50;
 
 /// What a collection keeps beyond the roots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +125,7 @@ impl Store {
         let pinned = bytes[PINNED as usize];
         let mut cutoff = PINNED;
         if keep != Keep::Nothing {
-            let mut spare = available.saturating_sub(pinned) / 100 * crate::tune!("KEEP", 50);
+            let mut spare = available.saturating_sub(pinned) / 100 * KEPT;
             while cutoff > 1 && bytes[cutoff as usize - 1] <= spare {
                 cutoff -= 1;
                 spare -= bytes[cutoff as usize];

@@ -12,18 +12,20 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 pub(super) struct Index {
     slots: Region<AtomicU32>,
-    _lease: Lease,
+    lease: Lease,
 }
 
 impl Index {
     pub fn empty(monitor: &Monitor) -> Self {
-        Self { slots: Region::empty(), _lease: monitor.lease() }
+        Self { slots: Region::empty(), lease: monitor.lease() }
     }
 
-    pub fn new(monitor: &Monitor, len: usize) -> Result<Self, Halt> {
-        let mut lease = monitor.lease();
-        lease.resize(len * size_of::<u32>())?;
-        Ok(Self { slots: Region::new(len)?, _lease: lease })
+    /// Frees every slot, and makes them `len`. Growing in place keeps the pages that have been
+    /// touched, as clearing one costs a tenth of touching a new one.
+    pub fn renew(&mut self, len: usize) -> Result<(), Halt> {
+        self.lease.resize(len * size_of::<u32>())?;
+        self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
+        self.slots.resize(len)
     }
 
     pub fn len(&self) -> usize {

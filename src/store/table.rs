@@ -29,11 +29,15 @@ const TIGHT_LOAD: usize = 80;
 
 type Records<K> = [UnsafeCell<Record<K>>];
 
+/// On cache lines of its own, as threads add to it while they read the rest of the table.
+#[repr(align(128))]
+struct Length(AtomicU32);
+
 pub(crate) struct Table<K: Key> {
     /// Position 0 is the blank key. The mapping may be longer than what is paid for.
     records: Region<UnsafeCell<Record<K>>>,
     lease: Lease,
-    len: AtomicU32,
+    len: Length,
     /// How long the table can get before `reserve` has work to do.
     room: usize,
     /// Has no slots after a collection, until `reserve` rebuilds it.
@@ -54,7 +58,7 @@ impl<K: Key> Table<K> {
         Self {
             records: Region::new(1).expect("one page can be mapped"),
             lease: monitor.lease(),
-            len: AtomicU32::new(1),
+            len: Length(AtomicU32::new(1)),
             room: 0,
             index: Index::empty(monitor),
             expected: 0,
@@ -63,7 +67,7 @@ impl<K: Key> Table<K> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.len.load(Relaxed) as usize
+        self.len.0.load(Relaxed) as usize
     }
 
     /// The bytes paid for the arena.
@@ -141,16 +145,14 @@ impl<K: Key> Table<K> {
         if wanted > slots + spare {
             return Err(Halt::Full);
         }
-        // The old index goes first, so that the two never add up.
-        self.drop_index();
-        self.index = self.filled(Index::new(&monitor, wanted)?)?;
+        self.index.renew(wanted).and_then(|()| self.fill_index()).inspect_err(|_| self.drop_index())?;
         Ok(needed.max(wanted * LOAD / 100))
     }
 
-    /// Enters every record in a new index. Within a thread pool, its threads share the work.
-    fn filled(&self, index: Index) -> Result<Index, Halt> {
+    /// Enters every record in the empty index. Within a thread pool, its threads share the work.
+    fn fill_index(&self) -> Result<(), Halt> {
         const PART: usize = 1 << 13;
-        let slots = index.view();
+        let slots = self.index.view();
         let fill = |start: usize, shared: bool| {
             let end = self.len().min(start + PART);
             let mut hashes = [0; 2 * AHEAD];
@@ -167,11 +169,10 @@ impl<K: Key> Table<K> {
             self.lease.monitor().check()
         };
         if self.len() > 8 * PART && rayon::current_thread_index().is_some() {
-            (1..self.len()).into_par_iter().step_by(PART).try_for_each(|start| fill(start, true))?;
+            (1..self.len()).into_par_iter().step_by(PART).try_for_each(|start| fill(start, true))
         } else {
-            (1..self.len()).step_by(PART).try_for_each(|start| fill(start, false))?;
+            (1..self.len()).step_by(PART).try_for_each(|start| fill(start, false))
         }
-        Ok(index)
     }
 
     /// Interns one key, making room for it.
@@ -182,7 +183,7 @@ impl<K: Key> Table<K> {
         }
         self.reserve(1)?;
         let (hash, slots) = (key.hash(), self.index.view());
-        Ok(self.interner(false).find_or_add(slots, key, hash, &[]))
+        Ok(self.interner(false).find_or_add(slots, key, hash, 1))
     }
 
     /// Unless `shared`, the caller makes sure that no other thread uses the table.
@@ -208,7 +209,7 @@ impl<K: Key> Table<K> {
                 len += 1;
             }
         }
-        (*self.len.get_mut(), self.expected) = (len as u32, expected);
+        (*self.len.0.get_mut(), self.expected) = (len as u32, expected);
         let paid = expected.max(len).min(self.lease.bytes() / size_of::<Record<K>>());
         if self.records.resize(paid.max(len)).is_ok() {
             _ = self.lease.resize(paid * size_of::<Record<K>>());
@@ -255,7 +256,7 @@ impl<K: Key> Interner<'_, K> {
         let mut count = 0;
         for (first, keys) in (0..).step_by(64).zip(keys.chunks(64)) {
             let wanted = keys.iter().rev().fold(0, |mask: u64, key| 2 * mask + u64::from(!key.is_blank()));
-            for (number, lookup) in bits(wanted).zip(&mut scratch.0[count..]) {
+            for (number, lookup) in bits(wanted).zip(&mut scratch.lookups[count..]) {
                 (lookup.hash, lookup.number) = (keys[number as usize].hash(), first + number);
                 // Starting early hides some of the wait, which matters most to narrow batches.
                 if count < 2 * AHEAD {
@@ -265,11 +266,19 @@ impl<K: Key> Interner<'_, K> {
             }
         }
 
-        let lookups = &mut scratch.0[..count];
+        let lookups = &mut scratch.lookups[..count];
         let fetch_slot = |lookup: &Lookup| slots.prefetch(slots.home(lookup.hash));
         let fetch_record = |lookup: &mut Lookup| {
             lookup.found = slots.seek(slots.home(lookup.hash), lookup.hash).1;
             prefetch_record(records, lookup.found as usize);
+        };
+        // Which keys are new cannot be predicted, so they are set aside without a branch.
+        let mut missed = 0;
+        let mut compare = |&Lookup { hash, number, found }: &Lookup| {
+            ids[number as usize] = Id(K::TAG | found);
+            scratch.misses[missed as u8 as usize] = (hash, number);
+            // The key is not blank, so it differs from record 0.
+            missed += usize::from(!record(records, found as usize).key.same(&keys[number as usize]));
         };
         lookups.iter_mut().take(AHEAD).for_each(fetch_record);
         let steady = count.saturating_sub(2 * AHEAD);
@@ -277,30 +286,19 @@ impl<K: Key> Interner<'_, K> {
             let window = &mut lookups[turn..=turn + 2 * AHEAD];
             fetch_slot(&window[2 * AHEAD]);
             fetch_record(&mut window[AHEAD]);
-            self.finish(slots, records, keys, ids, &window[..=AHEAD]);
+            compare(&window[0]);
         }
         lookups.iter_mut().skip(steady + AHEAD).for_each(fetch_record);
-        for turn in steady..count {
-            self.finish(slots, records, keys, ids, &lookups[turn..]);
+        lookups[steady..].iter().for_each(compare);
+
+        for (done, &(hash, number)) in scratch.misses[..missed].iter().enumerate() {
+            ids[number as usize] = self.find_or_add(slots, &keys[number as usize], hash, (missed - done) as u32);
         }
     }
 
-    /// Ends the first of some lookups that have seen their slots.
+    /// With this one, at most `coming` keys are about to be added.
     #[inline(always)]
-    fn finish(&mut self, slots: Slots, records: &Records<K>, keys: &[K], ids: &mut [Id], ahead: &[Lookup]) {
-        let Lookup { hash, number, found } = ahead[0];
-        let key = &keys[number as usize];
-        // The key is not blank, so it differs from record 0.
-        ids[number as usize] = if record(records, found as usize).key.same(key) {
-            Id(K::TAG | found)
-        } else {
-            self.find_or_add(slots, key, hash, ahead)
-        };
-    }
-
-    /// `ahead` are this lookup and those to come that have seen their slots.
-    #[inline(never)]
-    fn find_or_add(&mut self, slots: Slots, key: &K, hash: u32, ahead: &[Lookup]) -> Id {
+    fn find_or_add(&mut self, slots: Slots, key: &K, hash: u32, coming: u32) -> Id {
         let mut from = slots.home(hash);
         loop {
             let (slot, found) = slots.seek(from, hash);
@@ -311,7 +309,7 @@ impl<K: Key> Interner<'_, K> {
                 from = slot + 1;
                 continue;
             }
-            let position = self.next_position(ahead);
+            let position = self.next_position(coming);
             self.write(position, *key);
             if slots.fill(slot, hash, position, self.shared) {
                 self.free.start += 1;
@@ -322,17 +320,15 @@ impl<K: Key> Interner<'_, K> {
     }
 
     #[inline(always)]
-    fn next_position(&mut self, ahead: &[Lookup]) -> u32 {
-        let len = &self.table.len;
+    fn next_position(&mut self, coming: u32) -> u32 {
+        let len = &self.table.len.0;
         if !self.shared {
             let start = len.load(Relaxed);
             len.store(start + 1, Relaxed);
             self.free = start..start + 1;
         } else if self.free.is_empty() {
-            // As many as look to be needed, and so never more than was reserved.
-            let run = 1 + ahead.iter().skip(1).filter(|lookup| lookup.found == 0).count() as u32;
-            let start = len.fetch_add(run, Relaxed);
-            self.free = start..start + run;
+            let start = len.fetch_add(coming, Relaxed);
+            self.free = start..start + coming;
         }
         debug_assert!(self.free.end as usize <= self.table.room, "room was reserved");
         self.free.start
@@ -354,7 +350,13 @@ impl<K: Key> Drop for Interner<'_, K> {
 }
 
 /// Working space for [`Interner::intern_all`].
-pub(crate) struct Lookups([Lookup; GROUP]);
+pub(crate) struct Lookups {
+    lookups: [Lookup; GROUP],
+    /// The hash and the number of each key that was not found at once. A byte indexes it.
+    misses: [(u32, u32); 256],
+}
+
+const _: () = assert!(GROUP < 256);
 
 #[derive(Clone, Copy, Default)]
 struct Lookup {
@@ -367,6 +369,6 @@ struct Lookup {
 
 impl Default for Lookups {
     fn default() -> Self {
-        Self([Lookup::default(); _])
+        Self { lookups: [Lookup::default(); _], misses: [(0, 0); _] }
     }
 }

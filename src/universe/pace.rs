@@ -28,7 +28,7 @@ pub(super) struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { exponent: crate::tune!("FIRST", FIRST as usize) as u64, leap: 1, hold: 0, last: (0, Duration::ZERO) }
+        Self { exponent: FIRST, leap: 1, hold: 0, last: (0, Duration::ZERO) }
     }
 }
 

@@ -76,26 +76,12 @@ impl Universe {
             match self.take_stride(stride, &remaining, &mut walk) {
                 Ok((cells, generations)) => {
                     check_bits(u64::from(cells.tree().level) - 2)?;
-                    if crate::tune!("HIST", 0) == 2 {
-                        eprint!(
-                            "{}{}:{}k/{}ms ",
-                            if self.strategy.is_paired() { "S" } else { "" },
-                            generations.bits() - 1,
-                            (self.engine.work - work) / 1000,
-                            started.elapsed().as_millis()
-                        );
-                    }
                     let work = self.engine.work - work;
                     if self.now.rule.is_life() && self.now.rule.grid().is_none() {
-                        // A stride makes about one node for every four units of work.
-                        let opposing = || {
-                            let o = opposing_share(&self.store, self.engine.kernel(), work as usize / 8);
-                            if crate::tune!("HIST", 0) == 2 {
-                                eprint!("[{o}%] ");
-                            }
-                            o
-                        };
-                        self.strategy.completed(generations.bits(), work, opposing);
+                        // A stride makes about one node for every four units of work; look at the later half.
+                        let opposing = || opposing_share(&self.store, self.engine.kernel(), work as usize / 8);
+                        let ahead = 1 << (remaining.bits() - generations.bits()).min(32);
+                        self.strategy.completed(generations.bits(), work, ahead, opposing);
                     }
                     if generations == planned {
                         let target = (began.elapsed() / 8).max(Duration::from_secs(2)).min(every / 2);

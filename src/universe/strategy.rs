@@ -9,9 +9,12 @@ use crate::tree::Held;
 
 /// Strides with less work than this (some tens of milliseconds) are not worth a look.
 const LEAST_WORK: u64 = 150_000;
-/// The share of new nodes, in percent, that must be opposing streams. Gemini, which StreamLife
-/// slows, stays below it; the Demonoid and the linear propagator rise far above.
+/// A trial needs this share of new nodes, in percent, to be opposing streams...
 const LEAST_OPPOSING: usize = 40;
+/// ...and so many strides' worth of work in the job, to make up for it if it fails...
+const LEAST_STRIDES: u64 = 30;
+/// ...unless the share is this high. Gemini, which StreamLife slows, reaches about 65.
+const SURE_OPPOSING: usize = 80;
 
 pub(super) struct Strategy {
     algorithm: Algorithm,
@@ -69,16 +72,20 @@ impl Strategy {
         wanted
     }
 
-    /// Learns from a stride. `opposing` measures the share of its nodes that are opposing streams.
-    pub fn completed(&mut self, bits: u64, work: u64, opposing: impl FnOnce() -> usize) {
+    /// Learns from a stride, with about `ahead` more like it still to go. `opposing` measures
+    /// the share of its nodes that are opposing streams.
+    pub fn completed(&mut self, bits: u64, work: u64, ahead: u64, opposing: impl FnOnce() -> usize) {
         self.work += work;
         let after_trial = self.give_up_trial();
         let due = self.algorithm == Algorithm::Auto
             && !self.cramped
             && !after_trial
+            && bits > 6
             && work >= LEAST_WORK
             && self.work >= self.next_trial;
-        if due && bits > 6 && (self.is_paired() || opposing() >= crate::tune!("OPP", LEAST_OPPOSING)) {
+        let least =
+            || if ahead.saturating_add(self.work / work) >= LEAST_STRIDES { LEAST_OPPOSING } else { SURE_OPPOSING };
+        if due && (self.is_paired() || opposing() >= least()) {
             self.trial = Some((bits, work));
         }
     }
