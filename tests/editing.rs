@@ -122,7 +122,7 @@ fn history_goes_back_and_forth() {
     assert!(universe.undo() && universe.undo());
     assert_eq!((universe.generation(), universe.rule()), (&100u32.into(), &Rule::default()));
 
-    let failed: Result<(), ()> = universe.transaction(|universe| Err(universe.step(5u32).unwrap()));
+    let failed = universe.transaction(|universe| universe.step(5u32).and_then(|()| universe.goto(0u32)));
     assert!(failed.is_err() && universe.redo());
     assert_eq!(cells(&mut universe), expected);
     universe.reset().unwrap();

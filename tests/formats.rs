@@ -163,6 +163,8 @@ fn positions_and_generations_are_never_cut() {
     // Golly's alignment of macrocell roots.
     assert_eq!(cells(&mut loaded("[M2]\n*$\n4 0 0 0 1")), [(0, 1)]);
     assert_eq!(cells(&mut loaded("[M2]\n$$$$$$$*$\n4 0 1 0 0")), [(0, 0)]);
+    // In Golly, a #P with no coordinates moves nothing.
+    assert_eq!(cells(&mut loaded("#Life 1.05\n#P\n*\n#P 5 5\n*\n#P\n**")), [(0, 0), (5, 5), (5, 6), (6, 6)]);
 }
 
 #[test]

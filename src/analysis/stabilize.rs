@@ -13,6 +13,9 @@ use std::collections::BTreeSet;
 
 /// Looks are a multiple of this far apart, so that common ash has the same population at each.
 const ROUND: u32 = 120;
+/// A pattern of more cells than this, whose population has risen at each of so many looks, is
+/// not worth taking apart.
+const STILL_GROWING: (u32, u32) = (20_000, 8);
 
 impl Universe {
     /// Runs to the first generation from which there are only still lifes, oscillators, and
@@ -76,12 +79,14 @@ impl Universe {
     /// Advances until the pattern is bodies that never meet, or by `limit`.
     fn run_until_clear(&mut self, limit: &BigUint) -> Result<Option<Vec<Body>>, Error> {
         let (mut elapsed, mut next_look) = (BigUint::ZERO, BigUint::ZERO);
-        let mut last_population = None;
+        let (mut last_population, mut rises) = (None, 0);
         loop {
             // Taking the pattern apart is slow, so it waits for a steady population. Now and
             // then it is tried anyway, for the sake of rarer periods.
             let population = Some(self.population()?);
-            if population == last_population || elapsed >= next_look || elapsed == *limit {
+            rises = if population > last_population { rises + 1 } else { 0 };
+            let growing = population > Some(STILL_GROWING.0.into()) && rises > STILL_GROWING.1;
+            if !growing && (population == last_population || elapsed >= next_look || elapsed == *limit) {
                 next_look = (&elapsed * 8u32).max(4000u32.into());
                 let effort = 3000 + 8 * elapsed.to_usize().unwrap_or(usize::MAX).min(100_000);
                 if let Some(bodies) = self.bodies(if elapsed == *limit { effort.max(300_000) } else { effort })?

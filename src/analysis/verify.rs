@@ -25,10 +25,9 @@ impl Universe {
             if expected.population() as u64 > limits::VERIFIED_CELLS {
                 return Err(Limit::Verify.into());
             }
-            self.with_room(|store, _| {
-                store.monitor.check().and_then(|()| lease.resize(expected.population() * BYTES_PER_CELL))
-            })?;
-            expected.step(&rule, generation);
+            self.with_room(|_, _| lease.resize(expected.population() * BYTES_PER_CELL))?;
+            expected.step_while(&rule, generation, || !lease.monitor().is_stopped());
+            lease.monitor().check().map_err(|halt| self.explain(halt))?;
         }
         drop(lease);
         let agreed = self.exploring(|universe| {

@@ -26,6 +26,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             [] => {}
             [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
             [b'#', ..] => match tag(text) {
+                ('P', "") => {}
                 ('P', corner) => (left, y) = coordinates(corner)?,
                 ('R', rule) => header.set_rule(rule, &line)?,
                 ('N', "") => header.set_rule("B3/S23", &line)?,

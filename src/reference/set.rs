@@ -25,15 +25,20 @@ impl CellSet {
     /// Steps from `generation` to the next. Only the parity of `generation` matters, and only
     /// to B0 rules. Coordinates must stay within `i64`, and within the rule's grid.
     pub fn step(&mut self, rule: &Rule, generation: u64) {
+        self.step_while(rule, generation, || true);
+    }
+
+    /// As [`Self::step`], but it gives up, leaving cells of no meaning, once `wanted` is false.
+    pub(crate) fn step_while(&mut self, rule: &Rule, generation: u64, wanted: impl Fn() -> bool) {
         let cell_at = |position| rule.grid().map_or(Some(position), |grid| grid.cell_at(position));
 
         // Only a cell with a live one in its neighbourhood can be live next.
         let mut neighbourhoods: HashMap<(i64, i64), u16> = HashMap::new();
-        for &(x, y) in &self.live {
+        for &(x, y) in self.live.iter().take_while(|_| wanted()) {
             let near = AROUND.iter().filter_map(|(dx, dy)| cell_at((x + dx, y + dy)));
             neighbourhoods.extend(near.map(|cell| (cell, 0)));
         }
-        for (&(x, y), bits) in &mut neighbourhoods {
+        for (&(x, y), bits) in neighbourhoods.iter_mut().take_while(|_| wanted()) {
             for (dx, dy) in AROUND {
                 let live = cell_at((x + dx, y + dy)).is_some_and(|cell| self.live.contains(&cell));
                 *bits = *bits << 1 | u16::from(live);

@@ -25,8 +25,10 @@ const LEVEL_BONUS: u32 = 2;
 /// A pass with less work than this stays on one thread. Sharing narrower ones, even with
 /// threads that spin, loses more to moving cache lines than it gains.
 const WIDE: u64 = 160;
-/// With this many nodes even narrow work moves into the pool, whose threads rebuild the index.
-const LARGE: usize = 1 << 17;
+/// A step enters the pool after this many times `WIDE` work, about a millisecond's worth, so
+/// that small steps do not wait for threads to wake. Even narrow work then has them rebuild
+/// the index.
+const LONG: u64 = 32;
 
 /// The universe as one tree, or as StreamLife's two, of equal level.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +48,7 @@ pub(crate) struct Engine {
     /// One for each thread of the pool.
     scratches: Vec<Mutex<Box<Scratch>>>,
     threads: usize,
-    /// Started by the first wide batch.
+    /// Started by the first long step.
     pool: Option<Arc<ThreadPool>>,
     batch: usize,
     wide: u64,
@@ -165,9 +167,10 @@ impl Engine {
         .map(drop)
     }
 
-    /// Takes one pass after another. Outside the pool, it returns false at the first that
-    /// threads should share.
+    /// Takes one pass after another. Outside the pool, it returns false once the step proves
+    /// long enough for threads.
     fn drive(&mut self, store: &mut Store, in_pool: bool) -> Result<bool, Halt> {
+        let long = self.work + LONG * self.wide;
         loop {
             if self.stack.reserve(self.batch).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
@@ -186,8 +189,8 @@ impl Engine {
 
             let count = self.stack.tasks.len() - frame.start;
             let work = count as u64 * if frame.stage == Stage::Base { BASE_WORK } else { 1 };
-            let shared = work >= self.wide && self.threads > 1;
-            if !in_pool && self.threads > 1 && (shared || store.nodes.len() > LARGE) {
+
+            if !in_pool && self.threads > 1 && self.work + work >= long {
                 return Ok(false);
             }
             self.work += work;
@@ -215,7 +218,7 @@ impl Engine {
             }
 
             let tasks = &mut self.stack.tasks[frame.start..];
-            if shared {
+            if in_pool && work >= self.wide {
                 let store = &*store;
                 let start = || {
                     let scratch = &self.scratches[rayon::current_thread_index().expect("this is the pool")];

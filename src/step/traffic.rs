@@ -6,6 +6,8 @@ use crate::store::{Id, Store};
 const SAMPLES: usize = 100;
 /// A sample is judged by at most this many of its distinct squares on each level.
 const BREADTH: usize = 12;
+/// A sample of more levels than this does not count, as it would cost more than its stride.
+const DEPTH: usize = 64;
 
 /// Of the `recent` newest nodes, the share in percent that hold nothing but ships going both
 /// ways along one axis.
@@ -16,11 +18,13 @@ pub(crate) fn opposing_share(store: &Store, kernel: &Kernel, recent: usize) -> u
 
 fn is_opposing(store: &Store, kernel: &Kernel, node: Id) -> bool {
     let mut squares = vec![node];
-    loop {
+    for depth in 0.. {
         let mut children: Vec<Id> =
             squares.iter().flat_map(|&node| store.children(node)).filter(|child| !child.is_empty()).collect();
         if children.first().is_none_or(|child| child.is_leaf()) {
             break;
+        } else if depth == DEPTH {
+            return false;
         }
         children.sort_unstable();
         children.dedup();

@@ -26,7 +26,7 @@ fn overview() -> String {
     let mut text = String::new();
     for (title, commands) in table::GROUPS {
         text += &format!("{title}\n");
-        commands.iter().for_each(|command| text += &format!("  {:32}  {}\n", command.synopsis(), command.about));
+        commands.iter().for_each(|command| text += &format!("  {:34}  {}\n", command.synopsis(), command.about));
     }
     format!(
         "{text}\n{NUMBERS}\nA RECT is X Y WIDTH HEIGHT. ';' separates commands, and pasted RLE loads.\n'help COMMAND' gives an example."
