@@ -54,12 +54,17 @@ def number(pattern: str, text: str) -> int | None:
     return int(re.sub(r"[,_]", "", found[-1])) if found else None
 
 
-def run_ours(args: argparse.Namespace, file: str, log2: str) -> Run:
-    seconds, mib, out = execute([args.binary, file, "-e", f"step 2^{log2}; population", *args.flags], args.limit)
+def run_ours(args: argparse.Namespace, variant: str, file: str, log2: str) -> Run:
+    """`variant` is more flags, or the name of a vector path."""
+    simd = [f"HASHLIFE_SIMD={variant}"] if variant in ("portable", "avx2", "avx512") else []
+    flags = args.flags + ([] if simd else variant.split())
+    command = ["env", *simd, args.binary, file, "-e", f"step 2^{log2}; population", *flags]
+    seconds, mib, out = execute(command, args.limit)
     return Run(seconds, mib, number(r"^(\d+)$", out))
 
 
-def run_peer(peer: str, file: str, log2: str, limit: float) -> Run:
+def run_peer(args: argparse.Namespace, peer: str, file: str, log2: str) -> Run:
+    limit = args.limit
     with tempfile.TemporaryDirectory() as scratch:
         if peer in ("golly", "quicklife"):
             if peer == "quicklife":  # it cannot read macrocell; the conversion is not timed
@@ -67,7 +72,8 @@ def run_peer(peer: str, file: str, log2: str, limit: float) -> Run:
                 file = f"{scratch}/in.rle"
             count = str(2 ** int(log2))
             algorithm = "HashLife" if peer == "golly" else "QuickLife"
-            seconds, mib, out = execute(["bgolly", "-a", algorithm, "-M", "8000", "-m", count, "-i", count, file], limit)
+            command = ["bgolly", "-a", algorithm, "-M", args.golly_memory, "-m", count, "-i", count, file]
+            seconds, mib, out = execute(command, limit)
             return Run(seconds, mib, number(r"^[\d,]+: ([\d,]+)$", out))
         if peer in ("lifelib", "streamlife"):
             layers = "1" if peer == "lifelib" else "-1"
@@ -101,6 +107,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--only", help="workload names, separated by commas")
     parser.add_argument("--peers", default="golly", help="any of golly,lifelib,gol_engines")
     parser.add_argument("--extra", action="store_true", help="add each workload's extra peer")
+    parser.add_argument("--variant", action="append", default=[], help="also time these flags, or this vector path")
+    parser.add_argument("--golly-memory", default="8000", help="in MiB")
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--limit", type=float, default=30, help="seconds allowed for one run")
     parser.add_argument("--geomean", type=float, default=0, help="least geometric mean of the ratios")
@@ -124,25 +132,28 @@ def main() -> int:
             continue
         file, log2, expected = str(args.patterns / row["file"]), row["log2_generations"], int(row["population"])
         rivals = peers + [row["extra_peer"]] * (args.extra and row["extra_peer"] != "-")
-        series: dict[str, list[Run]] = {name: [] for name in ["hashlife", *rivals]}
+        series: dict[str, list[Run]] = {name: [] for name in ["hashlife", *args.variant, *rivals]}
         for _ in range(args.runs):
-            series["hashlife"].append(run_ours(args, file, log2))
+            for variant in ["", *args.variant]:
+                series[variant or "hashlife"].append(run_ours(args, variant, file, log2))
             for peer in rivals:
                 if all(run.population == expected for run in series[peer]):
-                    series[peer].append(run_peer(peer, file, log2, args.limit))
+                    series[peer].append(run_peer(args, peer, file, log2))
         results = {name: median(runs, expected) for name, runs in series.items()}
-        ours = results.pop("hashlife")
-        if ours.population != expected:
-            sys.exit(f"{row['name']}: hashlife gave {ours.population} after {ours.seconds:.1f} s, not {expected}")
+        for name in ["hashlife", *args.variant]:
+            run = results[name]
+            if run.population != expected and (name == "hashlife" or run.seconds < args.limit):
+                sys.exit(f"{row['name']}: {name} gave {run.population} after {run.seconds:.1f} s, not {expected}")
         # A peer that ran out of time counts at the limit; one that failed or was wrong does not count.
-        counted = [r.seconds for r in results.values() if r.population == expected or r.seconds >= args.limit]
+        finishes = [results[peer] for peer in rivals]
+        counted = [run.seconds for run in finishes if run.population == expected or run.seconds >= args.limit]
         if not counted:
             sys.exit(f"{row['name']}: no peer gave {expected}")
-        ratios.append(min(counted) / ours.seconds)
+        ratios.append(min(counted) / results["hashlife"].seconds)
         cells = [
             f"{name} {run.seconds:.2f}s {run.mib}M"
             + ("" if run.population == expected else " (unfinished)" if run.population is None else " (wrong)")
-            for name, run in {"hashlife": ours, **results}.items()
+            for name, run in results.items()
         ]
         print(f"{row['name']:18} {ratios[-1]:5.1f}x | " + " | ".join(cells), flush=True)
     if not ratios:
