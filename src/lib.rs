@@ -16,6 +16,7 @@
 //! [`Warning`]s wait to be [taken](Universe::take_warnings).
 
 mod analysis;
+mod atomic;
 mod bounded;
 mod error;
 mod format;

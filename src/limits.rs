@@ -3,7 +3,7 @@
 /// Generations and coordinates have at most this many bits.
 pub const BITS: u64 = 1 << 20;
 
-/// The most cells listed one by one: live cells for RLE, Life 1.06 and
+/// The most cells listed one by one: runs of live cells for RLE; live cells for Life 1.06 and
 /// [`Universe::for_each_cell`](crate::Universe::for_each_cell); all cells of the box for
 /// plaintext, boards and soups.
 pub const LISTED_CELLS: u64 = 1 << 32;
@@ -17,6 +17,10 @@ pub const ANALYSED_CELLS: u64 = 4_000_000;
 
 /// The most live cells in an object that [`Universe::find`](crate::Universe::find) looks for.
 pub const SOUGHT_CELLS: u64 = 100_000;
+
+/// The longest period of an object whose other phases [`Universe::find`](crate::Universe::find)
+/// looks for.
+pub const SOUGHT_PERIOD: u64 = 1024;
 
 /// The most bytes in a pattern file, after decompression.
 pub const FILE_BYTES: u64 = 1 << 36;

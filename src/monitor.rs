@@ -112,8 +112,10 @@ impl Lease {
     pub fn reserve<T>(&mut self, vector: &mut Vec<T>, extra: usize) -> Result<(), Halt> {
         if vector.capacity() - vector.len() < extra {
             let capacity = (vector.len() + extra).max(vector.capacity() / 2 * 3);
-            self.resize(capacity.saturating_mul(size_of::<T>()))?;
+            // While it moves, the old and the new array both exist.
+            self.resize((vector.capacity() + capacity).saturating_mul(size_of::<T>()))?;
             vector.try_reserve_exact(capacity - vector.len()).map_err(|_| Halt::Full)?;
+            self.resize(capacity * size_of::<T>())?;
         }
         Ok(())
     }

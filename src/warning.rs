@@ -25,6 +25,12 @@ pub enum Warning {
     /// The format written has no place for the things named.
     #[error("this format does not keep the {0}; .rle and .mc do")]
     NotSaved(String),
+    /// See [`limits::SOUGHT_PERIOD`](crate::limits::SOUGHT_PERIOD).
+    #[error(
+        "the object does not return within {} generations, so only this phase was sought",
+        crate::limits::SOUGHT_PERIOD
+    )]
+    OnePhaseSought,
     /// The undo history gave way for memory.
     #[error("the undo history was dropped to free memory")]
     HistoryDropped,

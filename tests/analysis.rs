@@ -191,3 +191,52 @@ fn find_counts_isolated_copies_of_any_size() {
     add(&mut universe, "2o71b2o$2o71b2o!", -500, 0);
     assert_eq!(count(&mut universe, wide), 2u32.into());
 }
+
+#[test]
+fn find_seeks_every_phase_of_a_large_object_at_the_right_parity() {
+    let mut universe = Universe::default();
+    (0..700).for_each(|i| add(&mut universe, "xp15_4r4z4r4", i % 30 * 30, i / 30 * 30));
+    let object = universe.snapshot();
+    universe.step(7u32).unwrap();
+    assert_eq!((universe.find(&object, 1).unwrap().count, universe.take_warnings()), (1u32.into(), vec![]));
+
+    let other_parity = "rule B0124/S1; pattern xp2_77; store a; step; store b; new; paste b 0 0";
+    assert_eq!(eval(&format!("{other_parity}; find a")), "0 found");
+    assert!(run(&["acorn", "-e", "find acorn"]).err.contains("only this phase"));
+}
+
+#[test]
+fn objects_are_whole_across_the_edges_of_a_torus() {
+    // The block's halves are joined through the shift.
+    for (grid, right) in [("T10,10", 0), ("T10,10+3", -3), ("T10,10-2", 2), ("T10,0", 0)] {
+        let seam = format!("rule Life:{grid}; set -5 0; set -5 1; set 4 {right}; set 4 {}; verify 2", right + 1);
+        let answers = eval(&format!("{seam}; apgcode; census; find block"));
+        let expected = format!("xs4_33\n1  block (xs4_33)\n1 found (x y width height):\n4 {right} 2 2");
+        assert_eq!(answers.split_once('\n').unwrap().1, expected, "{grid}");
+    }
+    assert_eq!(eval("rule Life:T10,10; paste block -5 0; set 4 0; find block"), "0 found");
+    assert_eq!(eval("load glider; rule Life:T20,20; apgcode"), "xq4_153");
+    // A stripe around the torus is still, but is no object of the plane.
+    assert!(eval("rule Life:T8,2; pattern 8o!; census 100").starts_with("undecided"));
+    assert_eq!(run(&["-e", "rule Life:K10*,10; paste block -5 0; find block"]).status, 1);
+}
+
+#[test]
+fn the_census_of_a_torus_does_not_depend_on_where_its_edges_are() {
+    for seed in 0..12 {
+        let mut universe = Universe::default();
+        universe.load_soup("Life:T48,48".parse().unwrap(), 48, 48, 40, seed).unwrap();
+        assert!(universe.stabilize(LIMIT).unwrap());
+        let rolled = cells(&mut universe).into_iter().map(|(x, y)| ((x + 41) % 48 - 24, (y + 55) % 48 - 24));
+        let mut other = with_cells(&Vec::from_iter(rolled));
+        other.set_rule(universe.rule().clone()).unwrap();
+        assert_eq!(census(&mut other), census(&mut universe), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_vast_pattern_has_a_period_only_if_it_holds_together() {
+    let gliders = "load glider; paste glider 10^30 0";
+    assert!(eval(&format!("{gliders}; period 10")).starts_with("period 4, moving (1, 1)"));
+    assert!(eval(&format!("{gliders} flip_x; period")).starts_with("undecided"));
+}

@@ -122,7 +122,7 @@ fn history_goes_back_and_forth() {
     assert!(universe.undo() && universe.undo());
     assert_eq!((universe.generation(), universe.rule()), (&100u32.into(), &Rule::default()));
 
-    let failed = universe.transaction(|universe| universe.step(5u32).and_then(|()| universe.goto(0u32)));
+    let failed = universe.transaction(|universe| universe.step(5u32).and_then(|()| universe.verify(u64::MAX)));
     assert!(failed.is_err() && universe.redo());
     assert_eq!(cells(&mut universe), expected);
     universe.reset().unwrap();
@@ -151,4 +151,17 @@ fn edits_outside_a_grid_or_a_limit_change_nothing() {
     assert!(matches!(universe.shift(BigInt::from(1) << (1 << 20), 0), Err(Error::Limit(_))));
     assert!(matches!(universe.restore(&builtin("glider").snapshot()), Err(Error::Invalid(_))));
     assert_eq!(cells(&mut universe), [(-1, 0), (0, 0), (1, 0)]);
+}
+
+#[test]
+fn a_step_or_a_goto_that_gets_nowhere_changes_nothing() {
+    let mut universe = builtin("acorn");
+    universe.step(1000u32).unwrap();
+    universe.step(1u32).unwrap();
+    assert!(universe.undo());
+    universe.monitor().stop();
+    assert!(matches!((universe.goto(900u32), universe.step(1u32)), (Err(Error::Stopped), Err(Error::Stopped))));
+    assert_eq!(*universe.generation(), 1000u32.into());
+    assert!(universe.redo());
+    assert_eq!(run(&["--rule", "HighLife", "-e", "undo"]).status, 1);
 }

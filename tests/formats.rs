@@ -171,7 +171,7 @@ fn positions_and_generations_are_never_cut() {
 fn huge_runs_load_and_the_longest_are_refused() {
     let mut universe = loaded("1000000000000b1000000000000o1000000000000$o!");
     assert_eq!(universe.population().unwrap(), 1_000_000_000_001u64.into());
-    assert!(matches!(universe.write(Format::Rle, Vec::new()), Err(Error::Limit(Limit::ListedCells))));
+    assert!(matches!(universe.write(Format::Life106, Vec::new()), Err(Error::Limit(Limit::ListedCells))));
 
     let mut universe = loaded("o!");
     universe.set(power(2, 128), 0, true).unwrap();
@@ -229,7 +229,8 @@ fn rules_take_the_canonical_form_that_golly_writes() {
         ("b2/s34h 34/2H", "B2/S34H"),
         ("w22", "W22"),
         ("Life:t30 Life:T30, Life:T30+30,30", "B3/S23:T30,30"),
-        ("Life:T10+13,8 Life:T10-7,8", "B3/S23:T10+3,8"),
+        ("Life:T10+13,8", "B3/S23:T10+3,8"),
+        ("Life:T10-17,8", "B3/S23:T10-7,8"),
         ("Life:K10,8 Life:k10,8*", "B3/S23:K10,8*"),
         ("Life:K10*+3,8", "B3/S23:K10*+1,8"),
         ("MAPAAD//w== MAPAAD//x", "MAPAAD//w"),
@@ -242,4 +243,18 @@ fn rules_take_the_canonical_form_that_golly_writes() {
     insta::assert_snapshot!(
         bad.split(' ').map(|text| format!("{}\n", text.parse::<Rule>().unwrap_err())).collect::<String>()
     );
+}
+
+#[test]
+fn long_runs_are_written_as_quickly_as_they_are_read() {
+    let data = "3b1000000000000o$o5b2000000000001o2bo!";
+    assert_eq!(eval(&format!("pattern {data}; rle")).lines().last(), Some(data));
+    let stripes = "2o2b".repeat(100) + "o!";
+    assert_eq!(cells(&mut loaded(&stripes)), Vec::from_iter((0..401).filter(|x| x % 4 < 2).map(|x| (x, 0))));
+}
+
+#[test]
+fn bare_digits_are_not_an_empty_pattern() {
+    let error = Universe::default().load_from("010\n001\n111\n".as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("only digits"), "{error}");
 }

@@ -83,3 +83,13 @@ fn threads_algorithms_and_memory_do_not_change_a_saved_file() {
         assert!(saved(flags) == plain, "{flags:?}");
     }
 }
+
+#[test]
+fn a_timeout_ends_a_silent_load_and_an_empty_soup() {
+    for arguments in [&["-"][..], &["-e", "soup 65536 65536 0 1"]] {
+        let mut child = program(Path::new("."), &[&["--timeout", "50ms"], arguments].concat()).spawn().unwrap();
+        let _open = child.stdin.take();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("timed out"));
+    }
+}

@@ -61,7 +61,9 @@ impl Universe {
     /// The present as bodies on the unbounded plane, if that is found with `effort` cell steps
     /// beyond a few for each cell.
     pub(super) fn bodies(&mut self, effort: usize) -> Result<Option<Vec<Body>>, Error> {
-        let Some(cells) = self.listed(&self.now.cells.clone(), crate::limits::ANALYSED_CELLS)? else { return Ok(None) };
+        let Some((cells, _lease)) = self.listed(&self.now.cells.clone(), crate::limits::ANALYSED_CELLS)? else {
+            return Ok(None);
+        };
         let (xs, ys) = (squeezed(cells.iter().map(|cell| &cell.0)), squeezed(cells.iter().map(|cell| &cell.1)));
         let near: Vec<Cell> = xs.into_iter().zip(ys).collect();
         let law = Law::new(&self.now.rule, self.now.generation.bit(0));

@@ -3,7 +3,7 @@
 use super::ash::Body;
 use super::meeting::Traffic;
 use super::orbit::{Cell, Law, corners, normalised};
-use super::{names, split};
+use super::{names, split, torus};
 use crate::error::Error;
 use crate::geometry::{Rect, Transform};
 use crate::rule::Grid;
@@ -45,9 +45,7 @@ impl Universe {
     pub fn census(&mut self, limit: impl Into<BigUint>) -> Result<Option<Census>, Error> {
         self.exploring(|universe| {
             let grid = universe.rule().grid().copied();
-            let on_grid =
-                |bodies: &Vec<Body>| grid.is_none_or(|grid| bodies.iter().all(|body| is_clear_of_edges(body, &grid)));
-            if let Some(bodies) = universe.bodies(EFFORT)?.filter(on_grid) {
+            if let Some(bodies) = universe.present_bodies()? {
                 let at_rest = bodies.iter().all(|body| body.orbit.shift == (0, 0));
                 let is_clear =
                     Traffic::new(&bodies, universe.monitor()).is_clear().map_err(|halt| universe.explain(halt))?;
@@ -57,11 +55,23 @@ impl Universe {
             let bodies = match grid {
                 _ if universe.population()? > crate::limits::ANALYSED_CELLS.into() => None,
                 None => universe.settle(&limit)?,
-                Some(_) if universe.settle_on_grid(&limit)? => universe.bodies(EFFORT)?.filter(on_grid),
+                Some(_) if universe.settle_on_grid(&limit)? => universe.present_bodies()?,
                 Some(_) => None,
             };
             bodies.map(|bodies| universe.count(&bodies, true)).transpose()
         })
+    }
+
+    /// The present as bodies, if their next cycle is the same on its grid as on the plane.
+    fn present_bodies(&mut self) -> Result<Option<Vec<Body>>, Error> {
+        let Some(&grid) = self.rule().grid() else { return self.bodies(EFFORT) };
+        let Some(bodies) = self.exploring(|universe| universe.leave_grid().and_then(|()| universe.bodies(EFFORT)))?
+        else {
+            return Ok(None);
+        };
+        let fit = bodies.iter().all(|body| is_clear_of_edges(body, &grid))
+            || self.with_room(|store, _| torus::wraps_without_overlap(&bodies, &grid, &store.monitor))?;
+        Ok(fit.then_some(bodies))
     }
 
     fn count(&self, bodies: &[Body], settled: bool) -> Result<Census, Error> {
@@ -73,8 +83,7 @@ impl Universe {
         }
         let mut counts: HashMap<String, u64> = HashMap::new();
         for (body, count) in shapes.into_values() {
-            self.store.monitor.check().map_err(|halt| self.explain(halt))?;
-            for object in split::objects(&body.orbit, law) {
+            for object in split::objects(&body.orbit, law, &self.store.monitor).map_err(|halt| self.explain(halt))? {
                 let orbit = law.orbit(object, usize::MAX).expect("an object cycles as it does within its body");
                 *counts.entry(orbit.apgcode(&symmetries)).or_default() += count;
             }

@@ -1,18 +1,18 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::orbit::{Cell, Law, corners, influence, normalised};
+use super::orbit::{Cell, corners, influence, normalised};
+use super::torus;
 use crate::error::{Error, Fault, Halt};
 use crate::geometry::{Rect, Transform};
 use crate::limits;
 use crate::store::Store;
-use crate::tree::{self, Op, Stencil, Tree};
+use crate::tree::{self, Held, Op, Stencil, Tree};
 use crate::universe::{Pattern, Universe};
+use crate::warning::Warning;
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The cell steps spent on looking for the object's other phases.
-const EFFORT: usize = 200_000;
 /// The side of the piece of an object that one stencil checks, with its surroundings.
 const PIECE: i64 = 30;
 
@@ -29,28 +29,35 @@ pub struct Matches {
 impl Universe {
     /// Finds the copies of a pattern that no other live cell touches, in each orientation that
     /// the rule allows and, if it cycles, in each phase. At most `listed` of them are listed.
+    ///
+    /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
+    /// fails while a live cell lies on an edge.
     pub fn find(&mut self, object: &Pattern, listed: usize) -> Result<Matches, Error> {
         self.check_owner(object)?;
-        let cells =
-            self.listed_from_corner(&object.cells, limits::SOUGHT_CELLS, 1 << 32)?.filter(|cells| !cells.is_empty());
-        let cells = cells.ok_or_else(|| {
-            Error::Invalid(format!(
-                "the object sought must have from 1 to {} cells, less than 2^32 apart",
-                limits::SOUGHT_CELLS
-            ))
-        })?;
-        let cells = normalised(&cells, Transform::Identity);
-        let orbit = Law::new(self.rule(), object.generation.bit(0)).orbit(cells.clone(), EFFORT);
-        let phases = orbit.map_or(vec![cells], |orbit| orbit.phases);
-        let symmetries = self.rule().symmetries();
-        let shapes: BTreeSet<Vec<Cell>> =
-            phases.iter().flat_map(|phase| symmetries.iter().map(|&turn| normalised(phase, turn))).collect();
+        self.sought_cells(&object.cells)?;
+        let grid = self.rule().grid().copied().filter(|grid| grid.wraps());
+        let on_edge = grid.zip(self.bounding_box()).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
+        if on_edge && grid.is_some_and(|grid| grid.lattice().is_none()) {
+            return Err(Error::Invalid(
+                "live cells lie on an edge, and only those of a torus can be searched across".into(),
+            ));
+        }
+        let torus = grid.filter(|grid| grid.lattice().is_some());
+        let field = self.build(|store, now| torus.map_or(Ok(now), |grid| torus::tiled(store, now, &grid)))?;
 
         let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
-        for shape in &shapes {
-            let places = self.build(|store, now| places(store, now, shape))?;
-            matches.count += self.with_room(|store, _| tree::population(store, places.tree()))?;
+        for shape in self.shapes(object)? {
+            let shape = self.sought_cells(&shape)?;
             let (_, (right, bottom)) = corners(shape.iter().copied());
+            let too_long = |last: i64, side: u32| side > 0 && last >= side.into();
+            if torus.is_some_and(|grid| too_long(right, grid.width) || too_long(bottom, grid.height)) {
+                continue;
+            }
+            let places = self.build(|store, _| {
+                let places = places(store, field.tree(), &shape)?;
+                torus.map_or(Ok(places), |grid| torus::cropped(store, places, &grid))
+            })?;
+            matches.count += self.with_room(|store, _| tree::population(store, places.tree()))?;
             matches.first.extend(self.with_room(|store, _| {
                 let mut first = Vec::new();
                 let scan = tree::for_each_cell(store, places.tree(), |x, y| {
@@ -67,6 +74,44 @@ impl Universe {
         }
         Ok(matches)
     }
+
+    /// The cells of a shape, sorted, and counted from the corner of their box.
+    fn sought_cells(&mut self, shape: &Held) -> Result<Vec<Cell>, Error> {
+        let cells = self.listed_from_corner(shape, limits::SOUGHT_CELLS, 1 << 32)?.filter(|cells| !cells.is_empty());
+        cells.map(|cells| normalised(&cells, Transform::Identity)).ok_or_else(|| {
+            Error::Invalid(format!(
+                "the object sought must have from 1 to {} cells, less than 2^32 apart",
+                limits::SOUGHT_CELLS
+            ))
+        })
+    }
+
+    /// The distinct forms in which an object can appear at this generation.
+    fn shapes(&mut self, object: &Pattern) -> Result<Vec<Held>, Error> {
+        let (rule, odd) = (self.rule().with_grid(None), self.generation().bit(0));
+        self.exploring(|universe| {
+            let mut alone = object.clone();
+            alone.rule = rule.clone();
+            universe.replace_now(alone);
+            let period = universe.period(limits::SOUGHT_PERIOD)?.map(|found| found.period);
+            if period.is_none() {
+                universe.warn(Warning::OnePhaseSought);
+            }
+            let mut shapes = BTreeMap::new();
+            for phase in 0..period.unwrap_or(1) {
+                universe.advance(phase.min(1))?;
+                // Under alternating tables, the same cells at the other parity are another object.
+                if period.is_some() && rule.alternates() && universe.generation().bit(0) != odd {
+                    continue;
+                }
+                for turn in rule.symmetries() {
+                    let shape = universe.build(|store, now| tree::transform(store, now, turn))?;
+                    shapes.insert(universe.digest_of(&shape)?, shape);
+                }
+            }
+            Ok(shapes.into_values().collect())
+        })
+    }
 }
 
 /// A live cell at the corner of the box of each isolated copy of a shape.
@@ -77,7 +122,12 @@ fn places(store: &mut Store, tree: Tree, shape: &[Cell]) -> Result<Tree, Halt> {
         pieces.entry(corner).or_default().extend(influence((x, y)).map(|(cell, _)| cell));
     }
     let mut all = None;
-    for ((left, top), cells) in pieces {
+    // The two ends leave the fewest places, and each later piece is sought only around those.
+    for ((left, top), cells) in pieces.pop_last().into_iter().chain(pieces) {
+        let around = all.and_then(|all| tree::bounds(store, all)).map(|Rect { x, y, width, height }| {
+            Rect::new(x + left, y + top, width + PIECE as u32 + 2u32, height + PIECE as u32 + 2u32)
+        });
+        let tree = around.map_or(Ok(tree), |around| tree::crop(store, tree, &around))?;
         let mut checks: Vec<_> = cells
             .iter()
             .map(|cell| (((cell.0 - left) as u32, (cell.1 - top) as u32), shape.binary_search(cell).is_ok()))

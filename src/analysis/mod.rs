@@ -10,6 +10,7 @@ mod orbit;
 mod period;
 mod split;
 mod stabilize;
+mod torus;
 mod verify;
 
 pub use census::{Census, CensusEntry};
@@ -18,32 +19,29 @@ pub use period::Period;
 
 use crate::error::{Error, Fault};
 use crate::geometry::Coord;
+use crate::monitor::Lease;
 use crate::tree::{self, Held};
 use crate::universe::Universe;
 
-impl Universe {
-    /// Runs `explore`, which may advance the universe, and puts it back.
-    fn exploring<T>(&mut self, explore: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        let before = self.snapshot();
-        let result = explore(self);
-        self.replace_now(before);
-        result
-    }
+type Listed = (Vec<(Coord, Coord)>, Lease);
 
-    /// The live cells in reading order, unless there are more than `most`.
-    fn listed(&mut self, cells: &Held, most: u64) -> Result<Option<Vec<(Coord, Coord)>>, Error> {
+impl Universe {
+    /// The live cells in reading order, unless there are more than `most`, and a lease on
+    /// room to work with them.
+    fn listed(&mut self, cells: &Held, most: u64) -> Result<Option<Listed>, Error> {
         self.with_room(|store, _| {
             let population = tree::population(store, cells.tree())?;
             let Some(count) = u64::try_from(population).ok().filter(|&count| count <= most) else { return Ok(None) };
             // What the analyses build from the list is several times its size.
-            let bytes_each = 400 + u64::from(cells.tree().level) / 2;
-            store.monitor.lease().resize(usize::try_from(count * bytes_each).unwrap_or(usize::MAX))?;
+            let bytes_each = 300 + u64::from(cells.tree().level) / 2;
+            let mut lease = store.monitor.lease();
+            lease.resize(usize::try_from(count * bytes_each).unwrap_or(usize::MAX))?;
             let mut list = Vec::with_capacity(count as usize);
             tree::for_each_cell(store, cells.tree(), |x, y| {
                 list.push((x.clone(), y.clone()));
                 Ok::<(), Fault>(())
             })?;
-            Ok::<_, Fault>(Some(list))
+            Ok::<_, Fault>(Some((list, lease)))
         })
     }
 
@@ -58,6 +56,6 @@ impl Universe {
         let offset = |at: &Coord, from: &Coord| at.beyond(from).expect("the box holds the cell") as i64;
         Ok(self
             .listed(cells, most)?
-            .map(|list| list.iter().map(|(x, y)| (offset(x, &left), offset(y, &top))).collect()))
+            .map(|(list, _)| list.iter().map(|(x, y)| (offset(x, &left), offset(y, &top))).collect()))
     }
 }

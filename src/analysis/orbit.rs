@@ -124,6 +124,10 @@ impl Sets {
         Self((0..count).collect())
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
     /// The number that stands for the set of `member`.
     pub fn find(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {

@@ -3,15 +3,20 @@
 use super::orbit::{least, least_code, with_prefix};
 use crate::bounded::anchor;
 use crate::error::Error;
-use crate::geometry::Rect;
 use crate::limits;
 use crate::tree::{self, Held};
 use crate::universe::Universe;
 use hashbrown::{HashMap, HashSet};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The most single steps that a search takes before it turns to long ones.
 const BABY_STEPS: u64 = 1 << 16;
+/// What is kept of each of them, allowing for the growth of its containers.
+const BABY_BYTES: usize = 200;
+
+/// On a tree of more levels than this, one long step costs less than a search's many short ones.
+const DEEP: u32 = 64;
 
 /// When a pattern first returns, and how far it has moved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +35,9 @@ impl Universe {
     /// generations. Along a finite side of a grid, it must return to the same place. The
     /// universe stays as it is.
     pub fn period(&mut self, limit: u64) -> Result<Option<Period>, Error> {
+        if self.now.tree().level > DEEP && self.exploring(|universe| universe.outgrows(limit))? {
+            return Ok(None);
+        }
         let Some(period) = self.exploring(|universe| universe.least_period(limit))?.filter(|&period| period <= limit)
         else {
             return Ok(None);
@@ -38,11 +46,13 @@ impl Universe {
     }
 
     /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
-    /// within `limit` generations. The universe stays as it is.
+    /// within `limit` generations. A code names an object of the unbounded plane, so that is
+    /// where the cells of a bounded grid must return. The universe stays as it is.
     pub fn apgcode(&mut self, limit: u64) -> Result<Option<String>, Error> {
-        let Some(Period { period, dx, dy }) = self.period(limit)? else { return Ok(None) };
         let symmetries = self.rule().symmetries();
         self.exploring(|universe| {
+            universe.leave_grid()?;
+            let Some(Period { period, dx, dy }) = universe.period(limit)? else { return Ok(None) };
             let (mut best, mut population) = (None, 0);
             for _ in 0..period {
                 let cells =
@@ -71,14 +81,28 @@ impl Universe {
         })
     }
 
+    /// Whether the box changes by more than that of any pattern with a period up to `limit` can.
+    /// Such a pattern is never more than `limit` generations from its present shape, either way.
+    fn outgrows(&mut self, limit: u64) -> Result<bool, Error> {
+        let sides =
+            |universe: &Self| universe.bounding_box().map(|bounds| [bounds.width, bounds.height]).unwrap_or_default();
+        let before = sides(self);
+        self.advance(16 * u128::from(limit))?;
+        let differs = |(a, b): (&BigUint, &BigUint)| a.max(b) - a.min(b) > (2 * u128::from(limit)).into();
+        Ok(before.iter().zip(&sides(self)).any(differs))
+    }
+
     /// The only number that can be the least period, by Shanks's baby steps and giant steps:
     /// if the state after i * B generations is that after j < B, the period divides the gap.
     fn least_period(&mut self, limit: u64) -> Result<Option<u64>, Error> {
         // Under alternating tables, the same cells at an odd distance are another state.
         let unit = if self.rule().alternates() && !self.now.tree().is_empty() { 2 } else { 1 };
         let (start, first, first_outline) = (self.snapshot(), self.anchored()?, self.outline());
-        let babies = (limit / unit).isqrt().clamp(1, BABY_STEPS);
-        let mut outlines: HashSet<Option<Rect>> = [first_outline.clone()].into();
+        let mut lease = self.store.monitor.lease();
+        let affordable = (lease.monitor().limit() / 8 / BABY_BYTES) as u64;
+        let babies = (limit / unit).isqrt().clamp(1, BABY_STEPS.min(affordable));
+        self.with_room(|_, _| lease.resize(babies as usize * BABY_BYTES))?;
+        let mut outlines: HashSet<Option<u64>> = [first_outline].into();
         for baby in 1..=babies {
             self.advance(unit)?;
             let outline = self.outline();
@@ -124,10 +148,11 @@ impl Universe {
         self.build(|store, now| tree::shift(store, now, &-&x, &-&y))
     }
 
-    /// The bounding box of [`Self::anchored`].
-    fn outline(&self) -> Option<Rect> {
+    /// A hash of the bounding box of [`Self::anchored`], as the box itself may be huge.
+    fn outline(&self) -> Option<u64> {
         let bounds = self.bounding_box()?;
         let (x, y) = anchor(self.rule().grid(), &bounds);
-        Some(Rect { x: bounds.x - x, y: bounds.y - y, ..bounds })
+        let outline = (bounds.x - x, bounds.y - y, bounds.width, bounds.height);
+        Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(outline))
     }
 }

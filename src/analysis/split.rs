@@ -5,6 +5,8 @@
 //! each other only by keeping a dead cell from being born, which decides which belong together.
 
 use super::orbit::{Cell, Law, Orbit, Sets, influence};
+use crate::error::Halt;
+use crate::monitor::Monitor;
 use hashbrown::HashMap;
 
 /// The search for the best partition stops improving after this many merges tried.
@@ -17,7 +19,7 @@ struct Contest {
 }
 
 /// The first phase of each object, sorted.
-pub(super) fn objects(orbit: &Orbit, law: Law) -> Vec<Vec<Cell>> {
+pub(super) fn objects(orbit: &Orbit, law: Law, monitor: &Monitor) -> Result<Vec<Vec<Cell>>, Halt> {
     let (mut sets, contests) = islands(orbit);
     // A contest between two islands leaves no choice.
     for contest in contests.iter().filter(|contest| contest.islands.len() == 2) {
@@ -25,15 +27,15 @@ pub(super) fn objects(orbit: &Orbit, law: Law) -> Vec<Vec<Cell>> {
             sets.join(contest.islands[0].0, contest.islands[1].0);
         }
     }
-    let mut search = Search { law, contests: &contests, effort: EFFORT, best: None };
-    search.explore(sets, 0);
+    let mut search = Search { law, contests: &contests, effort: EFFORT, best: None, monitor };
+    search.explore(sets, 0)?;
     let (_, mut sets) = search.best.expect("merging every island always works");
 
     let mut objects: HashMap<usize, Vec<Cell>> = HashMap::new();
     for (number, &cell) in orbit.phases[0].iter().enumerate() {
         objects.entry(sets.find(number)).or_default().push(cell);
     }
-    objects.into_values().collect()
+    Ok(objects.into_values().collect())
 }
 
 /// Numbers the cells of all phases in order, and joins them into islands.
@@ -87,12 +89,16 @@ struct Search<'a> {
     effort: usize,
     /// The fewest merges that settle every contest, and their result.
     best: Option<(usize, Sets)>,
+    monitor: &'a Monitor,
 }
 
 impl Search<'_> {
     /// Finds a part that alone would give birth, and tries each of its rivals as the cure.
-    fn explore(&mut self, mut sets: Sets, mut merges: usize) {
+    fn explore(&mut self, mut sets: Sets, mut merges: usize) -> Result<(), Halt> {
+        let mut lease = self.monitor.lease();
+        lease.resize(sets.bytes())?;
         while self.best.as_ref().is_none_or(|best| merges < best.0) {
+            self.monitor.check()?;
             let unsettled = self.contests.iter().find_map(|contest| {
                 let mut parts = contest.parts(&mut sets);
                 let at = parts.iter().position(|&(_, bits)| self.law.next(contest.phase, bits))?;
@@ -100,7 +106,7 @@ impl Search<'_> {
             });
             let Some((part, rivals)) = unsettled else {
                 self.best = Some((merges, sets));
-                return;
+                break;
             };
             merges += 1;
             for &(rival, _) in &rivals[1..] {
@@ -108,10 +114,11 @@ impl Search<'_> {
                     self.effort -= 1;
                     let mut merged = sets.clone();
                     merged.join(part, rival);
-                    self.explore(merged, merges);
+                    self.explore(merged, merges)?;
                 }
             }
             sets.join(part, rivals[0].0);
         }
+        Ok(())
     }
 }

@@ -32,10 +32,7 @@ impl Universe {
             };
             Ok((settled, universe.snapshot()))
         })?;
-        if reached.generation != self.now.generation {
-            self.remember();
-            self.replace_now(reached);
-        }
+        self.commit_step(reached);
         Ok(settled)
     }
 

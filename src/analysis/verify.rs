@@ -35,13 +35,12 @@ impl Universe {
             Ok((universe.cell_set(&origin)? == expected).then(|| universe.snapshot()))
         })?;
         let Some(reached) = agreed else { return Ok(false) };
-        self.remember();
-        self.replace_now(reached);
+        self.commit_step(reached);
         Ok(true)
     }
 
     fn cell_set(&mut self, origin: &(BigInt, BigInt)) -> Result<CellSet, Error> {
-        let cells = self.listed(&self.now.cells.clone(), limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
+        let (cells, _lease) = self.listed(&self.now.cells.clone(), limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
         let near =
             |offset: BigInt| offset.to_i64().filter(|offset| offset.unsigned_abs() < 1 << 61).ok_or(Limit::Verify);
         Ok(cells

@@ -108,7 +108,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
     out.write_all(b"[")?;
     document.for_each_run_in(&area, |x, y, length| {
         cells_up_to(y * width + x, b'0', out)?;
-        cells_up_to(y * width + x + u64::from(length), b'1', out)
+        cells_up_to(y * width + x + length, b'1', out)
     })?;
     cells_up_to(width * height, b'0', out)?;
     out.write_all(if height == 0 { b"]\n" } else { b"]]\n" })?;

@@ -57,7 +57,6 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
 
 /// Writes Life 1.06.
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
-    document.check_population()?;
     writeln!(out, "#Life 1.06")?;
     write_comments(out, document.comments, ["#D "; 3])?;
     if *document.rule != Rule::default() {

@@ -125,24 +125,17 @@ impl Document<'_> {
         tree::bounds(self.store, self.tree).unwrap_or_else(|| Rect::new(0, 0, 0u32, 0u32))
     }
 
-    fn check_population(&self) -> Result<(), Fault> {
-        if tree::population(self.store, self.tree)? > limits::LISTED_CELLS.into() {
-            return Err(Limit::ListedCells.into());
-        }
-        Ok(())
-    }
-
     /// Calls `visit` with the column, the row and the length of each run of live cells, counted
     /// from the corner of `area`, which holds them all and is small enough to write out in full.
     fn for_each_run_in(
         &self,
         area: &Rect,
-        mut visit: impl FnMut(u64, u64, u32) -> Result<(), Fault>,
+        mut visit: impl FnMut(u64, u64, u64) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let (left, top) = (area.x.clone().into(), area.y.clone().into());
         let offset = |distance: Option<u128>| distance.expect("the area holds every cell") as u64;
         tree::for_each_run(self.store, self.tree, |x, y, length| {
-            visit(offset(x.beyond(&left)), offset(y.beyond(&top)), length)
+            visit(offset(x.beyond(&left)), offset(y.beyond(&top)), length as u64)
         })
     }
 

@@ -65,8 +65,8 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
             document.store.monitor.check()?;
         }
         io::copy(&mut io::repeat(b'.').take(start - x), out)?;
-        out.write_all(&[b'O'; 32][..length as usize])?;
-        x = start + u64::from(length);
+        io::copy(&mut io::repeat(b'O').take(length), out)?;
+        x = start + length;
         Ok(())
     })?;
     out.write_all(if x == 0 { b".\n" } else { b"\n" })?;

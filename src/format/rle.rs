@@ -30,6 +30,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         y: Coord::Small(0),
         count: None,
         prefix: None,
+        has_runs: false,
         letters: Letters::default(),
     };
     let mut in_comment = false;
@@ -49,6 +50,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     match reader.stage {
         Stage::Top | Stage::Comments => return Err(error("the file has only comments, and no pattern")),
         Stage::Ended => {}
+        Stage::Data if reader.count.is_some() && reader.prefix.is_none() && !reader.has_runs => {
+            return Err(error("the data has only digits; a matrix of 0 and 1 is written [[0,1],[1,1]]"));
+        }
         Stage::Header | Stage::Data => {
             reader.end_prefix()?;
             reader.header.warn(Warning::MissingEnd);
@@ -101,6 +105,7 @@ struct Reader<'a> {
     count: Option<u128>,
     /// A letter from `p` to `y`, whose meaning depends on what follows.
     prefix: Option<u8>,
+    has_runs: bool,
     letters: Letters,
 }
 
@@ -258,6 +263,7 @@ impl Reader<'_> {
     #[inline]
     fn run(&mut self, live: bool) -> Result<(), Fault> {
         let length = self.count.take().unwrap_or(1);
+        self.has_runs = true;
         if live {
             self.canvas.draw(&self.x, &self.y, length)?;
         }

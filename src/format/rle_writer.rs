@@ -15,7 +15,6 @@ const LINE: usize = 70;
 const GOLLY_REACH: u32 = 1_000_000_000;
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
-    document.check_population()?;
     let bounds = document.bounds();
     let corner = (bounds.x.clone().into(), bounds.y.clone().into());
     if bounds.width.bits().max(bounds.height.bits()) > 128 {
@@ -47,7 +46,7 @@ fn write_data(document: &Document, (left, top): &(Coord, Coord), out: &mut dyn W
             tokens.put(rows, b'$')?;
             tokens.put(start.beyond(if rows > 0 { left } else { &x }).ok_or(Limit::RunLength)?, b'b')?;
         }
-        (x, y, live) = (start.plus(length.into()), row.clone(), live + u128::from(length));
+        (x, y, live) = (start.plus(length), row.clone(), live + length);
         Ok::<(), Fault>(())
     })?;
     tokens.put(live, b'o')?;

@@ -19,10 +19,10 @@ pub(crate) struct Grid {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Surface {
     Plane,
-    /// At most one of the shifts is not zero, and each is less than its side.
+    /// At most one of the shifts is not zero, and each is shorter than its side.
     Torus {
-        shift_x: u32,
-        shift_y: u32,
+        shift_x: i64,
+        shift_y: i64,
     },
     /// One pair of edges is joined with a twist: top and bottom if `twist_x`.
     Klein {
@@ -52,8 +52,9 @@ impl Side {
         Ok(Self { length, starred: digits != head, shift })
     }
 
-    fn reduced_shift(self) -> u32 {
-        self.shift.map_or(0, |shift| shift.rem_euclid(self.length.into()) as u32)
+    /// It keeps its sign, as in Golly.
+    fn reduced_shift(self) -> i64 {
+        self.shift.map_or(0, |shift| shift % i64::from(self.length))
     }
 }
 
@@ -129,6 +130,13 @@ impl Grid {
         self.surface != Surface::Plane
     }
 
+    /// If it is a torus: the two moves that lead from a position to another for the same cell.
+    /// That along an infinite side is (0, 0).
+    pub fn lattice(&self) -> Option<[(i64, i64); 2]> {
+        let Surface::Torus { shift_x, shift_y } = self.surface else { return None };
+        Some([(self.width.into(), -shift_y), (-shift_x, self.height.into())])
+    }
+
     /// The positions just outside an edge that stand for a cell on an edge. Joining is mutual:
     /// if the position beside this cell stands for another, one beside that stands for this.
     #[inline]
@@ -160,7 +168,8 @@ impl Grid {
         corners.into_iter().take(if self.width > 0 && self.height > 0 { 4 } else { 0 })
     }
 
-    /// The cell that a position inside the grid, or just outside it, stands for.
+    /// The cell that a position inside the grid, or just outside it, stands for. On a torus, any
+    /// position will do.
     #[inline]
     pub fn cell_at(&self, (x, y): (i64, i64)) -> Option<(i64, i64)> {
         let (w, h) = (i64::from(self.width), i64::from(self.height));
@@ -171,16 +180,8 @@ impl Grid {
             _ if !beside && !over => return Some((x, y)),
             Surface::Plane => return None,
             Surface::Torus { shift_x, shift_y } => {
-                let turns = |crossed: bool, at: i64| {
-                    if !crossed {
-                        0
-                    } else if at < 0 {
-                        -1
-                    } else {
-                        1
-                    }
-                };
-                (u + turns(over, v) * i64::from(shift_x), v + turns(beside, u) * i64::from(shift_y))
+                let turns = |crossed: bool, at: i64, side: i64| if crossed { at.div_euclid(side) } else { 0 };
+                (u + turns(over, v, h) * shift_x, v + turns(beside, u, w) * shift_y)
             }
             Surface::Klein { twist_x: true, shifted } if over => (w - 1 - i64::from(shifted) - u, v),
             Surface::Klein { twist_x: false, shifted } if beside => (u, h - 1 - i64::from(shifted) - v),
@@ -198,7 +199,7 @@ impl Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { width, height, surface } = *self;
-        let plus = |shift: u32| if shift > 0 { format!("+{shift}") } else { String::new() };
+        let plus = |shift: i64| if shift != 0 { format!("{shift:+}") } else { String::new() };
         match surface {
             Surface::Plane => write!(f, "P{width},{height}"),
             Surface::Torus { shift_x, shift_y } => write!(f, "T{width}{},{height}{}", plus(shift_x), plus(shift_y)),

@@ -62,6 +62,7 @@ impl<'a> Canvas<'a> {
     /// Makes the cells in `bits` live: bit 0 is (`x`, `y`), and the others follow rightwards.
     #[inline]
     pub fn draw_bits(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Halt> {
+        self.store.monitor.check()?;
         let (x, y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
         self.draw_near(x, y, bits)
     }

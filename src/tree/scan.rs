@@ -7,11 +7,12 @@ use crate::leaf::Leaf;
 use crate::monitor::Lease;
 use crate::store::{Id, Store};
 
-/// The squares of one level that share their rows, from left to right, each with its x.
+/// The squares of one level that share their rows, from left to right.
 struct Band {
     y: Coord,
     level: u32,
-    squares: Vec<(Coord, Id)>,
+    /// Each with its x, and how many copies of it lie side by side, which makes long runs cheap.
+    squares: Vec<(Coord, Id, u128)>,
     lease: Lease,
 }
 
@@ -20,11 +21,15 @@ struct Band {
 pub(crate) fn for_each_run<E: From<Halt>>(
     store: &Store,
     tree: Tree,
-    mut visit: impl FnMut(&Coord, &Coord, u32) -> Result<(), E>,
+    mut visit: impl FnMut(&Coord, &Coord, u128) -> Result<(), E>,
 ) -> Result<(), E> {
     let (x, y) = tree.corner();
-    let mut bands =
-        vec![Band { y: y.into(), level: tree.level, squares: vec![(x.into(), tree.id)], lease: store.monitor.lease() }];
+    let mut bands = vec![Band {
+        y: y.into(),
+        level: tree.level,
+        squares: vec![(x.into(), tree.id, 1)],
+        lease: store.monitor.lease(),
+    }];
     while let Some(band) = bands.pop() {
         store.monitor.check()?;
         if band.level > Leaf::LEVEL {
@@ -35,16 +40,23 @@ pub(crate) fn for_each_run<E: From<Halt>>(
         }
         for row in 0..32 {
             let y = band.y.plus(row as u128);
-            for (x, leaf) in &band.squares {
-                let mut cells = u64::from(store.bitmap(*leaf).0[row]);
-                while cells != 0 {
-                    let start = cells.trailing_zeros();
-                    let length = (cells >> start).trailing_ones();
-                    visit(&x.plus(start.into()), &y, length)?;
-                    cells &= !0 << (start + length);
+            for (x, leaf, copies) in &band.squares {
+                let cells = store.bitmap(*leaf).0[row];
+                if cells == !0 {
+                    visit(x, &y, copies.saturating_mul(32))?;
+                    continue;
+                }
+                for copy in 0..if cells == 0 { 0 } else { *copies } {
+                    let mut cells = u64::from(cells);
+                    while cells != 0 {
+                        let start = cells.trailing_zeros();
+                        let length = (cells >> start).trailing_ones();
+                        visit(&x.plus(32 * copy + u128::from(start)), &y, length.into())?;
+                        cells &= !0 << (start + length);
+                    }
+                    store.monitor.check()?;
                 }
             }
-            store.monitor.check()?;
         }
     }
     Ok(())
@@ -56,7 +68,9 @@ pub(crate) fn for_each_cell<E: From<Halt>>(
     tree: Tree,
     mut visit: impl FnMut(&Coord, &Coord) -> Result<(), E>,
 ) -> Result<(), E> {
-    for_each_run(store, tree, |x, y, length| (0..length).try_for_each(|along| visit(&x.plus(along.into()), y)))
+    for_each_run(store, tree, |x, y, length| {
+        (0..length).try_for_each(|along| store.monitor.check().map_err(E::from).and_then(|()| visit(&x.plus(along), y)))
+    })
 }
 
 impl Band {
@@ -64,11 +78,21 @@ impl Band {
     fn half(&self, store: &Store, half: usize) -> Result<Option<Self>, Halt> {
         let level = self.level - 1;
         let (mut squares, mut lease) = (Vec::new(), self.lease.monitor().lease());
-        for (x, node) in &self.squares {
+        for (x, node, copies) in &self.squares {
             let [west, east] = store.children(*node).as_chunks().0[half];
-            lease.reserve(&mut squares, 2)?;
-            squares.extend((!west.is_empty()).then(|| (x.clone(), west)));
-            squares.extend((!east.is_empty()).then(|| (x.plus_power(level), east)));
+            lease.reserve(&mut squares, 1)?;
+            if west == east {
+                squares.extend((!west.is_empty()).then(|| (x.clone(), west, copies.saturating_mul(2))));
+                continue;
+            }
+            let lefts = std::iter::successors(Some(x.clone()), |x| (*copies > 1).then(|| x.plus_power(self.level)));
+            for (x, _) in lefts.zip(0..*copies) {
+                store.monitor.check()?;
+                lease.reserve(&mut squares, 2)?;
+                let middle = (!east.is_empty()).then(|| x.plus_power(level));
+                squares.extend((!west.is_empty()).then_some((x, west, 1)));
+                squares.extend(middle.map(|middle| (middle, east, 1)));
+            }
         }
         let y = || if half == 0 { self.y.clone() } else { self.y.plus_power(level) };
         Ok((!squares.is_empty()).then(|| Self { y: y(), level, squares, lease }))

@@ -1,15 +1,16 @@
 //! Reading, loading, writing and saving.
 
 use super::{Pattern, Universe};
-use crate::error::{Error, Fault};
+use crate::atomic::replace_file;
+use crate::error::{Error, Fault, Limit};
 use crate::format::{self, Document, Format, Loaded, Placement};
+use crate::limits;
 use crate::rule::{Grid, Rule};
 use crate::store::Keep;
 use crate::tree;
 use crate::warning::Warning;
 use flate2::{Compression, write::GzEncoder};
 use num_bigint::BigInt;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
@@ -79,6 +80,7 @@ impl Universe {
 
     /// Writes the pattern. If it is past a limit of the format, nothing is written.
     pub fn write(&mut self, format: Format, out: impl Write) -> Result<(), Error> {
+        self.check_listing(format)?;
         // Output cannot be taken back, so where memory may run short a rehearsal makes room.
         if self.store.monitor.memory() > self.options.memory / 4 {
             let now = self.snapshot();
@@ -101,6 +103,7 @@ impl Universe {
 
     /// As [`save`](Self::save), whatever the extension.
     pub fn save_as(&mut self, path: impl AsRef<Path>, format: Format, gzipped: bool) -> Result<(), Error> {
+        self.check_listing(format)?;
         let now = self.snapshot();
         let warning = self.with_room(|store, _| {
             replace_file(path.as_ref(), |file| {
@@ -115,6 +118,24 @@ impl Universe {
         })?;
         self.warnings.extend(warning);
         Ok(())
+    }
+
+    /// Checks that the cells, or for RLE their runs, are few enough for a format to list.
+    fn check_listing(&mut self, format: Format) -> Result<(), Error> {
+        let most = limits::LISTED_CELLS.into();
+        if !matches!(format, Format::Rle | Format::Life106) || self.population()? <= most {
+            return Ok(());
+        }
+        if format == Format::Rle && self.bounding_box().is_some_and(|bounds| bounds.width.bits() <= 128) {
+            let runs = self.with_room(|store, now| {
+                let moved = tree::shift(store, now, &1.into(), &0.into())?;
+                tree::combine(store, tree::Op::Minus, now, moved).and_then(|starts| tree::population(store, starts))
+            })?;
+            if runs <= most {
+                return Ok(());
+            }
+        }
+        Err(Limit::ListedCells.into())
     }
 }
 
@@ -138,28 +159,4 @@ fn write_buffered(document: &Document, format: Format, out: impl Write) -> Resul
     let warning = document.write(format, &mut out)?;
     out.flush()?;
     Ok(warning)
-}
-
-/// Writes a new file beside `path` and, once that is safely on disk, renames it over `path`.
-fn replace_file<T>(path: &Path, write: impl FnOnce(&File) -> Result<T, Fault>) -> Result<T, Fault> {
-    // Replace what a link points to, not the link.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe cannot be replaced; a directory gives its own error.
-        return write(&File::options().write(true).open(&path)?);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only").into());
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let new =
-        tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    let result = write(new.as_file())?;
-    new.as_file().sync_all()?;
-    new.persist(&path).map_err(|failure| failure.error)?;
-    Ok(result)
 }

@@ -52,6 +52,11 @@ impl Universe {
         true
     }
 
+    /// Forgets what could be undone or redone, so that its memory can be used again.
+    pub fn clear_history(&mut self) {
+        (self.history.undo, self.history.redo) = Default::default();
+    }
+
     /// Goes back to the cells, generation and rule of the last load.
     pub fn reset(&mut self) -> Result<(), Error> {
         let loaded = self.history.ancestors.loaded.clone();
@@ -93,7 +98,7 @@ impl Universe {
     }
 
     /// Notes that the present is about to change.
-    pub(crate) fn remember(&mut self) {
+    pub(super) fn remember(&mut self) {
         let history = &mut self.history;
         if std::mem::replace(&mut history.group_recorded, history.grouping) {
             return;
@@ -106,6 +111,14 @@ impl Universe {
         let affordable = self.options.memory as u64 / 16 / (self.now.generation.bits() / 2 + 1);
         while history.undo.len() > limits::UNDO_DEPTH.min(affordable as usize).max(1) {
             history.undo.pop_front();
+        }
+    }
+
+    /// Makes the present a pattern that only steps have led to.
+    pub(crate) fn commit_step(&mut self, pattern: Pattern) {
+        if pattern.generation != self.now.generation {
+            self.remember();
+            self.replace_now(pattern);
         }
     }
 
@@ -122,14 +135,14 @@ impl Universe {
 
     /// Drops the undo history; false if that frees nothing.
     pub(super) fn drop_undo(&mut self) -> bool {
-        let History { undo, redo, ancestors, .. } = &mut self.history;
+        let History { undo, redo, ancestors, .. } = &self.history;
         let kept = [Some(&self.now), ancestors.start.as_ref(), ancestors.loaded.as_ref()];
         let is_held = |pattern: &Pattern| {
             pattern.tree().is_empty() || kept.iter().flatten().any(|other| other.tree() == pattern.tree())
         };
-        let frees = !undo.iter().chain(&*redo).all(|(pattern, _)| is_held(pattern));
+        let frees = !undo.iter().chain(redo).all(|(pattern, _)| is_held(pattern));
         if frees {
-            (*undo, *redo) = Default::default();
+            self.clear_history();
             self.warn(Warning::HistoryDropped);
         }
         frees

@@ -100,7 +100,7 @@ impl Universe {
         std::mem::take(&mut self.warnings)
     }
 
-    fn warn(&mut self, warning: Warning) {
+    pub(crate) fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

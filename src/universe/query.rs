@@ -83,8 +83,13 @@ impl Universe {
 
     /// A SHA-256 digest of the cells, the same wherever they lie and in every release.
     pub fn digest(&mut self) -> Result<[u8; 32], Error> {
-        let (x, y) = self.bounding_box().map_or_else(Default::default, |bounds| (-bounds.x, 1 - bounds.y));
-        self.with_room(|store, now| tree::shift(store, now, &x, &y).and_then(|moved| tree::digest(store, moved)))
+        self.digest_of(&self.now.cells.clone())
+    }
+
+    pub(crate) fn digest_of(&mut self, cells: &Held) -> Result<[u8; 32], Error> {
+        let (x, y) =
+            tree::bounds(&self.store, cells.tree()).map_or_else(Default::default, |bounds| (-bounds.x, 1 - bounds.y));
+        self.with_room(|store, _| tree::shift(store, cells.tree(), &x, &y).and_then(|moved| tree::digest(store, moved)))
     }
 
     /// The share of live cells, from 0 to 1, in each of `width` x `height` pixels in reading

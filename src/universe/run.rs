@@ -21,13 +21,14 @@ impl Universe {
     }
 
     /// Goes to a generation: forwards as [`step`](Self::step) does, or backwards as far as the
-    /// last load or edit.
+    /// last load or edit. Going backwards changes nothing unless it arrives.
     pub fn goto(&mut self, generation: impl Into<BigUint>) -> Result<(), Error> {
         self.goto_with(generation, Duration::MAX, |_| Ok(()))
     }
 
     /// As [`goto`](Self::goto), calling `pause` at an exact generation about `every` so often,
-    /// for instance to save a checkpoint. If `pause` fails, so does the run.
+    /// for instance to save a checkpoint. If `pause` fails, so does the run. Going backwards,
+    /// there are no pauses.
     pub fn goto_with(
         &mut self,
         generation: impl Into<BigUint>,
@@ -36,29 +37,38 @@ impl Universe {
     ) -> Result<(), Error> {
         let target = generation.into();
         check_bits(target.bits())?;
-        if target == self.now.generation {
-            return Ok(());
+        if target >= self.now.generation {
+            return self.run_to(&target, true, every, &mut pause);
         }
         let start = match self.history.start() {
-            _ if target > self.now.generation => None,
-            Some(start) if start.generation <= target => Some(start.clone()),
+            Some(start) if start.generation <= target => start.clone(),
             start => return Err(Error::TooEarly { earliest: start.unwrap_or(&self.now).generation.clone() }),
         };
-        self.remember();
-        if let Some(start) = start {
-            self.replace_now(start);
-        }
-        self.run_to(&target, every, &mut pause)
+        let reached = self.exploring(|universe| {
+            let generations = target - &start.generation;
+            universe.replace_now(start);
+            universe.advance(generations).map(|()| universe.snapshot())
+        })?;
+        self.commit_step(reached);
+        Ok(())
+    }
+
+    /// Runs `explore`, which may advance the universe, and puts it back.
+    pub(crate) fn exploring<T>(&mut self, explore: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        let before = self.snapshot();
+        let result = explore(self);
+        self.replace_now(before);
+        result
     }
 
     /// Advances with no entry in the history.
     pub(crate) fn advance(&mut self, generations: impl Into<BigUint>) -> Result<(), Error> {
         let target = self.generation() + generations.into();
         check_bits(target.bits())?;
-        self.run_to(&target, Duration::MAX, &mut |_| Ok(()))
+        self.run_to(&target, false, Duration::MAX, &mut |_| Ok(()))
     }
 
-    fn run_to(&mut self, target: &BigUint, every: Duration, pause: Observer) -> Result<(), Error> {
+    fn run_to(&mut self, target: &BigUint, undoable: bool, every: Duration, pause: Observer) -> Result<(), Error> {
         let began = Instant::now();
         let (mut paused, mut failures) = (began, 0);
         let mut done = BigUint::ZERO;
@@ -75,7 +85,7 @@ impl Universe {
 
             match self.take_stride(stride, &remaining, &mut walk) {
                 Ok((cells, generations)) => {
-                    check_bits(u64::from(cells.tree().level) - 2)?;
+                    check_bits(u64::from(cells.tree().level) - 2).inspect_err(|_| self.strategy.restart())?;
                     let work = self.engine.work - work;
                     if self.now.rule.is_life() && self.now.rule.grid().is_none() {
                         // A stride makes about one node for every four units of work; look at the later half.
@@ -86,6 +96,9 @@ impl Universe {
                     if generations == planned {
                         let target = (began.elapsed() / 8).max(Duration::from_secs(2)).min(every / 2);
                         self.pace.completed(planned.bits(), level, work, started.elapsed(), target);
+                    }
+                    if undoable && done.is_zero() {
+                        self.remember();
                     }
                     self.now.cells = cells;
                     self.now.generation += &generations;
@@ -101,7 +114,13 @@ impl Universe {
                 Err(fault) => return Err(self.explain(fault)),
             }
             if paused.elapsed() >= every && !done.is_zero() && self.now.generation < *target {
+                let before = self.snapshot();
                 pause(self)?;
+                if (before.tree(), &before.generation, &before.rule)
+                    != (self.now.tree(), self.generation(), self.rule())
+                {
+                    walk = Walk::default();
+                }
                 paused = Instant::now();
             }
         }

@@ -1,9 +1,12 @@
 //! The `hashlife` program: a prompt, and a runner of command files.
 
+#[path = "../../atomic.rs"]
+mod atomic;
 mod cli;
 mod render;
 mod repl;
 mod shell;
+mod stoppable;
 mod supervisor;
 mod terminal;
 

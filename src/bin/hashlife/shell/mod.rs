@@ -54,6 +54,7 @@ impl Shell {
     pub fn new(mut universe: Universe, output: Output, supervisor: Supervisor, settings: Settings) -> Self {
         if let Some(rule) = &settings.rule {
             universe.load_empty(rule.clone());
+            universe.clear_history();
         }
         Self {
             universe,

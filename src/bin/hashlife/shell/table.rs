@@ -141,7 +141,7 @@ pub const GROUPS: &[(&str, &[Command])] = &[
             "Run until only ash and escaping ships remain", "load acorn; stabilize"),
         command(&["census"], "[LIMIT]", Asks, analysis::census,
             "Count the objects, or those it settles into", "load r-pentomino; census"),
-        command(&["apgcode"], "", Asks, analysis::apgcode,
+        command(&["apgcode"], "[LIMIT]", Asks, analysis::apgcode,
             "Print the Catagolue code", "load pulsar; apgcode"),
         command(&["find"], "SOURCE", Asks, analysis::find,
             "Find isolated copies, any way round", "find glider"),

@@ -68,9 +68,11 @@ pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
 pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
     let limit = limit(shell, args)?;
     let Some(census) = shell.universe.census(limit.clone())? else {
+        let edges =
+            if shell.universe.rule().to_string().contains(':') { ", or one needs an edge of the grid" } else { "" };
         return undecided(
             shell,
-            format!("not seen to settle into separate objects within {limit} generations"),
+            format!("not seen to settle into separate objects within {limit} generations{edges}"),
             &["objects"],
         );
     };
@@ -94,10 +96,11 @@ pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
     shell.answer(lines.join("\n"), json!({ "decided": true, "objects": objects, "counted_at": census.generation.to_string(), "settled": census.settled }))
 }
 
-pub fn apgcode(shell: &mut Shell, _: &mut Args) -> Outcome {
-    match shell.universe.apgcode(LIMIT)? {
+pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let limit = limit(shell, args)?.to_u64().unwrap_or(u64::MAX);
+    match shell.universe.apgcode(limit)? {
         Some(code) => shell.answer(&code, json!({ "decided": true, "apgcode": code })),
-        None => undecided(shell, format!("the pattern does not return within {LIMIT} generations"), &["apgcode"]),
+        None => undecided(shell, format!("the pattern does not return within {limit} generations"), &["apgcode"]),
     }
 }
 

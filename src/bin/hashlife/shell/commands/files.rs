@@ -4,7 +4,8 @@ use super::{Args, Failure, Outcome, Shell};
 use crate::shell::args::{expand_home, locate};
 use crate::shell::builtins;
 use crate::shell::failure::suggestion;
-use hashlife::{Pattern, ReadOptions, Rule};
+use crate::stoppable::Stoppable;
+use hashlife::{Error, Pattern, ReadOptions, Rule};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -20,7 +21,11 @@ pub fn load_named(shell: &mut Shell, name: &Path, folder: Option<&Path>) -> Outc
 }
 
 pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
-    load_text(shell, &args.word()?).map_err(|failure| args.blame(failure))
+    let text = args.word()?;
+    if builtins::find(&text).is_some() {
+        return args.refuse(format!("'pattern' takes RLE or an apgcode; try 'load {text}'"));
+    }
+    load_text(shell, &text).map_err(|failure| args.blame(failure))
 }
 
 /// Loads a pattern that was typed or pasted. The rule stays unless it names one.
@@ -36,7 +41,7 @@ pub fn source(shell: &mut Shell, args: &mut Args) -> Result<Pattern, Failure> {
     let name = args.text(shell)?;
     match shell.stored.get(&name) {
         Some(stored) => Ok(stored.clone()),
-        None => read_named(shell, &expand_home(&name), args.folder(), &ReadOptions::default())
+        None => read_named(shell, &expand_home(&name), args.folder(), &read_options(shell, Rule::default()))
             .map_err(|failure| args.blame(failure)),
     }
 }
@@ -59,18 +64,24 @@ fn read_named(
     let is_apgcode =
         ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix)) && text.contains('_') && !text.contains('.');
     let inline = builtins::find(&text).or(is_apgcode.then_some(&text));
-    let input: Box<dyn Read> = match inline.filter(|_| !path.is_file()) {
-        _ if text == "-" => Box::new(io::stdin()),
-        Some(inline) => Box::new(inline.as_bytes()),
-        None => Box::new(File::open(&path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Failure::new(format!(
-                "there is no file or built-in pattern '{text}'{}",
-                suggestion(&text, builtins::names().chain(shell.stored_names()))
-            )),
-            _ => Failure::during(&action, cause),
-        })?),
-    };
-    shell.universe.read(input, options).map_err(|error| Failure::during(&action, error))
+    let input: Box<dyn Read> =
+        match inline.filter(|_| !path.is_file()) {
+            _ if text == "-" => Box::new(Stoppable::new(io::stdin(), shell.universe.monitor())),
+            Some(inline) => Box::new(inline.as_bytes()),
+            None => Box::new(File::open(&path).map(|file| Stoppable::new(file, shell.universe.monitor())).map_err(
+                |cause| match cause.kind() {
+                    io::ErrorKind::NotFound => Failure::new(format!(
+                        "there is no file or built-in pattern '{text}'{}",
+                        suggestion(&text, builtins::names().chain(shell.stored_names()))
+                    )),
+                    _ => Failure::during(&action, cause),
+                },
+            )?),
+        };
+    let read = shell.universe.read(input, options);
+    read.map_err(|error| {
+        Failure::during(&action, if shell.universe.monitor().is_stopped() { Error::Stopped } else { error })
+    })
 }
 
 /// The rule for a load that names none.

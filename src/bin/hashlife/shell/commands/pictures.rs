@@ -1,12 +1,12 @@
 //! Drawing the pattern: in the terminal, as a PNG, as a GIF.
 
 use super::{Args, Failure, Outcome, Shell};
+use crate::atomic::replace_file;
 use crate::render::picture::{Animation, Picture};
 use crate::render::{self, text::View};
 use hashlife::{BigInt, BigUint, Error, Rect, Universe};
-use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The most frames in an animation.
 const FRAMES: u64 = 100_000;
@@ -38,6 +38,15 @@ fn framed(universe: &Universe, extent: Option<Rect>) -> Rect {
     Rect::new(rect.x - &shift, rect.y - &shift, rect.width + &margin * 2u32, rect.height + &margin * 2u32)
 }
 
+/// Takes the name of a picture, which must not promise another kind of file.
+pub fn picture_path(shell: &mut Shell, args: &mut Args, kind: &str) -> Result<PathBuf, Failure> {
+    let path = args.path(shell)?;
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case(kind)) {
+        return args.refuse(format!("this writes {}, so the name must end in .{kind}", kind.to_uppercase()));
+    }
+    Ok(path)
+}
+
 pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(rect) = area(shell, args)?.or_else(|| extent(&shell.universe)) else { return shell.answer_text("empty") };
     let (columns, rows) = render::terminal_size();
@@ -47,13 +56,13 @@ pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn image(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let path = args.path(shell)?;
+    let path = picture_path(shell, args, "png")?;
     let rect = area(shell, args)?.unwrap_or_else(|| framed(&shell.universe, extent(&shell.universe)));
     write_file(&path, |file| Picture::fitting(rect, 1600).write_png(&mut shell.universe, file))
 }
 
 pub fn gif(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let path = args.path(shell)?;
+    let path = picture_path(shell, args, "gif")?;
     let frames = args.small(shell, "the number of frames", 1..=FRAMES)?;
     let stride = args.optional(|args| args.count(shell, "N"))?.unwrap_or(1u32.into());
     let start = shell.universe.generation().clone();
@@ -85,16 +94,12 @@ fn union(a: Rect, b: Rect) -> Rect {
     Rect { x, y, width, height }
 }
 
-/// Writes a picture beside `path`, and renames it over `path` once it is whole.
+/// Writes a picture, as atomically as `save` does a pattern.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> Outcome {
-    let written = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut out = BufWriter::new(
-            tempfile::Builder::new().prefix(".hashlife-").make_in(folder, |path| File::create_new(path))?,
-        );
+    let written = replace_file(path, |file| {
+        let mut out = BufWriter::new(file);
         write(&mut out)?;
-        out.into_inner().map_err(|failure| failure.into_error())?.persist(path).map_err(|failure| failure.error)?;
-        Ok::<(), Error>(())
-    };
-    written().map_err(|error| Failure::during(&format!("write {}", path.display()), error))
+        Ok::<(), Error>(out.flush()?)
+    });
+    written.map_err(|error| Failure::during(&format!("write {}", path.display()), error))
 }

@@ -1,6 +1,6 @@
 //! Measuring over time.
 
-use super::pictures::write_file;
+use super::pictures::{picture_path, write_file};
 use super::{Args, Failure, Outcome, Shell};
 use crate::render::{self, plot::Plot};
 use hashlife::{BigUint, Universe};
@@ -8,6 +8,8 @@ use serde_json::json;
 
 /// The most points in a plot.
 const POINTS: u64 = 100_000;
+/// The most bits in all of their numbers.
+const POINT_BITS: u64 = 8 << 23;
 
 /// `COUNT by N` or `COUNT times N`.
 struct Schedule {
@@ -71,12 +73,19 @@ pub fn series(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn plot(shell: &mut Shell, args: &mut Args) -> Outcome {
     let schedule = Schedule::parse(shell, args, POINTS)?;
-    let path = args.optional(|args| args.choice(&[("to", ())]).and_then(|()| args.path(shell)))?;
+    let path = args.optional(|args| args.choice(&[("to", ())]).and_then(|()| picture_path(shell, args, "svg")))?;
     let title = shell.universe.snapshot().name().map_or("Population".into(), |name| format!("Population of {name}"));
     let drawn = shell.universe.transaction(|universe| {
-        let mut points = Vec::new();
+        let (mut points, mut bits) = (Vec::new(), 0);
         schedule.run(universe, |universe| {
-            points.push((universe.generation().clone(), universe.population()?));
+            let point = (universe.generation().clone(), universe.population()?);
+            bits += point.0.bits() + point.1.bits();
+            if bits > POINT_BITS {
+                return Err(Failure::new(
+                    "the numbers of this plot take more than 8 MiB; use fewer points, or 'series'",
+                ));
+            }
+            points.push(point);
             Ok(())
         })?;
         let plot = Plot::new(&points, schedule.multiplies);
