@@ -6,10 +6,11 @@
 use crate::error::Halt;
 use memmap2::MmapMut;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, Mutex, PoisonError};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 /// # Safety
 /// All-zero bytes are a valid value, and the type needs no drop.
@@ -22,7 +23,8 @@ unsafe impl Zeroed for u32 {}
 
 /// An array that starts as zeros.
 pub(super) struct Region<T> {
-    map: Option<MmapMut>,
+    /// Shared only with the jobs that [`Region::touch_ahead`] starts.
+    map: Arc<Mutex<Option<MmapMut>>>,
     /// The start of `map`, or dangling if there is none.
     start: *mut T,
     len: usize,
@@ -36,7 +38,7 @@ unsafe impl<T: Sync> Sync for Region<T> {}
 
 impl<T: Zeroed> Region<T> {
     pub fn empty() -> Self {
-        Self { map: None, start: std::ptr::dangling_mut(), len: 0, items: PhantomData }
+        Self { map: Arc::default(), start: std::ptr::dangling_mut(), len: 0, items: PhantomData }
     }
 
     pub fn new(len: usize) -> Result<Self, Halt> {
@@ -52,7 +54,8 @@ impl<T: Zeroed> Region<T> {
             // Linux aligns a mapping to huge pages if its length is a multiple of them.
             bytes = bytes.next_multiple_of(HUGE_PAGE);
         }
-        let map = match &mut self.map {
+        let mut map = self.map.lock().unwrap_or_else(PoisonError::into_inner);
+        let map = match &mut *map {
             Some(map) => remap(map, bytes).map(|()| map),
             none => MmapMut::map_anon(bytes).map(|map| none.insert(map)),
         };
@@ -64,6 +67,25 @@ impl<T: Zeroed> Region<T> {
         }
         (self.start, self.len) = (map.as_mut_ptr().cast(), len);
         Ok(())
+    }
+
+    /// Within a thread pool, has an idle thread get the pages of these bytes from the system.
+    /// In a virtual machine, waiting for their first touch can take a third of a run.
+    pub fn touch_ahead(&self, bytes: Range<usize>) {
+        #[cfg(target_os = "linux")]
+        if !bytes.is_empty() && rayon::current_thread_index().is_some() {
+            let map = Arc::downgrade(&self.map);
+            rayon::spawn(move || {
+                if let Some(map) = map.upgrade()
+                    && let Ok(map) = map.lock()
+                    && let Some(map) = map.as_ref().filter(|map| bytes.end <= map.len())
+                {
+                    _ = map.advise_range(memmap2::Advice::PopulateWrite, bytes.start, bytes.len());
+                }
+            });
+        }
+        #[cfg(not(target_os = "linux"))]
+        let _ = bytes;
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::index::{Index, Slots};
 use super::records::{Id, Key, Record};
-use super::region::{Region, prefetch};
+use super::region::{HUGE_PAGE, Region, prefetch};
 use crate::error::Halt;
 use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
@@ -20,12 +20,12 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 pub(crate) const GROUP: usize = 160;
 
 /// How many keys apart the stages of a lookup run.
-const AHEAD: usize = 12;
+const AHEAD: usize = 24;
 
 /// The index doubles at this load, in percent...
-const LOAD: usize = 55;
+const LOAD: usize = 72;
 /// ...or, when memory is short, fills up to this.
-const TIGHT_LOAD: usize = 80;
+const TIGHT_LOAD: usize = 86;
 
 type Records<K> = [UnsafeCell<Record<K>>];
 
@@ -115,13 +115,20 @@ impl<K: Key> Table<K> {
             return Err(Halt::Full);
         }
         let size = size_of::<Record<K>>();
-        if needed * size > self.lease.bytes() {
-            let step = (self.lease.monitor().limit() / 256).min(needed * size / 4).min(1 << 20);
-            self.lease.resize(needed * size + step).or_else(|_| self.lease.resize(needed * size))?;
+        let (bytes, before) = (needed * size, self.lease.bytes());
+        let stride = (self.lease.monitor().limit() / 256).min(1 << 20);
+        if bytes > before {
+            let step = stride.min(bytes / 4);
+            self.lease.resize(bytes + step).or_else(|_| self.lease.resize(bytes))?;
         }
         let paid = self.lease.bytes() / size;
         if paid > self.records.len() {
             self.records.resize(2 * paid).or_else(|_| self.records.resize(paid))?;
+        }
+        // A huge page comes whole, and is asked for a stride before the lease enters it.
+        if before >= HUGE_PAGE {
+            let [from, to] = [before, self.lease.bytes()].map(|end| (end + stride).next_multiple_of(HUGE_PAGE));
+            self.records.touch_ahead(from..to);
         }
         self.room = self.grow_index(needed)?.min(paid).min(most);
         Ok(())
