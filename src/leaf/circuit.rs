@@ -28,17 +28,35 @@ pub(super) enum Gate {
     Select(usize, usize, usize),
 }
 
-#[derive(Debug)]
+impl Gate {
+    pub fn inputs(self) -> [usize; 3] {
+        match self {
+            Self::And(a, b) | Self::AndNot(a, b) | Self::Or(a, b) | Self::Xor(a, b) => [a, b, b],
+            Self::Select(by, a, b) => [by, a, b],
+        }
+    }
+
+    /// Its value in 64 cases at once, given each input's.
+    #[inline]
+    pub fn apply(self, of: impl Fn(usize) -> u64) -> u64 {
+        match self {
+            Self::And(a, b) => of(a) & of(b),
+            Self::AndNot(a, b) => of(a) & !of(b),
+            Self::Or(a, b) => of(a) | of(b),
+            Self::Xor(a, b) => of(a) ^ of(b),
+            Self::Select(by, a, b) => (of(by) & of(a)) | (!of(by) & of(b)),
+        }
+    }
+}
+
 pub(super) struct Circuit {
     pub gates: Vec<Gate>,
     pub output: usize,
-    /// Whether any gate reads a single neighbour, rather than the sum.
-    pub reads_neighbours: bool,
 }
 
 impl Circuit {
-    /// The smallest of the circuits that a few orders of decisions give.
-    pub fn compile(table: &Table) -> Self {
+    /// The circuits that a few orders of decisions give.
+    pub fn candidates(table: &Table) -> impl Iterator<Item = Self> {
         let around = [7, 3, 1, 5, 8, 6, 0, 2];
         let orders = [
             [&[12, 11, 10, 9, CELL][..], &around].concat(),
@@ -48,14 +66,12 @@ impl Circuit {
             [&[CELL, 11, 10, 9, 12][..], &around].concat(),
             vec![CELL, 8, 7, 6, 3, 0, 1, 2, 5],
         ];
-        let wanted = Answers::from_fn(|cells| table.next(cells));
-        let circuits = orders.iter().map(|order| Builder::new(wanted).finish(order));
-        circuits.min_by_key(Self::cost).expect("there are orders")
-    }
-
-    fn cost(&self) -> usize {
-        let gates = self.gates.iter().map(|gate| if matches!(gate, Gate::Select(..)) { 3 } else { 2 });
-        gates.sum::<usize>() + 12 * usize::from(self.reads_neighbours)
+        let blank = Builder::new(Answers::from_fn(|cells| table.next(cells)));
+        orders.into_iter().map(move |order| {
+            let mut builder = blank.clone();
+            let output = builder.build(builder.signals[ONE], &order);
+            Self { gates: builder.gates, output }
+        })
     }
 }
 
@@ -69,6 +85,7 @@ impl Answers {
     }
 }
 
+#[derive(Clone)]
 struct Builder {
     wanted: Answers,
     signals: Vec<Answers>,
@@ -87,36 +104,16 @@ impl Builder {
         Self { wanted, signals, gates: Vec::new() }
     }
 
-    fn finish(mut self, order: &[usize]) -> Circuit {
-        let output = self.build(self.signals[ONE], order);
-        let is_neighbour = |signal: usize| signal < SUM && signal != CELL;
-        let reads_neighbours = is_neighbour(output)
-            || self.gates.iter().any(|gate| match *gate {
-                Gate::And(a, b) | Gate::AndNot(a, b) | Gate::Or(a, b) | Gate::Xor(a, b) => {
-                    is_neighbour(a) || is_neighbour(b)
-                }
-                Gate::Select(a, b, c) => [a, b, c].into_iter().any(is_neighbour),
-            });
-        Circuit { gates: self.gates, output, reads_neighbours }
-    }
-
     /// A signal that gives the wanted answer on each `possible` neighbourhood.
     fn build(&mut self, possible: Answers, order: &[usize]) -> usize {
-        let agrees =
-            |answer: &dyn Fn(usize) -> u64| (0..8).all(|w| (answer(w) ^ self.wanted.0[w]) & possible.0[w] == 0);
         // Newest first, so that the neighbours are read only when nothing else will do.
         let count = self.signals.len();
         if let Some(signal) =
-            [ZERO, ONE].into_iter().chain((0..count).rev()).find(|&s| agrees(&|w| self.signals[s].0[w]))
+            [ZERO, ONE].into_iter().chain((0..count).rev()).find(|&s| self.agrees(&possible, |w| self.signals[s].0[w]))
         {
             return signal;
         }
-        let newest = count.saturating_sub(Self::PAIRED).max(INPUTS);
-        let candidates = || (newest..count).chain((0..INPUTS).rev());
-        let mut single_gates = candidates().flat_map(|a| {
-            candidates().flat_map(move |b| [Gate::And(a, b), Gate::AndNot(a, b), Gate::Or(a, b), Gate::Xor(a, b)])
-        });
-        if let Some(gate) = single_gates.find(|&gate| agrees(&|w| self.word(gate, w))) {
+        if let Some(gate) = self.single_gate(&possible) {
             return self.push(gate);
         }
 
@@ -138,15 +135,37 @@ impl Builder {
         self.push(gate)
     }
 
+    /// A gate on two signals that gives the wanted answer on each `possible` neighbourhood.
+    fn single_gate(&self, possible: &Answers) -> Option<Gate> {
+        // Pairs are many, so they are first tried on a sample that fits one word: from each word,
+        // the neighbourhoods whose bits no earlier word has taken.
+        let mut taken = 0;
+        let masks: [u64; 8] = from_fn(|w| {
+            let mask = possible.0[w].rotate_left(9 * w as u32) & !taken;
+            taken |= mask;
+            mask
+        });
+        let sample = |answers: &Answers| (0..8).map(|w| answers.0[w].rotate_left(9 * w as u32) & masks[w]).sum::<u64>();
+        let count = self.signals.len();
+        let candidates = (count.saturating_sub(Self::PAIRED).max(INPUTS)..count).chain((0..INPUTS).rev());
+        let samples: Vec<(usize, u64)> = candidates.map(|signal| (signal, sample(&self.signals[signal]))).collect();
+        let wanted = sample(&self.wanted);
+        samples.iter().find_map(|&(a, x)| {
+            let pairs = samples.iter().filter(|&&(_, y)| [x & y, x & !y, x | y, x ^ y].contains(&wanted));
+            let mut gates =
+                pairs.flat_map(|&(b, _)| [Gate::And(a, b), Gate::AndNot(a, b), Gate::Or(a, b), Gate::Xor(a, b)]);
+            gates.find(|&gate| self.agrees(possible, |w| self.word(gate, w)))
+        })
+    }
+
+    #[inline]
+    fn agrees(&self, possible: &Answers, answer: impl Fn(usize) -> u64) -> bool {
+        (0..8).all(|w| possible.0[w] == 0 || (answer(w) ^ self.wanted.0[w]) & possible.0[w] == 0)
+    }
+
+    #[inline]
     fn word(&self, gate: Gate, word: usize) -> u64 {
-        let of = |signal: usize| self.signals[signal].0[word];
-        match gate {
-            Gate::And(a, b) => of(a) & of(b),
-            Gate::AndNot(a, b) => of(a) & !of(b),
-            Gate::Or(a, b) => of(a) | of(b),
-            Gate::Xor(a, b) => of(a) ^ of(b),
-            Gate::Select(by, a, b) => (of(by) & of(a)) | (!of(by) & of(b)),
-        }
+        gate.apply(|signal| self.signals[signal].0[word])
     }
 
     fn push(&mut self, gate: Gate) -> usize {

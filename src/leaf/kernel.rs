@@ -1,7 +1,7 @@
 //! Steps windows by a rule, on the widest vectors that the CPU has.
 
-use super::circuit::Circuit;
 use super::gates::Signals;
+use super::program::Program;
 use super::vector::{Portable, Vector};
 use super::{Window, life};
 use crate::rule::Rule;
@@ -49,20 +49,20 @@ pub(crate) struct Kernel {
     /// Never more than the CPU has.
     simd: Simd,
     /// None for Life; otherwise one, or two that alternate from an even generation.
-    circuits: Vec<Circuit>,
+    programs: Vec<Program>,
 }
 
 impl Kernel {
     pub fn new(rule: &Rule, cap: Simd) -> Self {
         let count = if rule.is_life() { 0 } else { 1 + usize::from(rule.alternates()) };
-        let circuits = rule.tables()[..count].iter().map(Circuit::compile).collect();
-        Self { simd: cap.min(Simd::detect()), circuits }
+        let programs = rule.tables()[..count].iter().map(Program::compile).collect();
+        Self { simd: cap.min(Simd::detect()), programs }
     }
 
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
     /// Cells within `generations` of a window's border are left with no meaning.
     pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
-        let job = Job { circuits: &self.circuits, generations: generations as usize, odd };
+        let job = Job { programs: &self.programs, generations: generations as usize, odd };
         match self.simd {
             // SAFETY: `new` capped `simd` at what `Simd::detect` found.
             #[cfg(target_arch = "x86_64")]
@@ -70,13 +70,13 @@ impl Kernel {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => unsafe { job.run_avx2(windows) },
-            _ => _ = job.run(Portable::default(), windows),
+            _ => job.run(Portable::default(), windows),
         }
     }
 }
 
 struct Job<'a> {
-    circuits: &'a [Circuit],
+    programs: &'a [Program],
     generations: usize,
     odd: bool,
 }
@@ -85,28 +85,20 @@ impl Job<'_> {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512vl")]
     fn run_avx512(&self, windows: &mut [Window]) {
-        let windows = self.run(super::vector::Avx512::zero(), windows);
-        let windows = self.run(super::vector::Avx2::zero(), windows);
-        self.run(Portable::default(), windows);
+        self.run(super::vector::Avx512::zero(), windows);
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     fn run_avx2(&self, windows: &mut [Window]) {
-        let windows = self.run(super::vector::Avx2::zero(), windows);
-        self.run(Portable::default(), windows);
+        self.run(super::vector::Avx2::zero(), windows);
     }
 
-    /// Steps as many windows as fill whole vectors, and returns the rest.
     #[inline(always)]
-    fn run<'w, V: Vector>(&self, zero: V, windows: &'w mut [Window]) -> &'w mut [Window] {
-        if windows.len() < V::WINDOWS {
-            return windows;
-        }
-        let mut signals = if self.circuits.is_empty() { None } else { Some(Signals::new(zero, self.circuits)) };
+    fn run<V: Vector>(&self, zero: V, windows: &mut [Window]) {
+        let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
         let mut rows: Rows<V> = [zero; 33];
-        let mut groups = windows.chunks_exact_mut(V::WINDOWS);
-        for group in &mut groups {
+        for group in windows.chunks_mut(V::WINDOWS) {
             for (r, row) in rows[..32].iter_mut().enumerate() {
                 *row = zero.load(group, r);
             }
@@ -114,8 +106,8 @@ impl Job<'_> {
                 match &mut signals {
                     None => life::generation(&mut rows, 31 - done),
                     Some(signals) => {
-                        let circuit = &self.circuits[(done + usize::from(self.odd)) % self.circuits.len()];
-                        signals.generation(circuit, &mut rows, 31 - done);
+                        let program = &self.programs[(done + usize::from(self.odd)) % self.programs.len()];
+                        signals.generation(program, &mut rows, 31 - done);
                     }
                 }
             }
@@ -123,6 +115,44 @@ impl Job<'_> {
                 row.store(group, r);
             }
         }
-        groups.into_remainder()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Transform;
+    use crate::rule::Table;
+
+    #[test]
+    fn any_table_steps_any_number_of_windows() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..240 {
+            let density = random.u8(..);
+            let answers: [bool; 512] = std::array::from_fn(|_| random.u8(..) < density);
+            let mask = if case % 8 == 0 { 1 << random.u16(0..9) } else { random.u16(0..512) };
+            let table = Table::from_fn(|cells| match case % 4 {
+                0 => cells & mask != 0,
+                1 => answers[(cells.count_ones() + u32::from(cells & 16)) as usize],
+                2 => answers[usize::from(cells.min(cells >> 6 | cells & 56 | (cells & 7) << 6))],
+                _ => answers[usize::from(cells)],
+            });
+            assert!(case % 4 != 2 || table.is_symmetric(Transform::FlipY));
+            let mut before = vec![Window::EMPTY; 1 + case % 7];
+            before.iter_mut().flat_map(Window::words_mut).for_each(|word| *word = random.u64(..));
+            let mut kernel = Kernel { simd: Simd::Portable, programs: vec![Program::compile(&table)] };
+            for cap in [Simd::Portable, Simd::Avx2, Simd::Avx512] {
+                let mut after = before.clone();
+                kernel.simd = cap.min(Simd::detect());
+                kernel.advance(&mut after, 1, false);
+                for (before, after) in before.iter().zip(&after) {
+                    for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
+                        let cell = |at: usize| (before.row(y + at / 3 - 1) >> (x + at % 3 - 1) & 1) as u16;
+                        let cells = (0..9).fold(0, |cells, at| 2 * cells + cell(at));
+                        assert_eq!(after.row(y) >> x & 1 == 1, table.next(cells), "case {case} on {cap}");
+                    }
+                }
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ mod gates;
 mod kernel;
 mod life;
 mod motion;
+mod program;
 mod vector;
 mod window;
 

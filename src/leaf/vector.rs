@@ -14,7 +14,7 @@ pub(super) trait Vector:
     /// Whether [`Vector::ternary`] is a single instruction.
     const TERNARY: bool = false;
 
-    /// Folded row `r` of the first `WINDOWS` windows.
+    /// Folded row `r` of the first `WINDOWS` windows. If there are fewer, the last one repeats.
     fn load(self, windows: &[Window], r: usize) -> Self;
     fn store(self, windows: &mut [Window], r: usize);
     /// Each cell's neighbour to the west.
@@ -28,9 +28,25 @@ pub(super) trait Vector:
     /// Any function of three bits: bit `4 * self + 2 * b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(self, b: Self, c: Self) -> Self {
-        let literal = |vector: Self, positive: i32| if positive != 0 { vector } else { !vector };
-        let term = |row: i32| literal(self, row & 4) & literal(b, row & 2) & literal(c, row & 1);
-        (0..8).filter(|row| TABLE >> row & 1 == 1).map(term).fold(self & !self, |all, term| all | term)
+        // As `clear ^ (self & flips)`. With a constant table, the compiler drops what is not needed.
+        let (clear, flips) = (TABLE & 15, (TABLE ^ TABLE >> 4) & 15);
+        b.binary(clear, c) ^ (self & b.binary(flips, c))
+    }
+
+    /// Any function of two bits: bit `2 * self + other` of `table`.
+    #[inline(always)]
+    fn binary(self, table: i32, other: Self) -> Self {
+        let value = match if table & 1 == 0 { table } else { 15 - table } {
+            0 => self & !self,
+            2 => !self & other,
+            4 => self & !other,
+            6 => self ^ other,
+            8 => self & other,
+            10 => other,
+            12 => self,
+            _ => self | other,
+        };
+        if table & 1 == 0 { value } else { !value }
     }
 
     /// The low and the high bit of the sum of three bits.
@@ -154,13 +170,15 @@ mod x86 {
 
         #[inline(always)]
         fn load(self, windows: &[Window], r: usize) -> Self {
-            Self(unsafe { _mm256_loadu2_m128i(windows[1].0[r].as_ptr().cast(), windows[0].0[r].as_ptr().cast()) })
+            let second = 1.min(windows.len() - 1);
+            Self(unsafe { _mm256_loadu2_m128i(windows[second].0[r].as_ptr().cast(), windows[0].0[r].as_ptr().cast()) })
         }
         #[inline(always)]
         fn store(self, windows: &mut [Window], r: usize) {
+            let second = 1.min(windows.len() - 1);
             unsafe {
                 _mm_storeu_si128(windows[0].0[r].as_mut_ptr().cast(), _mm256_castsi256_si128(self.0));
-                _mm_storeu_si128(windows[1].0[r].as_mut_ptr().cast(), _mm256_extracti128_si256::<1>(self.0));
+                _mm_storeu_si128(windows[second].0[r].as_mut_ptr().cast(), _mm256_extracti128_si256::<1>(self.0));
             }
         }
         #[inline(always)]
@@ -207,13 +225,14 @@ mod x86 {
         #[inline(always)]
         fn load(self, windows: &[Window], r: usize) -> Self {
             let half = Avx2(unsafe { _mm512_castsi512_si256(self.0) });
-            let (low, high) = (half.load(windows, r), half.load(&windows[2..], r));
+            let (low, high) = (half.load(windows, r), half.load(&windows[2.min(windows.len() - 1)..], r));
             Self(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
         }
         #[inline(always)]
         fn store(self, windows: &mut [Window], r: usize) {
             Avx2(unsafe { _mm512_castsi512_si256(self.0) }).store(windows, r);
-            Avx2(unsafe { _mm512_extracti64x4_epi64::<1>(self.0) }).store(&mut windows[2..], r);
+            let third = 2.min(windows.len() - 1);
+            Avx2(unsafe { _mm512_extracti64x4_epi64::<1>(self.0) }).store(&mut windows[third..], r);
         }
         #[inline(always)]
         fn west(self) -> Self {

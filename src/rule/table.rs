@@ -60,7 +60,7 @@ impl Table {
         }
     }
 
-    pub(super) fn is_symmetric(&self, transform: Transform) -> bool {
+    pub(crate) fn is_symmetric(&self, transform: Transform) -> bool {
         (0..512).all(|cells| self.next(cells) == self.next(transformed(cells, transform)))
     }
 }
