@@ -9,6 +9,7 @@ use crate::geometry::Coord;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
+use std::hint::select_unpredictable;
 
 /// Whether a line starts with a field, as in `x = 3`.
 pub(super) fn is_header(line: &str) -> bool {
@@ -200,8 +201,11 @@ impl Reader<'_> {
     }
 
     fn data(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
-        let mut after_blank = false;
-        for (at, byte) in text.bytes().enumerate() {
+        let (mut after_blank, mut next) = (false, 0);
+        loop {
+            let at = next + self.short_runs(&text.as_bytes()[next..])?;
+            let Some(&byte) = text.as_bytes().get(at) else { break };
+            next = at + 1;
             if let Some(prefix) = self.prefix {
                 if let b'A'..=b'X' = byte {
                     self.prefix = None;
@@ -247,6 +251,32 @@ impl Reader<'_> {
             after_blank = matches!(byte, b' ' | b'\t');
         }
         Ok(())
+    }
+
+    /// Reads runs of `b` and `o` while they fit in a word, and returns how many bytes that took.
+    /// It does not branch on which of them comes next, as in a soup that cannot be predicted.
+    #[inline]
+    fn short_runs(&mut self, bytes: &[u8]) -> Result<usize, Fault> {
+        let (None, None, &Coord::Small(x), &Coord::Small(y)) = (self.count, self.prefix, &self.x, &self.y) else {
+            return Ok(0);
+        };
+        let (mut cells, mut width, mut count, mut taken) = (0u64, 0, 0, 0);
+        for (at, &byte) in bytes.iter().enumerate() {
+            let (digit, is_live) = (u32::from(byte.wrapping_sub(b'0')), byte == b'o');
+            let is_run = is_live | (byte == b'b');
+            let length = select_unpredictable(is_run, count.max(1), 0);
+            count = select_unpredictable(is_run, 0, 10 * count + digit);
+            if (!is_run & ((digit > 9) | (count == 0))) | (width + length + count > 63) {
+                break;
+            }
+            cells |= ((u64::from(is_live) << length) - u64::from(is_live)) << width;
+            (width, taken) = (width + length, select_unpredictable(is_run, at + 1, taken));
+        }
+        if cells != 0 {
+            self.canvas.draw_bits(x, y, cells)?;
+        }
+        (self.x, self.has_runs) = (self.x.plus(width.into()), self.has_runs || taken > 0);
+        Ok(taken)
     }
 
     /// Alone, `x` and the other prefixes are live cells, as old files marked some.
