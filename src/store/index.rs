@@ -32,7 +32,10 @@ impl Index {
         let len = len.next_multiple_of(BUCKET);
         self.lease.resize(len * size_of::<u32>())?;
         self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
-        self.slots.resize(len)
+        let before = self.slots.len();
+        self.slots.resize(len)?;
+        self.slots.expect_use(before * size_of::<u32>()..len * size_of::<u32>(), 0);
+        Ok(())
     }
 
     pub fn len(&self) -> usize {

@@ -10,7 +10,9 @@ use std::ops::{Deref, DerefMut, Range};
 use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(super) const HUGE_PAGE: usize = 2 << 20;
+const HUGE_PAGE: usize = 2 << 20;
+/// So many bytes are not worth a system call.
+const FEW_PAGES: usize = 16 << 10;
 
 /// # Safety
 /// All-zero bytes are a valid value, and the type needs no drop.
@@ -23,7 +25,7 @@ unsafe impl Zeroed for u32 {}
 
 /// An array that starts as zeros.
 pub(super) struct Region<T> {
-    /// Shared only with the jobs that [`Region::touch_ahead`] starts.
+    /// Shared only with the jobs that [`Region::expect_use`] starts.
     map: Arc<Mutex<Option<MmapMut>>>,
     /// The start of `map`, or dangling if there is none.
     start: *mut T,
@@ -69,25 +71,37 @@ impl<T: Zeroed> Region<T> {
         Ok(())
     }
 
-    /// Within a thread pool, has an idle thread get the pages of these bytes from the system.
-    /// In a virtual machine, waiting for their first touch can take a third of a run.
-    pub fn touch_ahead(&self, bytes: Range<usize>) {
-        #[cfg(target_os = "linux")]
-        if !bytes.is_empty() && rayon::current_thread_index().is_some() {
-            let map = Arc::downgrade(&self.map);
-            rayon::spawn(move || {
-                if let Some(map) = map.upgrade()
-                    && let Ok(map) = map.lock()
-                    && let Some(map) = map.as_ref().filter(|map| bytes.end <= map.len())
-                {
-                    _ = map.advise_range(memmap2::Advice::PopulateWrite, bytes.start, bytes.len());
-                }
-            });
+    /// Gets the pages of `bytes`, which are about to be written, before their first touch. In a
+    /// virtual machine, waiting for those can take a third of a run.
+    ///
+    /// Small pages come at once, in one call. Huge ones are left to an idle thread, if this is a
+    /// thread pool, and are asked for `lead` bytes early.
+    pub fn expect_use(&self, bytes: Range<usize>, lead: usize) {
+        if bytes.end <= HUGE_PAGE {
+            if bytes.len() > FEW_PAGES {
+                populate(&self.map, bytes);
+            }
+            return;
         }
-        #[cfg(not(target_os = "linux"))]
-        let _ = bytes;
+        let [start, end] = [bytes.start, bytes.end].map(|at| (at + lead).next_multiple_of(HUGE_PAGE));
+        if start < end && rayon::current_thread_index().is_some() {
+            let map = Arc::downgrade(&self.map);
+            rayon::spawn(move || map.upgrade().into_iter().for_each(|map| populate(&map, start..end)));
+        }
     }
 }
+
+#[cfg(target_os = "linux")]
+fn populate(map: &Mutex<Option<MmapMut>>, bytes: Range<usize>) {
+    let map = map.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(map) = map.as_ref().filter(|map| bytes.end <= map.len()) {
+        // Only advice, which old kernels refuse.
+        _ = map.advise_range(memmap2::Advice::PopulateWrite, bytes.start, bytes.len());
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn populate(_: &Mutex<Option<MmapMut>>, _: Range<usize>) {}
 
 #[cfg(target_os = "linux")]
 fn remap(map: &mut MmapMut, bytes: usize) -> std::io::Result<()> {

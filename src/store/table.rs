@@ -6,7 +6,7 @@
 
 use super::index::{Index, Slots};
 use super::records::{Id, Key, Record};
-use super::region::{HUGE_PAGE, Region, prefetch};
+use super::region::{Region, prefetch};
 use crate::error::Halt;
 use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
@@ -125,11 +125,7 @@ impl<K: Key> Table<K> {
         if paid > self.records.len() {
             self.records.resize(2 * paid).or_else(|_| self.records.resize(paid))?;
         }
-        // A huge page comes whole, and is asked for a stride before the lease enters it.
-        if before >= HUGE_PAGE {
-            let [from, to] = [before, self.lease.bytes()].map(|end| (end + stride).next_multiple_of(HUGE_PAGE));
-            self.records.touch_ahead(from..to);
-        }
+        self.records.expect_use(before..self.lease.bytes(), stride);
         self.room = self.grow_index(needed)?.min(paid).min(most);
         Ok(())
     }
