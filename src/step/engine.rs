@@ -25,6 +25,9 @@ const LEVEL_BONUS: u32 = 2;
 /// A pass with less work than this stays on one thread. Sharing narrower ones, even with
 /// threads that spin, loses more to moving cache lines than it gains.
 const WIDE: u64 = 160;
+/// Threads fall asleep after this many times `WIDE` work without them, and only a pass of as
+/// much repays waking them.
+const SLEEP: u64 = 4;
 /// A step enters the pool after this many times `WIDE` work, about a millisecond's worth, so
 /// that small steps do not wait for threads to wake. Even narrow work then has them rebuild
 /// the index.
@@ -171,6 +174,7 @@ impl Engine {
     /// long enough for threads.
     fn drive(&mut self, store: &mut Store, in_pool: bool) -> Result<bool, Halt> {
         let long = self.work + LONG * self.wide;
+        let mut asleep_at = 0;
         loop {
             if self.stack.reserve(self.batch).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
@@ -218,7 +222,8 @@ impl Engine {
             }
 
             let tasks = &mut self.stack.tasks[frame.start..];
-            if in_pool && work >= self.wide {
+            if in_pool && work >= self.wide * if self.work < asleep_at { 1 } else { SLEEP } {
+                asleep_at = self.work + SLEEP * self.wide;
                 let store = &*store;
                 let start = || {
                     let scratch = &self.scratches[rayon::current_thread_index().expect("this is the pool")];
