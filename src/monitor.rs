@@ -1,6 +1,6 @@
 //! What other threads can see of a universe, and ask of it, while it works.
 
-use crate::error::Halt;
+use crate::error::{Error, Fault, Halt};
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -57,6 +57,15 @@ impl Monitor {
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Halt> {
         if self.is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+
+    /// The public form of a fault that nothing could cure.
+    pub(crate) fn explain(&self, fault: impl Into<Fault>) -> Error {
+        match fault.into() {
+            Fault::Error(error) => error,
+            Fault::Halt(Halt::Full) => Error::OutOfMemory { limit: self.limit() },
+            Fault::Halt(Halt::Stopped | Halt::Spent) => Error::Stopped,
+        }
     }
 
     pub(crate) fn limit(&self) -> usize {

@@ -3,7 +3,6 @@
 mod edit;
 mod files;
 mod history;
-mod options;
 mod pace;
 mod pattern;
 mod query;
@@ -12,12 +11,12 @@ mod strategy;
 
 pub use edit::PasteMode;
 pub use files::ReadOptions;
-pub use options::{Algorithm, Options};
 pub use pattern::Pattern;
 pub use query::Stats;
 
 use crate::error::{Error, Fault, Halt};
 use crate::monitor::Monitor;
+use crate::options::Options;
 use crate::rule::Rule;
 use crate::step::Engine;
 use crate::store::{Keep, Store};
@@ -139,10 +138,6 @@ impl Universe {
     }
 
     pub(crate) fn explain(&self, fault: impl Into<Fault>) -> Error {
-        match fault.into() {
-            Fault::Error(error) => error,
-            Fault::Halt(Halt::Full) => Error::OutOfMemory { limit: self.options.memory },
-            Fault::Halt(Halt::Stopped | Halt::Spent) => Error::Stopped,
-        }
+        self.store.monitor.explain(fault)
     }
 }

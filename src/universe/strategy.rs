@@ -4,7 +4,7 @@
 //! gives StreamLife a trial: the next stride, on an allowance. Now and then it gives Hashlife a
 //! trial in turn. A failed trial costs its allowance, and the next waits for much more work.
 
-use super::Algorithm;
+use crate::options::Algorithm;
 use crate::tree::Held;
 
 /// Strides with less work than this (some tens of milliseconds) are not worth a look.

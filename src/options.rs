@@ -72,7 +72,7 @@ fn cgroup_limit() -> Option<u64> {
 
 impl Options {
     /// The options as they take effect.
-    pub(super) fn settled(self) -> Self {
+    pub(crate) fn settled(self) -> Self {
         Self {
             memory: self.memory.max(1 << 20),
             threads: self.threads.clamp(1, 1024),
