@@ -14,6 +14,7 @@ pub(crate) use parse::parse;
 pub(crate) use table::Table;
 
 use crate::geometry::{Rect, Transform};
+use crate::warning::Warning;
 use std::{fmt, str::FromStr, sync::Arc};
 
 /// A rule, with its bounded grid if it has one. Parse it from a string as Golly writes them;
@@ -65,6 +66,25 @@ pub enum RuleError {
 impl Rule {
     fn new(name: String, table: Table, grid: Option<Grid>) -> Self {
         Self(Arc::new(Definition { name, tables: table.without_b0(), grid }))
+    }
+
+    /// Parses a rule as [`str::parse`] does, and tells what the string names that the rule
+    /// does not keep: the markings of a History or Super rule.
+    ///
+    /// ```
+    /// use hashlife::{Rule, Warning};
+    /// let parsed = Rule::parse_with_warning("LifeHistory")?;
+    /// assert_eq!(parsed, (Rule::default(), Some(Warning::MarkingsDropped)));
+    /// # Ok::<(), hashlife::RuleError>(())
+    /// ```
+    pub fn parse_with_warning(text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
+        let parsed = parse(text)?;
+        Ok((parsed.rule, (parsed.states > 2).then_some(Warning::MarkingsDropped)))
+    }
+
+    /// Whether the rule has a bounded grid, even one with an infinite side.
+    pub fn has_grid(&self) -> bool {
+        self.grid().is_some()
     }
 
     /// The cells of the grid, if both of its sides are finite.
