@@ -11,7 +11,8 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
-//! Start at [`Universe`]. Generations, populations and coordinates are big integers; x grows
+//! Start at [`Universe`], which is one pattern with its history, or at [`Space`], whose operations
+//! take and give [`Pattern`] values. Generations, populations and coordinates are big integers; x grows
 //! rightwards and y downwards. The library never prints: failures are [`Error`]s, and
 //! [`Warning`]s wait to be [taken](Universe::take_warnings).
 
@@ -26,8 +27,10 @@ mod leaf;
 pub mod limits;
 mod monitor;
 mod options;
+mod pattern;
 pub mod reference;
 mod rule;
+mod space;
 mod step;
 #[allow(unsafe_code)]
 mod store;
@@ -43,6 +46,8 @@ pub use leaf::Simd;
 pub use monitor::Monitor;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Algorithm, Options};
+pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
-pub use universe::{PasteMode, Pattern, ReadOptions, Stats, Universe};
+pub use space::{PasteMode, ReadOptions, Reservation, Space, Stats};
+pub use universe::Universe;
 pub use warning::Warning;

@@ -9,9 +9,10 @@ use super::orbit::{Cell, Law, Orbit, Sets, influence, neighbourhoods};
 use crate::error::{Error, Halt};
 use crate::geometry::Coord;
 use crate::monitor::Monitor;
+use crate::pattern::Pattern;
+use crate::space::Space;
 use crate::store::{Cache, Store};
 use crate::tree::{Canvas, Tree};
-use crate::universe::Universe;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -57,17 +58,17 @@ pub(super) fn drawn_at(store: &mut Store, bodies: &[Body], time: &BigInt) -> Res
     canvas.finish()
 }
 
-impl Universe {
-    /// The present as bodies on the unbounded plane, if that is found with `effort` cell steps
+impl Space {
+    /// A pattern as bodies on the unbounded plane, if that is found with `effort` cell steps
     /// beyond a few for each cell.
-    pub(super) fn bodies(&mut self, effort: usize) -> Result<Option<Vec<Body>>, Error> {
-        let Some((cells, _lease)) = self.listed(&self.now.cells.clone(), crate::limits::ANALYSED_CELLS)? else {
+    pub(super) fn bodies(&mut self, pattern: &Pattern, effort: usize) -> Result<Option<Vec<Body>>, Error> {
+        let Some((cells, _lease)) = self.listed(&pattern.cells, crate::limits::ANALYSED_CELLS)? else {
             return Ok(None);
         };
         let (xs, ys) = (squeezed(cells.iter().map(|cell| &cell.0)), squeezed(cells.iter().map(|cell| &cell.1)));
         let near: Vec<Cell> = xs.into_iter().zip(ys).collect();
-        let law = Law::new(&self.now.rule, self.now.generation.bit(0));
-        let orbits = self.with_room(|store, _| separate(&near, law, effort + 12 * near.len(), &store.monitor))?;
+        let law = Law::new(&pattern.rule, pattern.generation.bit(0));
+        let orbits = self.with_room(|store| separate(&near, law, effort + 12 * near.len(), &store.monitor))?;
         let body = |(member, mut orbit): (usize, Orbit)| {
             let (left, top) = near[member];
             orbit.phases.iter_mut().flatten().for_each(|cell| *cell = (cell.0 - left, cell.1 - top));

@@ -6,8 +6,9 @@ use super::orbit::{Cell, Law, corners, normalised};
 use super::{names, split, torus};
 use crate::error::Error;
 use crate::geometry::{Rect, Transform};
+use crate::pattern::Pattern;
 use crate::rule::Grid;
-use crate::universe::Universe;
+use crate::space::Space;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
@@ -38,45 +39,44 @@ pub struct CensusEntry {
     pub count: BigUint,
 }
 
-impl Universe {
+impl Space {
     /// Counts the still lifes, oscillators and ships, split as Catagolue does. If the pattern
     /// holds anything else, the count is of what it settles into; `None` if that is undecided
-    /// after `limit` generations. The universe stays as it is.
-    pub fn census(&mut self, limit: impl Into<BigUint>) -> Result<Option<Census>, Error> {
-        self.exploring(|universe| {
-            let grid = universe.rule().grid().copied();
-            if let Some(bodies) = universe.present_bodies()? {
-                let at_rest = bodies.iter().all(|body| body.orbit.shift == (0, 0));
-                let is_clear =
-                    Traffic::new(&bodies, universe.monitor()).is_clear().map_err(|halt| universe.explain(halt))?;
-                return universe.count(&bodies, is_clear && (at_rest || grid.is_none())).map(Some);
-            }
-            let limit = limit.into();
-            let bodies = match grid {
-                _ if universe.population()? > crate::limits::ANALYSED_CELLS.into() => None,
-                None => universe.settle(&limit)?,
-                Some(_) if universe.settle_on_grid(&limit)? => universe.present_bodies()?,
-                Some(_) => None,
-            };
-            bodies.map(|bodies| universe.count(&bodies, true)).transpose()
-        })
+    /// after `limit` generations.
+    pub fn census(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Option<Census>, Error> {
+        self.check_owner(pattern)?;
+        let grid = pattern.rule.grid();
+        if let Some(bodies) = self.present_bodies(pattern)? {
+            let at_rest = bodies.iter().all(|body| body.orbit.shift == (0, 0));
+            let is_clear = Traffic::new(&bodies, self.monitor()).is_clear().map_err(|halt| self.explain(halt))?;
+            return self.count(pattern, &bodies, is_clear && (at_rest || grid.is_none())).map(Some);
+        }
+        if self.population(pattern)? > crate::limits::ANALYSED_CELLS.into() {
+            return Ok(None);
+        }
+        let (reached, bodies) = match grid {
+            None => self.settle(pattern, &limit.into())?,
+            Some(_) => match self.settle_on_grid(pattern, &limit.into())? {
+                (reached, true) => (reached.clone(), self.present_bodies(&reached)?),
+                (reached, false) => (reached, None),
+            },
+        };
+        bodies.map(|bodies| self.count(&reached, &bodies, true)).transpose()
     }
 
-    /// The present as bodies, if their next cycle is the same on its grid as on the plane.
-    fn present_bodies(&mut self) -> Result<Option<Vec<Body>>, Error> {
-        let Some(&grid) = self.rule().grid() else { return self.bodies(EFFORT) };
-        let Some(bodies) = self.exploring(|universe| universe.leave_grid().and_then(|()| universe.bodies(EFFORT)))?
-        else {
-            return Ok(None);
-        };
+    /// A pattern as bodies, if their next cycle is the same on its grid as on the plane.
+    fn present_bodies(&mut self, pattern: &Pattern) -> Result<Option<Vec<Body>>, Error> {
+        let Some(&grid) = pattern.rule.grid() else { return self.bodies(pattern, EFFORT) };
+        let plane = self.off_grid(pattern)?;
+        let Some(bodies) = self.bodies(&plane, EFFORT)? else { return Ok(None) };
         let fit = bodies.iter().all(|body| is_clear_of_edges(body, &grid))
-            || self.with_room(|store, _| torus::wraps_without_overlap(&bodies, &grid, &store.monitor))?;
+            || self.with_room(|store| torus::wraps_without_overlap(&bodies, &grid, &store.monitor))?;
         Ok(fit.then_some(bodies))
     }
 
-    fn count(&self, bodies: &[Body], settled: bool) -> Result<Census, Error> {
-        let law = Law::new(self.rule(), self.generation().bit(0));
-        let symmetries = self.rule().symmetries();
+    fn count(&self, pattern: &Pattern, bodies: &[Body], settled: bool) -> Result<Census, Error> {
+        let law = Law::new(pattern.rule(), pattern.generation().bit(0));
+        let symmetries = pattern.rule().symmetries();
         let mut shapes: HashMap<Vec<Cell>, (&Body, u64)> = HashMap::new();
         for body in bodies {
             shapes.entry(normalised(&body.orbit.phases[0], Transform::Identity)).or_insert((body, 0)).1 += 1;
@@ -89,13 +89,13 @@ impl Universe {
             }
         }
         let entry = |(apgcode, count): (String, u64)| CensusEntry {
-            name: names::name(&apgcode).filter(|_| self.rule().is_life()),
+            name: names::name(&apgcode).filter(|_| pattern.rule().is_life()),
             apgcode,
             count: count.into(),
         };
         let mut objects: Vec<CensusEntry> = counts.into_iter().map(entry).collect();
         objects.sort_by(|a, b| (&b.count, &a.apgcode).cmp(&(&a.count, &b.apgcode)));
-        Ok(Census { generation: self.generation().clone(), settled, objects })
+        Ok(Census { generation: pattern.generation().clone(), settled, objects })
     }
 }
 

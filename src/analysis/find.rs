@@ -6,9 +6,10 @@ use super::torus;
 use crate::error::{Error, Fault, Halt};
 use crate::geometry::{Rect, Transform};
 use crate::limits;
+use crate::pattern::Pattern;
+use crate::space::Space;
 use crate::store::Store;
 use crate::tree::{self, Held, Op, Stencil, Tree};
-use crate::universe::{Pattern, Universe};
 use crate::warning::Warning;
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,39 +27,46 @@ pub struct Matches {
     pub first: Vec<Rect>,
 }
 
-impl Universe {
-    /// Finds the copies of a pattern that no other live cell touches, in each orientation that
-    /// the rule allows and, if it cycles, in each phase. At most `listed` of them are listed.
+impl Space {
+    /// Finds the copies of an object that no other live cell touches, in each orientation that
+    /// the rule allows and, if it cycles, in each phase. At most `listed` of them are listed, or
+    /// fewer if their coordinates would take over an eighth of the memory.
     ///
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
-    pub fn find(&mut self, object: &Pattern, listed: usize) -> Result<Matches, Error> {
+    pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
         self.check_owner(object)?;
+        let bounds = self.bounding_box(pattern)?;
         self.sought_cells(&object.cells)?;
-        let grid = self.rule().grid().copied().filter(|grid| grid.wraps());
-        let on_edge = grid.zip(self.bounding_box()).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
+        let grid = pattern.rule.grid().copied().filter(|grid| grid.wraps());
+        let on_edge = grid.zip(bounds).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
         if on_edge && grid.is_some_and(|grid| grid.lattice().is_none()) {
             return Err(Error::Invalid(
                 "live cells lie on an edge, and only those of a torus can be searched across".into(),
             ));
         }
         let torus = grid.filter(|grid| grid.lattice().is_some());
-        let field = self.build(|store, now| torus.map_or(Ok(now), |grid| torus::tiled(store, now, &grid)))?;
+        let field =
+            self.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), &grid)))?;
 
         let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
-        for shape in self.shapes(object)? {
+        // Each box listed has two coordinates, and the first of two shapes are listed at a time.
+        let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
+        let listed = listed.min(self.store.monitor.limit() / 8 / box_bytes).max(listed.min(1));
+        let _room = self.reserve(2 * box_bytes * listed.min(1 << 16))?;
+        for shape in self.shapes(object, pattern)? {
             let shape = self.sought_cells(&shape)?;
             let (_, (right, bottom)) = corners(shape.iter().copied());
             let too_long = |last: i64, side: u32| side > 0 && last >= side.into();
             if torus.is_some_and(|grid| too_long(right, grid.width) || too_long(bottom, grid.height)) {
                 continue;
             }
-            let places = self.build(|store, _| {
+            let places = self.build(|store| {
                 let places = places(store, field.tree(), &shape)?;
                 torus.map_or(Ok(places), |grid| torus::cropped(store, places, &grid))
             })?;
-            matches.count += self.with_room(|store, _| tree::population(store, places.tree()))?;
-            matches.first.extend(self.with_room(|store, _| {
+            matches.count += self.with_room(|store| tree::population(store, places.tree()))?;
+            matches.first.extend(self.with_room(|store| {
                 let mut first = Vec::new();
                 let scan = tree::for_each_cell(store, places.tree(), |x, y| {
                     first.push(Rect::new(x.to_big(), y.to_big(), right.unsigned_abs() + 1, bottom.unsigned_abs() + 1));
@@ -86,31 +94,27 @@ impl Universe {
         })
     }
 
-    /// The distinct forms in which an object can appear at this generation.
-    fn shapes(&mut self, object: &Pattern) -> Result<Vec<Held>, Error> {
-        let (rule, odd) = (self.rule().with_grid(None), self.generation().bit(0));
-        self.exploring(|universe| {
-            let mut alone = object.clone();
-            alone.rule = rule.clone();
-            universe.replace_now(alone);
-            let period = universe.period(limits::SOUGHT_PERIOD)?.map(|found| found.period);
-            if period.is_none() {
-                universe.warn(Warning::OnePhaseSought);
+    /// The distinct forms in which an object can appear in a pattern.
+    fn shapes(&mut self, object: &Pattern, pattern: &Pattern) -> Result<Vec<Held>, Error> {
+        let rule = pattern.rule.with_grid(None);
+        let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
+        let period = self.period(&phase, limits::SOUGHT_PERIOD)?.map(|found| found.period);
+        if period.is_none() {
+            self.warn(Warning::OnePhaseSought);
+        }
+        let mut shapes = BTreeMap::new();
+        for number in 0..period.unwrap_or(1) {
+            phase = self.step(&phase, number.min(1))?;
+            // Under alternating tables, the same cells at the other parity are another object.
+            if period.is_some() && rule.alternates() && phase.generation.bit(0) != pattern.generation.bit(0) {
+                continue;
             }
-            let mut shapes = BTreeMap::new();
-            for phase in 0..period.unwrap_or(1) {
-                universe.advance(phase.min(1))?;
-                // Under alternating tables, the same cells at the other parity are another object.
-                if period.is_some() && rule.alternates() && universe.generation().bit(0) != odd {
-                    continue;
-                }
-                for turn in rule.symmetries() {
-                    let shape = universe.build(|store, now| tree::transform(store, now, turn))?;
-                    shapes.insert(universe.digest_of(&shape)?, shape);
-                }
+            for turn in rule.symmetries() {
+                let shape = self.build(|store| tree::transform(store, phase.tree(), turn))?;
+                shapes.insert(self.digest_of(&shape)?, shape);
             }
-            Ok(shapes.into_values().collect())
-        })
+        }
+        Ok(shapes.into_values().collect())
     }
 }
 

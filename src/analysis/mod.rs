@@ -20,16 +20,16 @@ pub use period::Period;
 use crate::error::{Error, Fault};
 use crate::geometry::Coord;
 use crate::monitor::Lease;
+use crate::space::Space;
 use crate::tree::{self, Held};
-use crate::universe::Universe;
 
 type Listed = (Vec<(Coord, Coord)>, Lease);
 
-impl Universe {
+impl Space {
     /// The live cells in reading order, unless there are more than `most`, and a lease on
     /// room to work with them.
     fn listed(&mut self, cells: &Held, most: u64) -> Result<Option<Listed>, Error> {
-        self.with_room(|store, _| {
+        self.with_room(|store| {
             let population = tree::population(store, cells.tree())?;
             let Some(count) = u64::try_from(population).ok().filter(|&count| count <= most) else { return Ok(None) };
             // What the analyses build from the list is several times its size.

@@ -4,8 +4,9 @@ use super::orbit::{least, least_code, with_prefix};
 use crate::bounded::anchor;
 use crate::error::Error;
 use crate::limits;
-use crate::tree::{self, Held};
-use crate::universe::Universe;
+use crate::pattern::Pattern;
+use crate::space::Space;
+use crate::tree;
 use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -30,83 +31,80 @@ pub struct Period {
     pub dy: BigInt,
 }
 
-impl Universe {
-    /// The least period of the pattern as it is now; `None` if it does not return within `limit`
-    /// generations. Along a finite side of a grid, it must return to the same place. The
-    /// universe stays as it is.
-    pub fn period(&mut self, limit: u64) -> Result<Option<Period>, Error> {
-        if self.now.tree().level > DEEP && self.exploring(|universe| universe.outgrows(limit))? {
+impl Space {
+    /// The least period of a pattern; `None` if it does not return within `limit` generations.
+    /// Along a finite side of a grid, it must return to the same place.
+    pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
+        self.check_owner(pattern)?;
+        if pattern.tree().level > DEEP && self.outgrows(pattern, limit)? {
             return Ok(None);
         }
-        let Some(period) = self.exploring(|universe| universe.least_period(limit))?.filter(|&period| period <= limit)
-        else {
+        let Some(period) = self.least_period(pattern, limit)?.filter(|&period| period <= limit) else {
             return Ok(None);
         };
-        Ok(self.returns_after(period)?.map(|(dx, dy)| Period { period, dx, dy }))
+        Ok(self.returns_after(pattern, period)?.map(|(dx, dy)| Period { period, dx, dy }))
     }
 
     /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
     /// within `limit` generations. A code names an object of the unbounded plane, so that is
-    /// where the cells of a bounded grid must return. The universe stays as it is.
-    pub fn apgcode(&mut self, limit: u64) -> Result<Option<String>, Error> {
-        let symmetries = self.rule().symmetries();
-        self.exploring(|universe| {
-            universe.leave_grid()?;
-            let Some(Period { period, dx, dy }) = universe.period(limit)? else { return Ok(None) };
-            let (mut best, mut population) = (None, 0);
-            for _ in 0..period {
-                let cells =
-                    universe.listed_from_corner(&universe.now.cells.clone(), limits::ANALYSED_CELLS, 1 << 20)?;
-                let cells = cells.ok_or_else(|| {
-                    Error::Invalid(format!(
-                        "an apgcode is for at most {} cells, less than 2^20 apart",
-                        limits::ANALYSED_CELLS
-                    ))
-                })?;
-                (best, population) =
-                    (Some(least(best.into_iter().chain([least_code(&cells, &symmetries)]))), cells.len());
-                universe.advance(1u32)?;
-            }
-            Ok(best.map(|code| with_prefix(code, period, (dx, dy) != Default::default(), population)))
-        })
+    /// where the cells of a bounded grid must return.
+    pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
+        self.check_owner(pattern)?;
+        let symmetries = pattern.rule.symmetries();
+        let mut phase = self.off_grid(pattern)?;
+        let Some(Period { period, dx, dy }) = self.period(&phase, limit)? else { return Ok(None) };
+        let (mut best, mut population) = (None, 0);
+        for _ in 0..period {
+            let cells = self.listed_from_corner(&phase.cells, limits::ANALYSED_CELLS, 1 << 20)?.ok_or_else(|| {
+                Error::Invalid(format!(
+                    "an apgcode is for at most {} cells, less than 2^20 apart",
+                    limits::ANALYSED_CELLS
+                ))
+            })?;
+            best = Some(least(best.into_iter().chain([least_code(&cells, &symmetries)])));
+            population = cells.len();
+            phase = self.step(&phase, 1u32)?;
+        }
+        Ok(best.map(|code| with_prefix(code, period, (dx, dy) != Default::default(), population)))
     }
 
     /// The shift after so many generations, if the cells are then the same.
-    pub(super) fn returns_after(&mut self, generations: u64) -> Result<Option<(BigInt, BigInt)>, Error> {
-        self.exploring(|universe| {
-            let (before, from) = (universe.anchored()?, universe.anchor());
-            universe.advance(generations)?;
-            let to = universe.anchor();
-            Ok((universe.anchored()?.tree() == before.tree()).then(|| (to.0 - from.0, to.1 - from.1)))
-        })
+    pub(super) fn returns_after(
+        &mut self,
+        pattern: &Pattern,
+        generations: u64,
+    ) -> Result<Option<(BigInt, BigInt)>, Error> {
+        let later = self.step(pattern, generations)?;
+        let (from, to) = (self.anchor(pattern), self.anchor(&later));
+        Ok((self.anchored(pattern)? == self.anchored(&later)?).then(|| (to.0 - from.0, to.1 - from.1)))
     }
 
     /// Whether the box changes by more than that of any pattern with a period up to `limit` can.
     /// Such a pattern is never more than `limit` generations from its present shape, either way.
-    fn outgrows(&mut self, limit: u64) -> Result<bool, Error> {
-        let sides =
-            |universe: &Self| universe.bounding_box().map(|bounds| [bounds.width, bounds.height]).unwrap_or_default();
-        let before = sides(self);
-        self.advance(16 * u128::from(limit))?;
+    fn outgrows(&mut self, pattern: &Pattern, limit: u64) -> Result<bool, Error> {
+        let later = self.step(pattern, 16 * u128::from(limit))?;
+        let [before, after] = [pattern, &later].map(|pattern| {
+            tree::bounds(&self.store, pattern.tree()).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default()
+        });
         let differs = |(a, b): (&BigUint, &BigUint)| a.max(b) - a.min(b) > (2 * u128::from(limit)).into();
-        Ok(before.iter().zip(&sides(self)).any(differs))
+        Ok(before.iter().zip(&after).any(differs))
     }
 
     /// The only number that can be the least period, by Shanks's baby steps and giant steps:
     /// if the state after i * B generations is that after j < B, the period divides the gap.
-    fn least_period(&mut self, limit: u64) -> Result<Option<u64>, Error> {
+    fn least_period(&mut self, start: &Pattern, limit: u64) -> Result<Option<u64>, Error> {
         // Under alternating tables, the same cells at an odd distance are another state.
-        let unit = if self.rule().alternates() && !self.now.tree().is_empty() { 2 } else { 1 };
-        let (start, first, first_outline) = (self.snapshot(), self.anchored()?, self.outline());
-        let mut lease = self.store.monitor.lease();
-        let affordable = (lease.monitor().limit() / 8 / BABY_BYTES) as u64;
+        let unit = if start.rule.alternates() && !start.is_empty() { 2 } else { 1 };
+        let (first, first_outline) = (self.anchored(start)?, self.outline(start));
+        let affordable = (self.store.monitor.limit() / 8 / BABY_BYTES) as u64;
         let babies = (limit / unit).isqrt().clamp(1, BABY_STEPS.min(affordable));
-        self.with_room(|_, _| lease.resize(babies as usize * BABY_BYTES))?;
+        let _room = self.reserve(babies as usize * BABY_BYTES)?;
         let mut outlines: HashSet<Option<u64>> = [first_outline].into();
+        let mut now = start.clone();
         for baby in 1..=babies {
-            self.advance(unit)?;
-            let outline = self.outline();
-            if outline == first_outline && self.anchored()?.tree() == first.tree() {
+            now = self.step(&now, unit)?;
+            let outline = self.outline(&now);
+            if outline == first_outline && self.anchored(&now)? == first {
                 return Ok(Some(baby * unit));
             }
             outlines.insert(outline);
@@ -115,21 +113,18 @@ impl Universe {
         // Digests cost more than outlines, so they wait until an outline comes back.
         let mut digests = HashMap::new();
         for giant in 2..=(limit / unit).div_ceil(babies) {
-            self.advance(babies * unit)?;
-            if !outlines.contains(&self.outline()) {
+            now = self.step(&now, babies * unit)?;
+            if !outlines.contains(&self.outline(&now)) {
                 continue;
             }
             if digests.is_empty() {
-                self.exploring(|universe| {
-                    universe.replace_now(start.clone());
-                    for baby in 0..babies {
-                        digests.insert((universe.outline(), universe.digest()?), baby);
-                        universe.advance(unit)?;
-                    }
-                    Ok(())
-                })?;
+                let mut early = start.clone();
+                for baby in 0..babies {
+                    digests.insert((self.outline(&early), self.digest(&early)?), baby);
+                    early = self.step(&early, unit)?;
+                }
             }
-            if let Some(baby) = digests.get(&(self.outline(), self.digest()?)) {
+            if let Some(baby) = digests.get(&(self.outline(&now), self.digest(&now)?)) {
                 return Ok((giant - 1)
                     .checked_mul(babies)
                     .and_then(|whole| (whole + (babies - baby)).checked_mul(unit)));
@@ -138,20 +133,21 @@ impl Universe {
         Ok(None)
     }
 
-    fn anchor(&self) -> (BigInt, BigInt) {
-        self.bounding_box().map_or_else(Default::default, |bounds| anchor(self.rule().grid(), &bounds))
+    fn anchor(&self, pattern: &Pattern) -> (BigInt, BigInt) {
+        let bounds = tree::bounds(&self.store, pattern.tree());
+        bounds.map_or_else(Default::default, |bounds| anchor(pattern.rule.grid(), &bounds))
     }
 
     /// The cells, moved to the origin along the axes on which they could travel.
-    fn anchored(&mut self) -> Result<Held, Error> {
-        let (x, y) = self.anchor();
-        self.build(|store, now| tree::shift(store, now, &-&x, &-&y))
+    fn anchored(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
+        let (x, y) = self.anchor(pattern);
+        self.build(|store| tree::shift(store, pattern.tree(), &-&x, &-&y)).map(|cells| pattern.with_cells(cells))
     }
 
     /// A hash of the bounding box of [`Self::anchored`], as the box itself may be huge.
-    fn outline(&self) -> Option<u64> {
-        let bounds = self.bounding_box()?;
-        let (x, y) = anchor(self.rule().grid(), &bounds);
+    fn outline(&self, pattern: &Pattern) -> Option<u64> {
+        let bounds = tree::bounds(&self.store, pattern.tree())?;
+        let (x, y) = anchor(pattern.rule.grid(), &bounds);
         let outline = (bounds.x - x, bounds.y - y, bounds.width, bounds.height);
         Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(outline))
     }

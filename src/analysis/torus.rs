@@ -6,10 +6,11 @@ use crate::error::{Error, Halt};
 use crate::geometry::{Coord, Rect};
 use crate::limits;
 use crate::monitor::Monitor;
+use crate::pattern::Pattern;
 use crate::rule::Grid;
+use crate::space::Space;
 use crate::store::{Cache, Store};
 use crate::tree::{self, Canvas, Op, Tree};
-use crate::universe::Universe;
 use hashbrown::HashSet;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -17,20 +18,18 @@ use num_traits::ToPrimitive;
 /// Cells this close together stay together. It is enough for the parts of common oscillators.
 const REACH: i64 = 4;
 
-impl Universe {
-    /// Lifts any grid from the present, with no entry in the history. Cells that are close across
-    /// an edge of a torus are put beside each other.
-    pub(super) fn leave_grid(&mut self) -> Result<(), Error> {
-        let mut plane = self.snapshot();
-        plane.rule = plane.rule.with_grid(None);
-        if let Some(grid) = self.rule().grid().copied().filter(|grid| grid.lattice().is_some())
+impl Space {
+    /// A pattern with no grid around it. Cells that are close across an edge of a torus are put
+    /// beside each other.
+    pub(super) fn off_grid(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
+        let mut plane = pattern.on_plane();
+        if let Some(grid) = pattern.rule.grid().copied().filter(|grid| grid.lattice().is_some())
             && let Some((list, _lease)) = self.listed(&plane.cells, limits::ANALYSED_CELLS)?
             && let Some(cells) = list.iter().map(|(x, y)| near(&x.to_big(), &y.to_big())).collect::<Option<Vec<_>>>()
         {
-            plane.cells = self.build(|store, _| unwrapped(store, &cells, &grid))?;
+            plane.cells = self.build(|store| unwrapped(store, &cells, &grid))?;
         }
-        self.replace_now(plane);
-        Ok(())
+        Ok(plane)
     }
 }
 

@@ -9,11 +9,11 @@ mod tiles;
 
 use crate::error::{Fault, Halt};
 use crate::geometry::Rect;
+use crate::pattern::Pattern;
 use crate::rule::Grid;
 use crate::step::{Engine, Layers};
 use crate::store::{Keep, Store};
 use crate::tree::{self, Held, Tree};
-use crate::universe::Pattern;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};

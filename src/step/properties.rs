@@ -56,8 +56,8 @@ impl Subject {
         let mut universe = Universe::new(Options { simd, threads, algorithm, memory });
         let list: String = cells.iter().map(|(x, y)| format!("{} {}\n", &origin.0 + x, &origin.1 + y)).collect();
         universe.load_from(format!("#Life 1.06\n#R {rule}\n{list}").as_bytes()).unwrap();
-        universe.engine.spread_everything();
-        universe.engine.stress.collect = setup.collect;
+        universe.space.engine.spread_everything();
+        universe.space.engine.stress.collect = setup.collect;
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
 
@@ -65,7 +65,8 @@ impl Subject {
         let target = self.universe.generation() + generations.into();
         for attempt in 1.. {
             // Stops come ever later, as work that keeps no results would never finish.
-            self.universe.engine.stress.stop_after = self.setup.stops.then(|| self.rng.u32(..20 * attempt * attempt));
+            self.universe.space.engine.stress.stop_after =
+                self.setup.stops.then(|| self.rng.u32(..20 * attempt * attempt));
             let result = self.universe.goto(target.clone());
             self.universe.monitor().resume();
             match result {

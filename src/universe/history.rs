@@ -1,165 +1,176 @@
 //! Undo and redo, and the patterns that `reset` and `goto` return to.
 
-use super::{Pace, Pattern, Universe};
-use crate::error::Error;
 use crate::limits;
+use crate::pattern::Pattern;
+use crate::space::{Keeper, Keepsake};
 use crate::warning::Warning;
 use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// How the present came from the pattern before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Step,
+    Edit,
+    Load,
+}
 
 /// The patterns that the present one descends from. They are the last to give way for memory.
 #[derive(Clone, Default)]
 struct Ancestors {
     /// As last loaded.
-    loaded: Option<Pattern>,
+    loaded: Option<Arc<Pattern>>,
     /// As last loaded or edited; only steps lie between it and the present.
-    start: Option<Pattern>,
+    start: Option<Arc<Pattern>>,
+}
+
+type Moment = (Arc<Pattern>, Ancestors);
+
+#[derive(Clone, Default)]
+struct Timeline {
+    ancestors: Ancestors,
+    undo: VecDeque<Moment>,
+    redo: VecDeque<Moment>,
+    /// Whether the last entry of `undo` is the start of a transaction that is still open.
+    is_grouping: bool,
 }
 
 pub(super) struct History {
-    ancestors: Ancestors,
-    undo: VecDeque<(Pattern, Ancestors)>,
-    redo: VecDeque<(Pattern, Ancestors)>,
-    /// Within [`Universe::transaction`], and whether that change is in `undo` yet.
-    grouping: bool,
-    group_recorded: bool,
+    timeline: Timeline,
+    /// The timeline as each open transaction found it.
+    transactions: Vec<Timeline>,
+    depth: usize,
+    memory: usize,
+    warnings: Vec<Warning>,
 }
 
 impl History {
-    pub fn new(first: &Pattern) -> Self {
-        let ancestors = Ancestors { loaded: Some(first.clone()), start: Some(first.clone()) };
-        Self { ancestors, undo: VecDeque::new(), redo: VecDeque::new(), grouping: false, group_recorded: false }
+    pub fn new(first: &Pattern, memory: usize) -> Self {
+        let first = Some(Arc::new(first.clone()));
+        let timeline = Timeline { ancestors: Ancestors { loaded: first.clone(), start: first }, ..Timeline::default() };
+        Self { timeline, transactions: Vec::new(), depth: limits::UNDO_DEPTH, memory, warnings: Vec::new() }
     }
 
     pub fn start(&self) -> Option<&Pattern> {
-        self.ancestors.start.as_ref()
+        self.timeline.ancestors.start.as_deref()
+    }
+
+    pub fn loaded(&self) -> Option<&Pattern> {
+        self.timeline.ancestors.loaded.as_deref()
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub fn record(&mut self, change: Change, before: &Pattern, after: &Pattern) {
+        self.leaving(before);
+        let ancestors = &mut self.timeline.ancestors;
+        if change != Change::Step {
+            ancestors.start = Some(Arc::new(after.clone()));
+        }
+        if change == Change::Load {
+            ancestors.loaded = ancestors.start.clone();
+        }
+    }
+
+    pub fn undo(&mut self, now: &Pattern) -> Option<Pattern> {
+        let moment = self.timeline.undo.pop_back()?;
+        let (pattern, left) = self.timeline.travel(now, moment);
+        self.timeline.redo.push_back(left);
+        Some(pattern)
+    }
+
+    pub fn redo(&mut self, now: &Pattern) -> Option<Pattern> {
+        let moment = self.timeline.redo.pop_back()?;
+        let (pattern, left) = self.timeline.travel(now, moment);
+        self.timeline.undo.push_back(left);
+        Some(pattern)
+    }
+
+    pub fn set_depth(&mut self, depth: usize) {
+        self.depth = depth.min(limits::UNDO_DEPTH);
+        self.timeline.shorten(self.depth);
+    }
+
+    /// Forgets what could be undone or redone.
+    pub fn clear(&mut self) {
+        self.timelines().for_each(|timeline| timeline.shorten(0));
+    }
+
+    pub fn begin(&mut self) {
+        self.transactions.push(self.timeline.clone());
+    }
+
+    pub fn end(&mut self, succeeded: bool) {
+        let before = self.transactions.pop().expect("a transaction is open");
+        if !succeeded {
+            self.timeline = before;
+        }
+        self.timeline.is_grouping &= !self.transactions.is_empty();
+    }
+
+    fn timelines(&mut self) -> impl Iterator<Item = &mut Timeline> {
+        self.transactions.iter_mut().chain([&mut self.timeline])
+    }
+
+    fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 }
 
-impl Universe {
-    /// Takes back the last load, edit or step. False if there is none to take back.
-    pub fn undo(&mut self) -> bool {
-        let Some(moment) = self.history.undo.pop_back() else { return false };
-        let undone = self.exchange(moment);
-        self.history.redo.push_back(undone);
-        true
+impl Timeline {
+    /// Goes to a moment, and returns its pattern and the moment that was left.
+    fn travel(&mut self, now: &Pattern, (pattern, ancestors): Moment) -> (Pattern, Moment) {
+        self.is_grouping = false;
+        let left = (Arc::new(now.clone()), std::mem::replace(&mut self.ancestors, ancestors));
+        (Arc::unwrap_or_clone(pattern), left)
     }
 
-    /// Repeats the change that was last undone. False if there is none.
-    pub fn redo(&mut self) -> bool {
-        let Some(moment) = self.history.redo.pop_back() else { return false };
-        let before = self.exchange(moment);
-        self.history.undo.push_back(before);
-        true
-    }
-
-    /// Forgets what could be undone or redone, so that its memory can be used again.
-    pub fn clear_history(&mut self) {
-        (self.history.undo, self.history.redo) = Default::default();
-    }
-
-    /// Goes back to the cells, generation and rule of the last load.
-    pub fn reset(&mut self) -> Result<(), Error> {
-        let loaded = self.history.ancestors.loaded.clone();
-        self.commit_edit(
-            loaded
-                .ok_or_else(|| Error::Invalid("the loaded pattern was dropped to free memory; load it again".into()))?,
-        );
-        Ok(())
-    }
-
-    /// Runs `changes` as one change for [`undo`](Self::undo), and takes them back if it fails
-    /// (unless the history has had to give way for memory).
-    pub fn transaction<T, E>(&mut self, changes: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        if std::mem::replace(&mut self.history.grouping, true) {
-            return changes(self);
+    /// Keeps at most `depth` moments on either side of the present.
+    fn shorten(&mut self, depth: usize) {
+        for moments in [&mut self.undo, &mut self.redo] {
+            moments.drain(..moments.len().saturating_sub(depth));
         }
-        let result = changes(self);
-        self.history.grouping = false;
-        if std::mem::take(&mut self.history.group_recorded) {
-            if result.is_ok() {
-                self.history.redo.clear();
-            } else if let Some(moment) = self.history.undo.pop_back() {
-                self.exchange(moment);
-            }
-        }
-        result
     }
+}
 
-    fn exchange(&mut self, (pattern, ancestors): (Pattern, Ancestors)) -> (Pattern, Ancestors) {
-        (self.replace_now(pattern), std::mem::replace(&mut self.history.ancestors, ancestors))
-    }
-
-    /// Makes `pattern` the present, forgetting what was learnt about how to step the old one.
-    pub(crate) fn replace_now(&mut self, pattern: Pattern) -> Pattern {
-        self.pace = Pace::default();
-        self.strategy.restart();
-        self.store.monitor.report_generation(&pattern.generation);
-        std::mem::replace(&mut self.now, pattern)
-    }
-
-    /// Notes that the present is about to change.
-    pub(super) fn remember(&mut self) {
-        let history = &mut self.history;
-        if std::mem::replace(&mut history.group_recorded, history.grouping) {
+impl Keeper for History {
+    fn leaving(&mut self, before: &Pattern) {
+        let timeline = &mut self.timeline;
+        if timeline.is_grouping {
             return;
         }
-        if !history.grouping {
-            history.redo.clear();
-        }
-        history.undo.push_back((self.now.clone(), history.ancestors.clone()));
-        // Each moment holds three generation counts, which may be large.
-        let affordable = self.options.memory as u64 / 16 / (self.now.generation.bits() / 2 + 1);
-        while history.undo.len() > limits::UNDO_DEPTH.min(affordable as usize).max(1) {
-            history.undo.pop_front();
-        }
+        timeline.is_grouping = !self.transactions.is_empty();
+        timeline.redo.clear();
+        timeline.undo.push_back((Arc::new(before.clone()), timeline.ancestors.clone()));
+        // A pattern's generation and comments, which may be large, are outside the store.
+        let affordable = self.memory / 16 / (3 * before.bytes());
+        timeline.shorten(self.depth.min(affordable.max(1)));
     }
 
-    /// Makes the present a pattern that only steps have led to.
-    pub(crate) fn commit_step(&mut self, pattern: Pattern) {
-        if pattern.generation != self.now.generation {
-            self.remember();
-            self.replace_now(pattern);
-        }
-    }
-
-    pub(super) fn commit_edit(&mut self, pattern: Pattern) {
-        self.remember();
-        self.history.ancestors.start = Some(pattern.clone());
-        self.replace_now(pattern);
-    }
-
-    pub(super) fn commit_load(&mut self, pattern: Pattern) {
-        self.commit_edit(pattern.clone());
-        self.history.ancestors.loaded = Some(pattern);
-    }
-
-    /// Drops the undo history; false if that frees nothing.
-    pub(super) fn drop_undo(&mut self) -> bool {
-        let History { undo, redo, ancestors, .. } = &self.history;
-        let kept = [Some(&self.now), ancestors.start.as_ref(), ancestors.loaded.as_ref()];
-        let is_held = |pattern: &Pattern| {
-            pattern.tree().is_empty() || kept.iter().flatten().any(|other| other.tree() == pattern.tree())
+    fn give_up(&mut self, keepsake: Keepsake, now: &Pattern) -> bool {
+        let Timeline { ancestors, undo, redo, .. } = &self.timeline;
+        let ancestors = || [&ancestors.loaded, &ancestors.start].into_iter().flatten();
+        let is_extra = |pattern: &Pattern| !pattern.is_empty() && pattern.tree() != now.tree();
+        let is_ancestor = |pattern: &Pattern| ancestors().any(|ancestor| ancestor.tree() == pattern.tree());
+        let frees = match keepsake {
+            Keepsake::Undo => undo.iter().chain(redo).any(|(pattern, _)| is_extra(pattern) && !is_ancestor(pattern)),
+            Keepsake::Start => ancestors().any(|ancestor| is_extra(ancestor)),
         };
-        let frees = !undo.iter().chain(redo).all(|(pattern, _)| is_held(pattern));
-        if frees {
-            self.clear_history();
+        if !frees {
+            return false;
+        }
+        if !undo.is_empty() || !redo.is_empty() {
             self.warn(Warning::HistoryDropped);
         }
-        frees
-    }
-
-    /// Drops the patterns that the present descends from; false if that frees nothing.
-    pub(super) fn drop_start(&mut self) -> bool {
-        let Ancestors { loaded, start } = &self.history.ancestors;
-        let frees = [loaded, start]
-            .into_iter()
-            .flatten()
-            .any(|pattern| !pattern.tree().is_empty() && pattern.tree() != self.now.tree());
-        if frees {
-            (self.history.ancestors, self.history.undo, self.history.redo) = Default::default();
-            self.warn(Warning::HistoryDropped);
+        self.clear();
+        if let Keepsake::Start = keepsake {
+            self.timelines().for_each(|timeline| timeline.ancestors = Ancestors::default());
             self.warn(Warning::StartDropped);
         }
-        frees
+        true
     }
 }

@@ -1,46 +1,27 @@
-//! The public face of the engine.
+//! One pattern that changes, with its history: a thin layer over a [`Space`].
 
-mod edit;
-mod files;
+mod calls;
 mod history;
-mod pace;
-mod pattern;
-mod query;
-mod run;
-mod strategy;
+mod time;
 
-pub use edit::PasteMode;
-pub use files::ReadOptions;
-pub use pattern::Pattern;
-pub use query::Stats;
-
-use crate::error::{Error, Fault, Halt};
+use crate::error::Error;
 use crate::monitor::Monitor;
 use crate::options::Options;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::step::Engine;
-use crate::store::{Keep, Store};
-use crate::tree::{Held, Tree};
+use crate::space::{Keeper, Keepsake, Space};
 use crate::warning::Warning;
-use history::History;
+use history::{Change, History};
 use num_bigint::BigUint;
-use pace::Pace;
-use strategy::Strategy;
 
-/// A pattern at some generation, with its undo history and all that is remembered about its
-/// future.
+/// A pattern at some generation, with its undo history and the [`Space`] that it lives in.
 ///
 /// Even questions take `&mut self`, as they may have to free memory first. Loads, edits and
 /// steps can be [undone](Self::undo).
 pub struct Universe {
-    pub(crate) store: Store,
-    pub(crate) engine: Engine,
-    pub(crate) now: Pattern,
+    pub(crate) space: Space,
+    now: Pattern,
     history: History,
-    pace: Pace,
-    strategy: Strategy,
-    options: Options,
-    warnings: Vec<Warning>,
 }
 
 impl Default for Universe {
@@ -51,27 +32,16 @@ impl Default for Universe {
 
 impl std::fmt::Debug for Universe {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Universe").field("now", &self.now).field("options", &self.options).finish_non_exhaustive()
+        f.debug_struct("Universe").field("now", &self.now).field("space", &self.space).finish_non_exhaustive()
     }
 }
 
 impl Universe {
     /// An empty universe at generation 0, under Conway's rule.
     pub fn new(options: Options) -> Self {
-        let options = options.settled();
-        let monitor = Monitor::new(options.memory);
-        let mut store = Store::new(monitor.clone());
-        let now = Pattern::new(&mut store, Tree::EMPTY, Rule::default());
-        Self {
-            engine: Engine::new(&monitor, options.threads, options.simd),
-            history: History::new(&now),
-            pace: Pace::default(),
-            strategy: Strategy::new(options.algorithm),
-            warnings: Vec::new(),
-            store,
-            now,
-            options,
-        }
+        let mut space = Space::new(options);
+        let now = space.empty(Rule::default());
+        Self { history: History::new(&now, space.store.monitor.limit()), space, now }
     }
 
     /// The generation of the cells.
@@ -89,55 +59,68 @@ impl Universe {
         self.now.clone()
     }
 
+    /// The space of this universe's patterns.
+    pub fn space(&mut self) -> &mut Space {
+        &mut self.space
+    }
+
+    /// Runs `work` on the space and the present pattern. For as long as it runs out of memory
+    /// and some of the history can give way, it is run again.
+    pub fn ask<T>(&mut self, work: impl FnMut(&mut Space, &Pattern) -> Result<T, Error>) -> Result<T, Error> {
+        self.ask_while(|| true, work)
+    }
+
+    /// As [`Self::ask`], for work that can be run again only while it is `repeatable`.
+    fn ask_while<T>(
+        &mut self,
+        repeatable: impl Fn() -> bool,
+        mut work: impl FnMut(&mut Space, &Pattern) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        loop {
+            let result = work(&mut self.space, &self.now);
+            let may_retry = matches!(result, Err(Error::OutOfMemory { .. })) && repeatable();
+            if !(may_retry && self.give_up_history()) {
+                self.space.store.monitor.report_generation(&self.now.generation);
+                return result;
+            }
+        }
+    }
+
+    /// Drops the cheapest part of the history that would free memory; false if none would.
+    fn give_up_history(&mut self) -> bool {
+        [Keepsake::Undo, Keepsake::Start].into_iter().any(|keepsake| self.history.give_up(keepsake, &self.now))
+    }
+
+    /// Makes what `work` gives the present.
+    fn change(
+        &mut self,
+        change: Change,
+        work: impl FnMut(&mut Space, &Pattern) -> Result<Pattern, Error>,
+    ) -> Result<(), Error> {
+        self.ask(work).map(|pattern| self.commit(change, pattern))
+    }
+
+    fn commit(&mut self, change: Change, pattern: Pattern) {
+        if change != Change::Step || pattern.generation != self.now.generation {
+            self.history.record(change, &self.now, &pattern);
+            self.arrive_at(pattern);
+        }
+    }
+
+    fn arrive_at(&mut self, pattern: Pattern) {
+        self.space.store.monitor.report_generation(&pattern.generation);
+        self.now = pattern;
+    }
+
     /// A handle by which another thread can stop this universe's work, or watch it.
     pub fn monitor(&self) -> Monitor {
-        self.store.monitor.clone()
+        self.space.monitor()
     }
 
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
-        std::mem::take(&mut self.warnings)
-    }
-
-    pub(crate) fn warn(&mut self, warning: Warning) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    /// Runs `work` on the store and the present tree, freeing more and more memory for as long
-    /// as it does not fit. Any other tree that it uses must be [`Held`].
-    pub(crate) fn with_room<T, E: Into<Fault>>(
-        &mut self,
-        mut work: impl FnMut(&mut Store, Tree) -> Result<T, E>,
-    ) -> Result<T, Error> {
-        for attempt in 0.. {
-            match work(&mut self.store, self.now.tree()).map_err(Into::into) {
-                Err(Fault::Halt(Halt::Full)) if attempt < 2 || self.drop_undo() || self.drop_start() => {
-                    self.free(if attempt == 0 { Keep::ResultsOnly } else { Keep::Nothing })?;
-                }
-                result => return result.map_err(|fault| self.explain(fault)),
-            }
-        }
-        unreachable!("there is only so much to drop")
-    }
-
-    /// As [`Self::with_room`], for work that makes a tree.
-    pub(crate) fn build(
-        &mut self,
-        mut work: impl FnMut(&mut Store, Tree) -> Result<Tree, Halt>,
-    ) -> Result<Held, Error> {
-        self.with_room(|store, now| work(store, now).map(|tree| Held::new(store, tree)))
-    }
-
-    fn free(&mut self, keep: Keep) -> Result<(), Error> {
-        if keep == Keep::Nothing {
-            self.engine.forget(&mut self.store);
-        }
-        self.store.collect(keep, &mut ()).map_err(|halt| self.explain(halt))
-    }
-
-    pub(crate) fn explain(&self, fault: impl Into<Fault>) -> Error {
-        self.store.monitor.explain(fault)
+        let mut warnings = self.history.take_warnings();
+        warnings.extend(self.space.take_warnings());
+        warnings
     }
 }

@@ -1,11 +1,11 @@
 //! Questions about the cells as they are.
 
-use super::Universe;
-use super::edit::check_bits;
+use super::{Momentum, Space, check_bits};
 use crate::error::{Error, Fault, Limit};
 use crate::geometry::Rect;
 use crate::leaf::Simd;
 use crate::limits;
+use crate::pattern::Pattern;
 use crate::tree::{self, Held};
 use num_bigint::{BigInt, BigUint};
 
@@ -33,47 +33,51 @@ pub struct Stats {
     pub streamlife: bool,
 }
 
-impl Universe {
+impl Space {
     /// Whether a cell is live.
-    pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        tree::get(&self.store, self.now.tree(), &x.into(), &y.into())
+    pub fn get(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<bool, Error> {
+        self.check_owner(pattern)?;
+        Ok(tree::get(&self.store, pattern.tree(), &x.into(), &y.into()))
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
-    pub fn bounding_box(&self) -> Option<Rect> {
-        tree::bounds(&self.store, self.now.tree())
+    pub fn bounding_box(&self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
+        self.check_owner(pattern)?;
+        Ok(tree::bounds(&self.store, pattern.tree()))
     }
 
     /// The number of live cells.
-    pub fn population(&mut self) -> Result<BigUint, Error> {
-        self.with_room(|store, now| tree::population(store, now))
+    pub fn population(&mut self, pattern: &Pattern) -> Result<BigUint, Error> {
+        self.check_owner(pattern)?;
+        self.with_room(|store| tree::population(store, pattern.tree()))
     }
 
-    /// The number of live cells in a rectangle.
-    pub fn population_in(&mut self, rect: &Rect) -> Result<BigUint, Error> {
-        let part = self.part(Some(rect))?;
-        self.with_room(|store, _| tree::population(store, part.tree()))
-    }
-
-    /// Calls `visit` with the x and y of each live cell, or of each `within` a rectangle, in
-    /// reading order, until it fails.
+    /// Calls `visit` with the x and y of each live cell, in reading order, until it fails.
     pub fn for_each_cell(
         &mut self,
-        within: Option<&Rect>,
+        pattern: &Pattern,
+        visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.visit_cells(pattern, &mut 0, visit)
+    }
+
+    /// As [`Self::for_each_cell`], leaving out the first `visited` cells, and counting on.
+    pub(crate) fn visit_cells(
+        &mut self,
+        pattern: &Pattern,
+        visited: &mut u64,
         mut visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let part = self.part(within)?;
-        if self.with_room(|store, _| tree::population(store, part.tree()))? > limits::LISTED_CELLS.into() {
+        if self.population(pattern)? > limits::LISTED_CELLS.into() {
             return Err(Limit::ListedCells.into());
         }
         // If memory runs short on the way, the next attempt skips the cells already visited.
-        let mut visited = 0u64;
-        self.with_room(|store, _| {
+        self.with_room(|store| {
             let mut reached = 0;
-            tree::for_each_cell(store, part.tree(), |x, y| {
+            tree::for_each_cell(store, pattern.tree(), |x, y| {
                 reached += 1;
-                if reached > visited {
-                    visited = reached;
+                if reached > *visited {
+                    *visited = reached;
                     visit(x.to_big(), y.to_big())?;
                 }
                 Ok::<(), Fault>(())
@@ -82,20 +86,29 @@ impl Universe {
     }
 
     /// A SHA-256 digest of the cells, the same wherever they lie and in every release.
-    pub fn digest(&mut self) -> Result<[u8; 32], Error> {
-        self.digest_of(&self.now.cells.clone())
+    pub fn digest(&mut self, pattern: &Pattern) -> Result<[u8; 32], Error> {
+        self.check_owner(pattern)?;
+        self.digest_of(&pattern.cells)
     }
 
     pub(crate) fn digest_of(&mut self, cells: &Held) -> Result<[u8; 32], Error> {
         let (x, y) =
             tree::bounds(&self.store, cells.tree()).map_or_else(Default::default, |bounds| (-bounds.x, 1 - bounds.y));
-        self.with_room(|store, _| tree::shift(store, cells.tree(), &x, &y).and_then(|moved| tree::digest(store, moved)))
+        self.with_room(|store| tree::shift(store, cells.tree(), &x, &y).and_then(|moved| tree::digest(store, moved)))
     }
 
     /// The share of live cells, from 0 to 1, in each of `width` x `height` pixels in reading
     /// order. A pixel is 2^`zoom` cells a side, and the first has its corner at that of `rect`;
     /// cells outside `rect` count as dead. Only a pixel with no live cell is 0.
-    pub fn densities(&mut self, rect: &Rect, zoom: u32, width: usize, height: usize) -> Result<Vec<f32>, Error> {
+    pub fn densities(
+        &mut self,
+        pattern: &Pattern,
+        rect: &Rect,
+        zoom: u32,
+        width: usize,
+        height: usize,
+    ) -> Result<Vec<f32>, Error> {
+        self.check_owner(pattern)?;
         check_bits(rect.bits().max(zoom.into()).saturating_sub(4))?;
         let mut lease = self.store.monitor.lease();
         let rect = Rect {
@@ -103,9 +116,9 @@ impl Universe {
             height: (BigUint::from(height) << zoom).min(rect.height.clone()),
             ..rect.clone()
         };
-        self.with_room(|store, now| {
+        self.with_room(|store| {
             lease.resize(width.saturating_mul(height).saturating_mul(size_of::<f32>()))?;
-            tree::densities(store, now, &rect, zoom, (width, height))
+            tree::densities(store, pattern.tree(), &rect, zoom, (width, height))
         })
     }
 
@@ -120,13 +133,7 @@ impl Universe {
             collections: self.store.monitor.collections(),
             threads: self.options.threads,
             simd: self.options.simd,
-            streamlife: self.strategy.is_paired(),
+            streamlife: self.momentum.as_ref().is_some_and(Momentum::is_paired),
         }
-    }
-
-    fn part(&mut self, within: Option<&Rect>) -> Result<Held, Error> {
-        let Some(rect) = within else { return Ok(self.now.cells.clone()) };
-        check_bits(rect.bits())?;
-        self.build(|store, now| tree::crop(store, now, rect))
     }
 }

@@ -1,10 +1,11 @@
-//! Reading, loading, writing and saving.
+//! Reading, writing and saving.
 
-use super::{Pattern, Universe};
+use super::Space;
 use crate::atomic::replace_file;
 use crate::error::{Error, Fault, Limit};
 use crate::format::{self, Document, Format, Loaded, Placement};
 use crate::limits;
+use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
 use crate::store::Keep;
 use crate::tree;
@@ -24,17 +25,11 @@ pub struct ReadOptions {
     pub default_rule: Rule,
 }
 
-impl Universe {
-    /// Reads a pattern, leaving the universe as it is. The format is told from the content:
+impl Space {
+    /// Reads a pattern. The format is told from the content:
     /// RLE, macrocell, plaintext, Life 1.05 or 1.06, an apgcode or a JSON board, gzipped or not.
     pub fn read(&mut self, input: impl Read, options: &ReadOptions) -> Result<Pattern, Error> {
-        // A stream cannot be read twice, so history that is in the way goes first.
-        if self.store.monitor.memory() > self.options.memory / 2 {
-            self.free(Keep::Nothing)?;
-            if self.store.monitor.memory() > self.options.memory / 3 {
-                self.drop_undo();
-            }
-        }
+        self.prepare_for_stream()?;
         let loaded = format::read(&mut self.store, input, options.rule.is_some());
         let Loaded { tree, header, placement } = loaded.map_err(|fault| self.explain(fault))?;
         let rule = options.rule.as_ref().or(header.rule.as_ref()).unwrap_or(&options.default_rule);
@@ -57,61 +52,57 @@ impl Universe {
             _ => None,
         };
         if let Some((x, y)) = corner {
-            pattern.cells = self.build(|store, _| tree::shift(store, pattern.tree(), &x, &y))?;
+            pattern.cells = self.build(|store| tree::shift(store, pattern.tree(), &x, &y))?;
         }
-        self.check_fit(pattern.tree(), rule)?;
+        let pattern = self.fitted(pattern)?;
         header.warnings.into_iter().for_each(|warning| self.warn(warning));
         Ok(pattern)
     }
 
-    /// Makes a pattern the present, and what [`reset`](Self::reset) returns to.
-    pub fn load(&mut self, pattern: &Pattern) -> Result<(), Error> {
-        self.check_owner(pattern)?;
-        self.check_fit(pattern.tree(), &pattern.rule)?;
-        self.commit_load(pattern.clone());
-        Ok(())
+    /// A stream cannot be read twice, so where memory may run short, room is made first.
+    pub(crate) fn prepare_for_stream(&mut self) -> Result<(), Error> {
+        self.momentum = None;
+        if self.uses_more_than_one_in(2) { self.free(Keep::Nothing) } else { Ok(()) }
     }
 
-    /// [Reads](Self::read) a pattern under its own rule, and [loads](Self::load) it.
-    pub fn load_from(&mut self, input: impl Read) -> Result<(), Error> {
-        let pattern = self.read(input, &ReadOptions::default())?;
-        self.load(&pattern)
-    }
-
-    /// Writes the pattern. If it is past a limit of the format, nothing is written.
-    pub fn write(&mut self, format: Format, out: impl Write) -> Result<(), Error> {
-        self.check_listing(format)?;
+    /// Writes a pattern. If it is past a limit of the format, nothing is written.
+    pub fn write(&mut self, pattern: &Pattern, format: Format, out: impl Write) -> Result<(), Error> {
+        self.check_listing(pattern, format)?;
         // Output cannot be taken back, so where memory may run short a rehearsal makes room.
-        if self.store.monitor.memory() > self.options.memory / 4 {
-            let now = self.snapshot();
-            self.with_room(|store, _| now.document(store).write(format, &mut io::sink()))?;
+        if self.uses_more_than_one_in(4) {
+            self.with_room(|store| pattern.document(store).write(format, &mut io::sink()))?;
         }
         let warning =
-            write_buffered(&self.now.document(&self.store), format, out).map_err(|fault| self.explain(fault))?;
+            write_buffered(&pattern.document(&self.store), format, out).map_err(|fault| self.explain(fault))?;
         self.warnings.extend(warning);
         Ok(())
     }
 
     /// Saves in the [`Format`] that the extension names, gzipped if `.gz` follows. The file is
     /// replaced atomically: whatever happens, it is the old one or the new one, whole.
-    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+    pub fn save(&mut self, pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), Error> {
         let unknown =
             || Error::Invalid("the name must end in .rle, .mc, .cells, .lif or .json, with or without .gz".into());
         let (format, gzipped) = Format::of(path.as_ref()).ok_or_else(unknown)?;
-        self.save_as(path, format, gzipped)
+        self.save_as(pattern, path, format, gzipped)
     }
 
     /// As [`save`](Self::save), whatever the extension.
-    pub fn save_as(&mut self, path: impl AsRef<Path>, format: Format, gzipped: bool) -> Result<(), Error> {
-        self.check_listing(format)?;
-        let now = self.snapshot();
-        let warning = self.with_room(|store, _| {
+    pub fn save_as(
+        &mut self,
+        pattern: &Pattern,
+        path: impl AsRef<Path>,
+        format: Format,
+        gzipped: bool,
+    ) -> Result<(), Error> {
+        self.check_listing(pattern, format)?;
+        let warning = self.with_room(|store| {
             replace_file(path.as_ref(), |file| {
                 if !gzipped {
-                    return write_buffered(&now.document(store), format, file);
+                    return write_buffered(&pattern.document(store), format, file);
                 }
                 let mut encoder = GzEncoder::new(file, Compression::new(3));
-                let warning = write_buffered(&now.document(store), format, &mut encoder)?;
+                let warning = write_buffered(&pattern.document(store), format, &mut encoder)?;
                 encoder.finish()?;
                 Ok(warning)
             })
@@ -121,13 +112,15 @@ impl Universe {
     }
 
     /// Checks that the cells, or for RLE their runs, are few enough for a format to list.
-    fn check_listing(&mut self, format: Format) -> Result<(), Error> {
+    fn check_listing(&mut self, pattern: &Pattern, format: Format) -> Result<(), Error> {
+        self.check_owner(pattern)?;
         let most = limits::LISTED_CELLS.into();
-        if !matches!(format, Format::Rle | Format::Life106) || self.population()? <= most {
+        if !matches!(format, Format::Rle | Format::Life106) || self.population(pattern)? <= most {
             return Ok(());
         }
-        if format == Format::Rle && self.bounding_box().is_some_and(|bounds| bounds.width.bits() <= 128) {
-            let runs = self.with_room(|store, now| {
+        if format == Format::Rle && self.bounding_box(pattern)?.is_some_and(|bounds| bounds.width.bits() <= 128) {
+            let runs = self.with_room(|store| {
+                let now = pattern.tree();
                 let moved = tree::shift(store, now, &1.into(), &0.into())?;
                 tree::combine(store, tree::Op::Minus, now, moved).and_then(|starts| tree::population(store, starts))
             })?;

@@ -34,10 +34,6 @@ impl Strategy {
         Self { algorithm, layers: None, trial: None, work: 0, next_trial: 0, cramped: false }
     }
 
-    pub fn restart(&mut self) {
-        *self = Self::new(self.algorithm);
-    }
-
     pub fn is_paired(&self) -> bool {
         self.layers.is_some()
     }

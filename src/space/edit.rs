@@ -1,0 +1,138 @@
+//! Changing the cells or the rule.
+
+use super::{Space, check_bits};
+use crate::error::{Error, Halt};
+use crate::geometry::{Rect, Transform};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::{self, Op, Tree};
+use num_bigint::BigInt;
+
+/// How a pasted pattern meets the cells under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PasteMode {
+    /// Its live cells are added.
+    #[default]
+    Or,
+    /// Its live cells flip those under them.
+    Xor,
+    /// Within its bounding box, only cells live in both stay.
+    And,
+    /// Its bounding box is replaced, dead cells too.
+    Copy,
+}
+
+/// Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
+impl Space {
+    /// The same cells under another rule.
+    pub fn with_rule(&self, pattern: &Pattern, rule: Rule) -> Result<Pattern, Error> {
+        self.fitted(Pattern { rule, ..pattern.clone() })
+    }
+
+    /// With one cell made live or dead.
+    pub fn set(
+        &mut self,
+        pattern: &Pattern,
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        alive: bool,
+    ) -> Result<Pattern, Error> {
+        self.overlay(pattern, &Rect::new(x, y, 1u32, 1u32), if alive { Op::Or } else { Op::Minus })
+    }
+
+    /// Without the cells inside a rectangle.
+    pub fn clear(&mut self, pattern: &Pattern, rect: &Rect) -> Result<Pattern, Error> {
+        self.overlay(pattern, rect, Op::Minus)
+    }
+
+    /// Without the cells outside a rectangle.
+    pub fn crop(&mut self, pattern: &Pattern, rect: &Rect) -> Result<Pattern, Error> {
+        self.overlay(pattern, rect, Op::And)
+    }
+
+    /// With every cell moved.
+    pub fn shift(&mut self, pattern: &Pattern, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Pattern, Error> {
+        let (dx, dy) = (dx.into(), dy.into());
+        check_bits(dx.bits().max(dy.bits()))?;
+        self.edit(pattern, |store, tree| tree::shift(store, tree, &dx, &dy))
+    }
+
+    /// With every cell rotated or reflected about (0, 0).
+    pub fn transform(&mut self, pattern: &Pattern, transform: Transform) -> Result<Pattern, Error> {
+        self.edit(pattern, |store, tree| tree::transform(store, tree, transform))
+    }
+
+    /// With the cells of `source` pasted, transformed, with the corner of their box at (`x`, `y`).
+    pub fn paste(
+        &mut self,
+        pattern: &Pattern,
+        source: &Pattern,
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        transform: Transform,
+        mode: PasteMode,
+    ) -> Result<Pattern, Error> {
+        self.check_owner(source)?;
+        let (x, y) = (x.into(), y.into());
+        check_bits(x.bits().max(y.bits()))?;
+        self.edit(pattern, |store, now| {
+            let turned = tree::transform(store, source.tree(), transform)?;
+            let Some(bounds) = tree::bounds(store, turned) else { return Ok(now) };
+            let placed = tree::shift(store, turned, &(&x - &bounds.x), &(&y - &bounds.y))?;
+            if let PasteMode::Or | PasteMode::Xor = mode {
+                return tree::combine(store, if mode == PasteMode::Or { Op::Or } else { Op::Xor }, now, placed);
+            }
+            let solid = tree::rectangle(store, &Rect { x: x.clone(), y: y.clone(), ..bounds })?;
+            let outside = tree::combine(store, Op::Minus, now, solid)?;
+            let inside = if mode == PasteMode::And { tree::combine(store, Op::And, now, placed)? } else { placed };
+            tree::combine(store, Op::Or, outside, inside)
+        })
+    }
+
+    fn overlay(&mut self, pattern: &Pattern, rect: &Rect, op: Op) -> Result<Pattern, Error> {
+        check_bits(rect.bits())?;
+        self.edit(pattern, |store, now| {
+            tree::rectangle(store, rect).and_then(|solid| tree::combine(store, op, now, solid))
+        })
+    }
+
+    pub(crate) fn edit(
+        &mut self,
+        pattern: &Pattern,
+        mut change: impl FnMut(&mut Store, Tree) -> Result<Tree, Halt>,
+    ) -> Result<Pattern, Error> {
+        self.check_owner(pattern)?;
+        let cells = self.build(|store| change(store, pattern.tree()))?;
+        self.fitted(pattern.with_cells(cells))
+    }
+
+    /// The pattern, if it is this space's, within the limit on coordinates, and within its grid.
+    pub(crate) fn fitted(&self, pattern: Pattern) -> Result<Pattern, Error> {
+        self.check_owner(&pattern)?;
+        self.check_fit(pattern.tree(), &pattern.rule).map(|()| pattern)
+    }
+
+    fn check_fit(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
+        check_bits(u64::from(tree.level) - 2)?;
+        let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, tree::bounds(&self.store, tree)?))) else {
+            return Ok(());
+        };
+        if grid.margin(&bounds).is_some() {
+            return Ok(());
+        }
+        let side = |side: u32| if side == 0 { "infinite".into() } else { side.to_string() };
+        let (width, height) = (side(grid.width), side(grid.height));
+        let place = if bounds.bits() <= 64 {
+            format!(" ({} wide and {} high, from {},{})", bounds.width, bounds.height, bounds.x, bounds.y)
+        } else {
+            String::new()
+        };
+        Err(Error::OutsideGrid(format!(
+            "the pattern{place} does not fit the {width}x{height} grid, whose corner is {},{}",
+            grid.left(),
+            grid.top()
+        )))
+    }
+}

@@ -1,0 +1,105 @@
+//! The store and the engine, behind operations that take and give [`Pattern`] values.
+
+mod edit;
+mod files;
+mod make;
+mod pace;
+mod query;
+mod room;
+mod run;
+mod strategy;
+
+pub use edit::PasteMode;
+pub use files::ReadOptions;
+pub use query::Stats;
+pub use room::Reservation;
+pub(crate) use run::{Keeper, Keepsake, Run};
+
+use crate::error::{Error, Limit};
+use crate::limits;
+use crate::monitor::Monitor;
+use crate::options::Options;
+use crate::pattern::Pattern;
+use crate::step::Engine;
+use crate::store::Store;
+use crate::warning::Warning;
+use run::Momentum;
+
+/// Where patterns live. It holds their cells and all that is remembered about their futures, so
+/// each pattern gains from the work done on any other.
+///
+/// No operation changes a [`Pattern`]: it gives a new one. Even questions take `&mut self`, as
+/// they may have to free memory first.
+///
+/// ```
+/// use hashlife::{Rule, Space};
+///
+/// let mut space = Space::default();
+/// let glider = space.draw(Rule::default(), [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// assert_eq!(space.step(&glider, 400u32)?, space.shift(&glider, 100, 100)?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+pub struct Space {
+    pub(crate) store: Store,
+    pub(crate) engine: Engine,
+    options: Options,
+    /// What the last step learnt, in case the next goes on from where it ended.
+    momentum: Option<Momentum>,
+    warnings: Vec<Warning>,
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self::new(Options::default())
+    }
+}
+
+impl std::fmt::Debug for Space {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Space").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+impl Space {
+    /// A space with no patterns in it.
+    pub fn new(options: Options) -> Self {
+        let options = options.settled();
+        let monitor = Monitor::new(options.memory);
+        Self {
+            engine: Engine::new(&monitor, options.threads, options.simd),
+            store: Store::new(monitor),
+            options,
+            momentum: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A handle by which another thread can stop the work in this space, or watch it.
+    pub fn monitor(&self) -> Monitor {
+        self.store.monitor.clone()
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Every public operation starts here, as the ids of another space would name other cells.
+    pub(crate) fn check_owner(&self, pattern: &Pattern) -> Result<(), Error> {
+        if pattern.owner.is(&self.store.monitor) {
+            Ok(())
+        } else {
+            Err(Error::Invalid("the pattern belongs to another universe or space".into()))
+        }
+    }
+}
+
+pub(crate) fn check_bits(bits: u64) -> Result<(), Limit> {
+    if bits > limits::BITS { Err(Limit::Bits) } else { Ok(()) }
+}

@@ -1,0 +1,142 @@
+//! How a long step is cut into strides, so that there is always an exact generation to stop at.
+//!
+//! Strides double, which keeps Hashlife's exponential speed and loses at most about half of the
+//! work to a stop. They grow faster while they cost next to nothing, and stop growing while
+//! twice the stride just takes twice as long, since waiting longer then gains nothing. From then
+//! on they shrink if they get dearer.
+
+use num_bigint::BigUint;
+use num_traits::One;
+use std::time::Duration;
+
+/// The first stride is 2^this generations. Shorter ones would each cost a pass over the whole
+/// tree for little progress.
+const FIRST: u64 = 8;
+/// After strides have been held back this many times, a longer one is tried.
+const PATIENCE: u32 = 16;
+/// A longer stride that takes this many times as long as the last has gained nothing by it.
+const LINEAR: f32 = 1.6;
+/// The work of a stride in which nothing new happens: this much...
+const LEAST_WORK: u64 = 2000;
+/// ...and this much for each level that it adds, or that lies above its own.
+const LEVEL_WORK: u64 = 200;
+/// A leap is given up after this many times the work of such a stride.
+const STAKE: u64 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Gait {
+    /// The exponent last grew by this much.
+    Growing { leap: u64 },
+    /// Longer strides would take too long. So many more are taken before one is tried.
+    HeldForTime { strides: u32 },
+    /// Longer strides did not fit in memory, so even quick ones are held.
+    HeldForMemory { strides: u32 },
+}
+
+#[derive(Debug)]
+pub(super) struct Pace {
+    /// A stride ends at the next multiple of 2^this generations into the step.
+    exponent: u64,
+    gait: Gait,
+    /// The bits in the length of the last stride, and its time.
+    last: (u64, Duration),
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { exponent: FIRST, gait: Gait::Growing { leap: 1 }, last: (0, Duration::ZERO) }
+    }
+}
+
+impl Pace {
+    /// The generations of the next stride, `done` generations into a step.
+    pub fn stride(&self, done: &BigUint) -> BigUint {
+        (((done >> self.exponent) + BigUint::one()) << self.exponent) - done
+    }
+
+    fn leap(&self) -> u64 {
+        match self.gait {
+            Gait::Growing { leap } => leap,
+            Gait::HeldForTime { .. } | Gait::HeldForMemory { .. } => 1,
+        }
+    }
+
+    /// The work that a stride on a tree of `level` takes even if nothing new happens.
+    fn overhead(&self, level: u32) -> u64 {
+        let levels_above = u64::from(level).saturating_sub(self.exponent);
+        LEAST_WORK + LEVEL_WORK * (self.leap() + levels_above)
+    }
+
+    /// A leap is a gamble, to be given up after this much work.
+    pub fn allowance(&self, level: u32) -> Option<u64> {
+        (self.leap() > 1).then(|| STAKE * self.overhead(level))
+    }
+
+    /// Learns from a whole stride of `bits` bits. Strides should take about `target` at most.
+    pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, target: Duration) {
+        let (last_bits, last_took) = std::mem::replace(&mut self.last, (bits, took));
+        let gained_nothing = bits > last_bits && took > last_took.mul_f32(LINEAR);
+        let is_held = !matches!(self.gait, Gait::Growing { .. });
+        let halvings_needed = u64::from((took.as_nanos() / target.as_nanos().max(1)).max(1).ilog2());
+        match self.gait {
+            _ if is_held && halvings_needed > 0 => self.hold(bits, halvings_needed),
+            // One slow stride may be chance, so it earns one halving at most.
+            _ if gained_nothing && took > target => self.hold(bits, halvings_needed.min(1)),
+            Gait::HeldForTime { strides: left @ 1.. } if took > target / 4 => {
+                self.gait = Gait::HeldForTime { strides: left - 1 };
+            }
+            Gait::HeldForMemory { strides: left @ 1.. } => self.gait = Gait::HeldForMemory { strides: left - 1 },
+            _ => self.grow(work < self.overhead(level)),
+        }
+    }
+
+    /// Keeps to strides of `bits` bits, halved so many times.
+    fn hold(&mut self, bits: u64, halvings: u64) {
+        self.exponent = (bits - 1).saturating_sub(halvings);
+        self.gait = Gait::HeldForTime { strides: PATIENCE };
+    }
+
+    fn grow(&mut self, was_free: bool) {
+        let leap = match self.gait {
+            Gait::Growing { leap } if was_free => 2 * leap,
+            _ => 1,
+        };
+        self.exponent = (self.exponent + leap).min(crate::limits::BITS);
+        self.gait = Gait::Growing { leap };
+    }
+
+    /// The gamble of a leap failed.
+    pub fn overreached(&mut self) {
+        self.exponent = self.exponent.saturating_sub(self.leap() - 1);
+        self.gait = Gait::Growing { leap: 1 };
+    }
+
+    /// A stride of `bits` bits did not fit in memory. False if none can be shorter.
+    pub fn shorten(&mut self, bits: u64) -> bool {
+        let halvings = 1 + bits / 8;
+        self.exponent = (bits - 1).saturating_sub(halvings);
+        self.gait = Gait::HeldForMemory { strides: PATIENCE };
+        bits > 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use num_traits::ToPrimitive;
+
+    /// The time of a stride is modelled: a generation costs the area of a disc that grows.
+    #[test]
+    fn strides_that_grow_dearer_are_shortened() {
+        let (mut pace, mut done, target) = (Pace::default(), BigUint::ZERO, Duration::from_millis(500));
+        let mut times = Vec::new();
+        while done < 30_000u32.into() {
+            let stride = pace.stride(&done);
+            let [from, to] = [done.clone(), &done + &stride].map(|at| at.to_f64().unwrap().powi(3) * 1e-11);
+            times.push(Duration::from_secs_f64(to - from));
+            pace.completed(stride.bits(), 20, u64::MAX, times[times.len() - 1], target);
+            done += stride;
+        }
+        assert!(times[10..].iter().all(|&took| took < 5 * target), "{times:?}");
+    }
+}
