@@ -1,6 +1,6 @@
 //! Tab completion, led by the names of the arguments in the command table.
 
-use crate::shell::{MODES, Shell, TRANSFORMS, builtins, expand_home, table};
+use crate::shell::{MODES, Shell, TABLE, TRANSFORMS, builtins, expand_home};
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
 
@@ -31,12 +31,12 @@ impl Helper {
         let slot = match words.split_first() {
             None => "COMMAND",
             Some((name, arguments)) => {
-                table::find(name).and_then(|command| command.slots().nth(arguments.len())).unwrap_or("EXPR")
+                TABLE.find(name).and_then(|command| command.signature.slots().nth(arguments.len())).unwrap_or("EXPR")
             }
         };
         let (stored, modes) = (self.stored.iter().map(String::as_str), MODES.iter().map(|mode| mode.0));
         let names: Vec<&str> = match slot {
-            "COMMAND" => table::names().collect(),
+            "COMMAND" => TABLE.names().collect(),
             "PATTERN" => builtins::names().collect(),
             "SOURCE" => stored.chain(builtins::names()).collect(),
             "NAME" => stored.collect(),

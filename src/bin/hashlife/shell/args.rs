@@ -1,15 +1,39 @@
 //! A command's arguments, taken in order and named by its usage.
 
-use super::Shell;
-use super::expr::Parser;
-use super::failure::{Failure, suggestion};
-use super::syntax::Statement;
+use super::language::{Failure, Parser, Statement, suggestion};
+use super::state::Shell;
 use hashlife::{BigInt, BigUint, Rect};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
+/// How a command is written.
+#[derive(Clone, Copy)]
+pub struct Signature {
+    pub name: &'static str,
+    /// Its arguments. Their names also tell completion what to offer.
+    pub usage: &'static str,
+}
+
+impl Signature {
+    pub fn synopsis(&self) -> String {
+        format!("{} {}", self.name, self.usage).trim_end().into()
+    }
+
+    /// The name of each argument that it can take; a RECT is four.
+    pub fn slots(&self) -> impl Iterator<Item = &'static str> {
+        let names = self.usage.split_whitespace().map(|name| name.trim_matches(['[', ']']));
+        names.flat_map(|name| std::iter::repeat_n(name, if name == "RECT" { 4 } else { 1 }))
+    }
+
+    /// Whether all that follows the name is one argument, spaces and all.
+    fn takes_whole_line(&self) -> bool {
+        self.slots().count() == 1 || self.usage.contains('=')
+    }
+}
+
 pub struct Args<'a> {
     statement: &'a Statement,
+    signature: Signature,
     words: std::vec::IntoIter<Range<usize>>,
     /// The word taken last.
     last: Range<usize>,
@@ -17,17 +41,18 @@ pub struct Args<'a> {
 
 impl<'a> Args<'a> {
     /// Fails if there are more arguments than the usage has room for.
-    pub fn new(statement: &'a Statement) -> Result<Self, Failure> {
-        let (command, mut words) = (statement.command, statement.words[1..].to_vec());
-        if command.takes_whole_line() && !words.is_empty() {
-            words = vec![statement.arguments()];
-        }
-        if let Some(extra) = words.get(command.slots().count()) {
-            let hint = if command.slots().count() > 1 { "; here an expression with spaces needs brackets" } else { "" };
-            return Err(Failure::new(format!("too many arguments for '{}'{hint}", command.synopsis()))
+    pub fn new(statement: &'a Statement, signature: Signature) -> Result<Self, Failure> {
+        let slots = signature.slots().count();
+        let words: Vec<_> = match statement.arguments() {
+            all if signature.takes_whole_line() && !all.is_empty() => vec![all],
+            _ => statement.words().take(slots + 1).collect(),
+        };
+        if let Some(extra) = words.get(slots) {
+            let hint = if slots > 1 { "; here an expression with spaces needs brackets" } else { "" };
+            return Err(Failure::new(format!("too many arguments for '{}'{hint}", signature.synopsis()))
                 .at(extra.start..statement.span().end));
         }
-        Ok(Self { statement, words: words.into_iter(), last: statement.span() })
+        Ok(Self { statement, signature, words: words.into_iter(), last: statement.span() })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,10 +78,9 @@ impl<'a> Args<'a> {
     }
 
     pub fn next(&mut self) -> Result<Range<usize>, Failure> {
-        let command = self.statement.command;
         self.last = self.words.next().ok_or_else(|| {
-            let hint = if command.usage.contains("RECT") { ", where RECT is X Y WIDTH HEIGHT" } else { "" };
-            Failure::new(format!("an argument is missing from '{}'{hint}", command.synopsis()))
+            let hint = if self.signature.usage.contains("RECT") { ", where RECT is X Y WIDTH HEIGHT" } else { "" };
+            Failure::new(format!("an argument is missing from '{}'{hint}", self.signature.synopsis()))
         })?;
         Ok(self.last.clone())
     }

@@ -1,6 +1,6 @@
 //! Results on one stream, plain or as JSON; everything else on the other.
 
-use super::failure::{Failure, Problem};
+use super::language::{Failure, Problem};
 use crate::supervisor::Supervisor;
 use hashlife::BigUint;
 use serde_json::{Value, json};

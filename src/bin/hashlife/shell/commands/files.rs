@@ -3,7 +3,7 @@
 use super::{Args, Failure, Outcome, Shell};
 use crate::shell::args::{expand_home, locate};
 use crate::shell::builtins;
-use crate::shell::failure::suggestion;
+use crate::shell::language::suggestion;
 use crate::stoppable::Stoppable;
 use hashlife::{Error, Pattern, ReadOptions, Rule};
 use std::fs::File;

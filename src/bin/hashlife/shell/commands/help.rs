@@ -2,19 +2,20 @@
 
 use super::edit::{MODES, TRANSFORMS};
 use super::{Args, Outcome, Shell};
-use crate::shell::failure::suggestion;
-use crate::shell::{builtins, table};
+use crate::shell::builtins;
+use crate::shell::command::Table;
+use crate::shell::language::suggestion;
 use serde_json::json;
 
 const NUMBERS: &str = "Numbers are exact: 10^100, 1e9, 1_000_000, 48*(121^10-1), or with variables,\npopulation, generation, width and height.";
 
-pub fn help(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let Some(name) = args.optional(Args::word)? else { return shell.answer_text(&overview()) };
-    let Some(command) = table::find(&name) else {
-        return args.refuse(format!("unknown command '{name}'{}", suggestion(&name, table::names())));
+pub fn help(shell: &mut Shell, args: &mut Args, table: &Table) -> Outcome {
+    let Some(name) = args.optional(Args::word)? else { return shell.answer_text(&overview(table)) };
+    let Some(command) = table.find(&name) else {
+        return args.refuse(format!("unknown command '{name}'{}", suggestion(&name, table.names())));
     };
-    let mut lines = vec![command.synopsis(), format!("  {}.", command.about)];
-    let mut slots: Vec<&str> = command.slots().collect();
+    let mut lines = vec![command.signature.synopsis(), format!("  {}.", command.about)];
+    let mut slots: Vec<&str> = command.signature.slots().collect();
     slots.dedup();
     lines.extend(slots.into_iter().filter_map(explain).map(|text| format!("  {text}")));
     lines.extend((!command.aliases.is_empty()).then(|| format!("  Also called: {}", command.aliases.join(", "))));
@@ -22,11 +23,13 @@ pub fn help(shell: &mut Shell, args: &mut Args) -> Outcome {
     shell.answer_text(&lines.join("\n"))
 }
 
-fn overview() -> String {
+fn overview(table: &Table) -> String {
     let mut text = String::new();
-    for (title, commands) in table::GROUPS {
+    for (title, commands) in table.0 {
         text += &format!("{title}\n");
-        commands.iter().for_each(|command| text += &format!("  {:34}  {}\n", command.synopsis(), command.about));
+        commands
+            .iter()
+            .for_each(|command| text += &format!("  {:34}  {}\n", command.signature.synopsis(), command.about));
     }
     format!(
         "{text}\n{NUMBERS}\nA RECT is X Y WIDTH HEIGHT. ';' separates commands, and pasted RLE loads.\n'help COMMAND' gives an example."

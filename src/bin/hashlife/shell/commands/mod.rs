@@ -12,9 +12,9 @@ pub mod series;
 pub mod time;
 pub mod watch;
 
-use super::Shell;
 use super::args::Args;
-use super::failure::Failure;
+use super::language::Failure;
+use super::state::Shell;
 use serde_json::Value;
 use std::fmt::Display;
 

@@ -2,7 +2,7 @@
 
 use super::{Args, Outcome, Shell};
 use crate::render::numbers::brief_signed;
-use crate::shell::expr::Parser;
+use crate::shell::language::Parser;
 use hashlife::BigInt;
 
 pub fn assign(shell: &mut Shell, args: &mut Args) -> Outcome {

@@ -1,7 +1,7 @@
 //! Why a command did not finish, and how that is shown.
 
 use super::expr::Mistake;
-use super::syntax::Line;
+use super::line::Line;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::io;
 use std::ops::Range;
@@ -97,7 +97,7 @@ impl Problem {
         let mut report = Group::with_title(Level::ERROR.primary_title(&message));
         if let Some(line) = &self.line {
             let span = self.span.clone().unwrap_or(0..line.text.len());
-            let snippet = Snippet::source(&line.text).line_start(line.number).path(line.origin.name.as_deref());
+            let snippet = Snippet::source(&*line.text).line_start(line.number).path(line.origin.name.as_deref());
             report = report.element(snippet.annotation(AnnotationKind::Primary.span(span)));
         }
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[report])

@@ -1,0 +1,96 @@
+//! From statements to blocks.
+
+use super::failure::Failure;
+use super::statement::Statement;
+
+/// Blocks nest at most this deep.
+const DEPTH: usize = 100;
+
+/// A word that opens, divides or closes a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keyword {
+    For,
+    If,
+    Else,
+    End,
+}
+
+impl Keyword {
+    fn name(self) -> &'static str {
+        match self {
+            Self::For => "for",
+            Self::If => "if",
+            Self::Else => "else",
+            Self::End => "end",
+        }
+    }
+}
+
+/// What is ready to run. `C` is whatever the runner has found a command's name to mean.
+pub enum Node<C> {
+    Command(Statement, C),
+    For(Box<Block<C>>),
+    If(Box<Block<C>>),
+}
+
+pub struct Block<C> {
+    pub opener: Statement,
+    pub body: Vec<Node<C>>,
+    /// What follows `else`.
+    pub otherwise: Option<Vec<Node<C>>>,
+}
+
+/// Gathers statements until their outermost block ends.
+pub struct Blocks<C> {
+    open: Vec<(Keyword, Block<C>)>,
+}
+
+impl<C> Blocks<C> {
+    pub fn new() -> Self {
+        Self { open: Vec::new() }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Puts a node in the open block, or returns it if there is none, as it is then ready to run.
+    pub fn add(&mut self, node: Node<C>) -> Option<Node<C>> {
+        let Some((_, block)) = self.open.last_mut() else { return Some(node) };
+        block.otherwise.as_mut().unwrap_or(&mut block.body).push(node);
+        None
+    }
+
+    /// Takes a statement that starts with a keyword, and returns what is now ready to run.
+    pub fn shape(&mut self, keyword: Keyword, statement: Statement) -> Result<Option<Node<C>>, Failure> {
+        let refuse = |message: &str| Err(statement.blame(Failure::new(message)));
+        match keyword {
+            Keyword::Else | Keyword::End if !statement.arguments().is_empty() => {
+                refuse(&format!("nothing may follow '{}', except after a ';'", keyword.name()))
+            }
+            Keyword::Else => match self.open.last_mut() {
+                Some((Keyword::If, Block { otherwise: otherwise @ None, .. })) => {
+                    *otherwise = Some(Vec::new());
+                    Ok(None)
+                }
+                _ => refuse("this 'else' has no 'if'"),
+            },
+            Keyword::End => match self.open.pop() {
+                Some((Keyword::For, block)) => Ok(self.add(Node::For(block.into()))),
+                Some((_, block)) => Ok(self.add(Node::If(block.into()))),
+                None => refuse("this 'end' has no 'for' or 'if'"),
+            },
+            _ if self.open.len() == DEPTH => refuse(&format!("blocks are nested more than {DEPTH} deep")),
+            Keyword::For | Keyword::If => {
+                self.open.push((keyword, Block { opener: statement, body: Vec::new(), otherwise: None }));
+                Ok(None)
+            }
+        }
+    }
+
+    /// The end of the input, at which no block may be open.
+    pub fn finish(&mut self) -> Result<(), Failure> {
+        let Some((keyword, block)) = self.open.pop() else { return Ok(()) };
+        Err(block.opener.blame(Failure::new(format!("this '{}' has no 'end'", keyword.name()))))
+    }
+}

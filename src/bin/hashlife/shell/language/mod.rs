@@ -1,0 +1,14 @@
+//! How commands are written, and how a mistake in them is shown. Nothing here knows which
+//! commands there are, or what they work on.
+
+mod blocks;
+mod expr;
+mod failure;
+mod line;
+mod statement;
+
+pub use blocks::{Block, Blocks, Keyword, Node};
+pub use expr::{Parser, Scope};
+pub use failure::{Failure, Problem, suggestion};
+pub use line::{Line, Origin};
+pub use statement::{Statement, statements};

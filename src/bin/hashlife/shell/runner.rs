@@ -1,0 +1,234 @@
+//! Runs lines, from a file or from the prompt: plain commands, blocks, command files and pasted
+//! RLE.
+
+use super::args::Args;
+use super::command::{Action, Command};
+use super::commands::files::{load_named, load_text};
+use super::language::{self, Blocks, Failure, Line, Origin, Parser, Statement, suggestion};
+use super::state::Shell;
+use super::table::TABLE;
+use super::variables::assignable;
+use hashlife::BigInt;
+use num_traits::{Signed, Zero};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+type Node = language::Node<&'static Command>;
+type Block = language::Block<&'static Command>;
+
+/// Command files and blocks run within each other at most this deep.
+const DEPTH: usize = 200;
+/// A line of commands has at most this many bytes.
+const LONGEST_LINE: u64 = 1 << 22;
+
+/// One source of lines, and what it has begun and not yet finished.
+pub struct Input {
+    origin: Rc<Origin>,
+    number: usize,
+    blocks: Blocks<&'static Command>,
+    /// Comment lines that may turn out to head some RLE, and then that RLE.
+    pasted: String,
+    /// The first line of the RLE being pasted.
+    paste: Option<Rc<Line>>,
+}
+
+impl Input {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin: origin.into(), number: 0, blocks: Blocks::new(), pasted: String::new(), paste: None }
+    }
+
+    /// Whether more lines are needed before anything can run.
+    pub fn is_waiting(&self) -> bool {
+        self.blocks.is_open() || self.paste.is_some()
+    }
+
+    /// Runs every line, stopping at the first error.
+    pub fn run(mut self, shell: &mut Shell, mut reader: impl BufRead) -> Result<(), Failure> {
+        let name = self.origin.name.clone().unwrap_or_default();
+        let mut bytes = Vec::new();
+        loop {
+            bytes.clear();
+            let read = shell.supervisor.waiting(|| reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes));
+            match read.map_err(|cause| Failure::during(&format!("read {name}"), cause))? as u64 {
+                0 => return self.finish(shell),
+                LONGEST_LINE => {
+                    return Err(Failure::new(format!(
+                        "line {} of {name} is longer than {} MiB",
+                        self.number + 1,
+                        LONGEST_LINE >> 20
+                    )));
+                }
+                _ if bytes.contains(&0) => {
+                    return Err(Failure::new(format!(
+                        "{name} is not a command file in UTF-8: it is binary, or UTF-16"
+                    )));
+                }
+                _ => self.feed(shell, &String::from_utf8_lossy(&bytes))?,
+            }
+        }
+    }
+
+    /// Takes one or more lines, and runs what they complete.
+    pub fn feed(&mut self, shell: &mut Shell, text: &str) -> Result<(), Failure> {
+        for text in
+            text.trim_end_matches(['\r', '\n']).split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
+        {
+            self.number += 1;
+            let line = Rc::new(Line {
+                origin: self.origin.clone(),
+                number: self.number,
+                text: text.trim_start_matches('\u{feff}').into(),
+            });
+            if self.takes_as_rle(shell, &line)? {
+                continue;
+            }
+            for statement in language::statements(&line)? {
+                let command = look_up(&statement)?;
+                let ready = match command.action {
+                    Action::Shapes(keyword) => self.blocks.shape(keyword, statement)?,
+                    _ => self.blocks.add(Node::Command(statement, command)),
+                };
+                ready.map_or(Ok(()), |node| shell.run(&node))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The end of the input.
+    pub fn finish(&mut self, shell: &mut Shell) -> Result<(), Failure> {
+        self.load_paste(shell)?;
+        self.blocks.finish()
+    }
+
+    fn takes_as_rle(&mut self, shell: &mut Shell, line: &Rc<Line>) -> Result<bool, Failure> {
+        let text = line.text.trim();
+        let is_comment = text.is_empty() || text.starts_with('#');
+        let is_command = text.split([' ', ';']).next().and_then(|name| TABLE.find(name)).is_some();
+        let is_header = text
+            .strip_prefix(['x', 'X'])
+            .is_some_and(|rest| rest.trim_start().starts_with('=') && rest.contains(['y', 'Y']));
+        let is_data = text.contains(['$', '!']) && text.chars().all(|c| c.is_ascii_digit() || "bo.A$!".contains(c));
+        if self.blocks.is_open() || is_command || !(is_comment || is_header || is_data || self.paste.is_some()) {
+            // A command ends RLE that lacks its `!`.
+            return self.load_paste(shell).map(|()| false);
+        }
+        // In a command file, only comments marked as a pattern's belong to one.
+        if !is_comment || text.as_bytes().get(1).is_some_and(u8::is_ascii_alphabetic) {
+            self.pasted.extend([text, "\n"]);
+        }
+        if !is_comment {
+            self.paste.get_or_insert_with(|| line.clone());
+            if text.contains('!') {
+                self.load_paste(shell)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn load_paste(&mut self, shell: &mut Shell) -> Result<(), Failure> {
+        let text = std::mem::take(&mut self.pasted);
+        let Some(line) = self.paste.take() else { return Ok(()) };
+        shell.changed = true;
+        shell.supervised("pattern", |shell| load_text(shell, &text)).map_err(|failure| failure.on(&line))
+    }
+}
+
+/// The command that a statement names.
+fn look_up(statement: &Statement) -> Result<&'static Command, Failure> {
+    let name = &statement.line.text[statement.name()];
+    TABLE.find(name).ok_or_else(|| {
+        let hint = Some(suggestion(name, TABLE.names())).filter(|hint| !hint.is_empty());
+        let hint = hint.as_deref().unwrap_or("; 'help' lists them");
+        statement.blame(Failure::new(format!("unknown command '{name:.40}'{hint}")).at(statement.name()))
+    })
+}
+
+impl Shell {
+    /// Loads the pattern named on the command line.
+    pub fn load(&mut self, name: &Path) -> Result<(), Failure> {
+        self.changed = true;
+        self.supervised("load", |shell| load_named(shell, name, None))
+    }
+
+    pub fn run_file(&mut self, path: &Path) -> Result<(), Failure> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| Failure::during(&format!("read {name}"), cause))?;
+        Input::new(Origin { name: Some(name), folder: path.parent().map(Into::into) }).run(self, BufReader::new(file))
+    }
+
+    fn run(&mut self, node: &Node) -> Result<(), Failure> {
+        let (statement, result) = match node {
+            Node::Command(statement, command) => (statement, self.run_command(statement, command)),
+            Node::For(block) => (&block.opener, self.nested(|shell| shell.run_loop(block))),
+            Node::If(block) => (&block.opener, self.nested(|shell| shell.run_choice(block))),
+        };
+        result.map_err(|failure| statement.blame(failure))
+    }
+
+    fn run_all(&mut self, nodes: &[Node]) -> Result<(), Failure> {
+        nodes.iter().try_for_each(|node| self.run(node))
+    }
+
+    fn run_command(&mut self, statement: &Statement, command: &Command) -> Result<(), Failure> {
+        let name = command.signature.name;
+        let args = || Args::new(statement, command.signature);
+        match command.action {
+            Action::Asks(run) => self.supervised(name, |shell| run(shell, &mut args()?)),
+            Action::Changes(run) => {
+                self.changed = true;
+                self.supervised(name, |shell| run(shell, &mut args()?))
+            }
+            Action::Source => self.nested(|shell| {
+                let path = shell.supervised(name, |shell| args()?.path_to_read(shell))?;
+                shell.run_file(&path)
+            }),
+            Action::Shapes(_) => unreachable!("keywords become blocks"),
+        }
+    }
+
+    fn run_choice(&mut self, block: &Block) -> Result<(), Failure> {
+        let condition = Parser::new(&block.opener.line.text, block.opener.arguments()).whole()?;
+        let holds = self.supervised("if", |shell| condition.holds(shell, &mut Default::default()))?;
+        self.run_all(if holds { &block.body } else { block.otherwise.as_deref().unwrap_or_default() })
+    }
+
+    fn nested(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<(), Failure> {
+        if self.depth == DEPTH {
+            return Err(Failure::new(format!(
+                "command files and blocks are nested more than {DEPTH} deep; does a file source itself?"
+            )));
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn run_loop(&mut self, block: &Block) -> Result<(), Failure> {
+        let (name, [mut value, last, by]) = self.supervised("for", |shell| shell.loop_range(&block.opener))?;
+        while if by.is_positive() { value <= last } else { value >= last } {
+            self.supervised("for", |shell| Ok(shell.variables.insert(name.into(), value.clone())))?;
+            self.run_all(&block.body)?;
+            value += &by;
+        }
+        Ok(())
+    }
+
+    /// From `NAME in A..B [by N]`: the name, the first value, the last allowed, and the stride.
+    fn loop_range<'a>(&mut self, statement: &'a Statement) -> Result<(&'a str, [BigInt; 3]), Failure> {
+        let mut parser = Parser::new(&statement.line.text, statement.arguments());
+        let name = assignable(&mut parser)?;
+        parser.expect(&["in"])?;
+        let (first, dots, end) = (parser.expression()?, parser.expect(&["..", "..="])?, parser.expression()?);
+        let stride = parser.take(&["by"]).map(|_| parser.expression()).transpose()?;
+        parser.finish()?;
+        let by = stride.as_ref().map_or(Ok(1.into()), |stride| stride.integer(self))?;
+        if let Some(stride) = stride.filter(|_| by.is_zero()) {
+            return Err(Failure::new("a loop by 0 would never end").at(stride.span));
+        }
+        let left_out = if dots == ".." { by.signum() } else { BigInt::ZERO };
+        Ok((name, [first.integer(self)?, end.integer(self)? - left_out, by]))
+    }
+}

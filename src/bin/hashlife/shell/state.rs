@@ -1,0 +1,137 @@
+//! What commands work on, and how the work of each is supervised and reported.
+
+use super::language::{Failure, Problem};
+use super::output::Output;
+use crate::render::numbers::{brief, duration, mebibytes};
+use crate::supervisor::{Cause, INTERRUPTED, Supervisor};
+use hashbrown::HashMap;
+use hashlife::{BigInt, Error, Pattern, Rule, Universe};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What the command line decides for the whole run.
+pub struct Settings {
+    /// The rule after every load.
+    pub rule: Option<Rule>,
+    pub checkpoint: Option<PathBuf>,
+    pub checkpoint_every: Duration,
+    /// The limit on the whole process, in bytes.
+    pub memory: usize,
+}
+
+pub struct Shell {
+    pub(super) universe: Universe,
+    pub output: Output,
+    pub supervisor: Supervisor,
+    pub(super) settings: Settings,
+    pub(super) variables: HashMap<String, BigInt>,
+    pub(super) stored: HashMap<String, Pattern>,
+    /// How many command files are being run, one from another.
+    pub(super) depth: usize,
+    /// Whether the universe may have changed since the last status line.
+    pub(super) changed: bool,
+}
+
+impl Shell {
+    pub fn new(mut universe: Universe, output: Output, supervisor: Supervisor, settings: Settings) -> Self {
+        if let Some(rule) = &settings.rule {
+            universe.load_empty(rule.clone());
+            universe.clear_history();
+        }
+        Self {
+            universe,
+            output,
+            supervisor,
+            settings,
+            variables: HashMap::new(),
+            stored: HashMap::new(),
+            depth: 0,
+            changed: false,
+        }
+    }
+
+    pub fn stored_names(&self) -> impl Iterator<Item = &str> {
+        self.stored.keys().map(String::as_str)
+    }
+
+    /// Runs one command's work under the timeout, then reports warnings and explains errors.
+    pub(super) fn supervised<T>(
+        &mut self,
+        command: &'static str,
+        work: impl FnOnce(&mut Self) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.output.command = command;
+        let result = if self.supervisor.begin() { work(self) } else { Err(Error::Stopped.into()) };
+        let cause = self.supervisor.end();
+        let flushed = self.output.flush();
+        for warning in self.universe.take_warnings() {
+            self.output.warn(&warning.to_string());
+        }
+        match result {
+            Ok(value) => Ok(flushed.map(|()| value)?),
+            Err(Failure::Engine(error)) => {
+                Err(Failure::Problem(Problem { command: Some(command), ..self.explain(&error, cause) }.into()))
+            }
+            Err(Failure::Problem(mut problem)) => {
+                problem.command.get_or_insert(command);
+                Err(Failure::Problem(problem))
+            }
+            Err(Failure::Quit) => Err(Failure::Quit),
+        }
+    }
+
+    fn explain(&self, error: &Error, cause: Option<Cause>) -> Problem {
+        // Exact where that is readable: people copy it into a `goto`.
+        let generation = self.universe.generation();
+        let generation = if generation.bits() <= 400 { generation.to_string() } else { brief(generation) };
+        let what = match (error, cause) {
+            (Error::Stopped, Some(Cause::Timeout(limit))) => format!("timed out after {} (--timeout)", duration(limit)),
+            (Error::Stopped, _) => "interrupted".into(),
+            (Error::OutOfMemory { .. }, _) => format!(
+                "out of memory: this needs more than the {} that --memory allows",
+                mebibytes(self.settings.memory)
+            ),
+            _ => return Problem { message: error.to_string(), ..Problem::default() },
+        };
+        let interrupted = matches!(error, Error::Stopped) && !matches!(cause, Some(Cause::Timeout(_)));
+        Problem {
+            message: format!("{what}; the pattern is at generation {generation}"),
+            interrupted,
+            ..Problem::default()
+        }
+    }
+
+    /// Shows a failure, and returns the exit status that it calls for.
+    pub fn report(&mut self, failure: Failure) -> u8 {
+        let problem = match failure {
+            Failure::Quit => return 0,
+            Failure::Problem(problem) => *problem,
+            Failure::Engine(error) => self.explain(&error, None),
+        };
+        self.output.error(&problem, self.universe.generation());
+        if problem.interrupted { INTERRUPTED } else { 1 }
+    }
+
+    /// After a change, shows where the universe stands and how long it took to get there.
+    pub fn status(&mut self, took: Duration) {
+        if !std::mem::take(&mut self.changed) {
+            return;
+        }
+        let population = self.supervised("population", |shell| Ok(shell.universe.population()?));
+        let population = population.map_or("unknown".into(), |population| brief(&population));
+        let size = self
+            .universe
+            .bounding_box()
+            .map_or("empty".into(), |bounds| format!("{} x {}", brief(&bounds.width), brief(&bounds.height)));
+        let rule = if *self.universe.rule() == Rule::default() {
+            String::new()
+        } else {
+            format!(" | {}", self.universe.rule())
+        };
+        self.output.note(&format!(
+            "generation {} | population {population} | {size}{rule} | {}",
+            brief(self.universe.generation()),
+            duration(took)
+        ));
+    }
+}
