@@ -35,10 +35,31 @@ fn halves(text: &str) -> Result<(&str, &str), String> {
     Ok((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }
 
-fn accepted(conditions: &str, neighbours: u16) -> Result<Accepted, String> {
-    let mut accepted = [false; 512];
-    let mut negated_counts = [None; 9];
-    let mut rest = conditions;
+/// What one half of a rule says of a count, over all the times it names it.
+#[derive(Default)]
+struct Condition {
+    /// It stands without letters.
+    whole: bool,
+    /// The neighbourhoods whose letters follow it.
+    included: Vec<u16>,
+    /// The neighbourhoods whose letters follow it and a `-`.
+    excluded: Vec<u16>,
+}
+
+impl Condition {
+    /// As in Golly, exclusions add up and outweigh the bare count: `33-i3-a` is `3-ai`.
+    fn accepts(&self, cells: u16) -> bool {
+        if self.excluded.is_empty() {
+            self.whole || self.included.contains(&cells)
+        } else {
+            !self.excluded.contains(&cells)
+        }
+    }
+}
+
+fn accepted(text: &str, neighbours: u16) -> Result<Accepted, String> {
+    let mut conditions: [Condition; 9] = Default::default();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let count = first.to_digit(10).ok_or(format!("'{first}' stands where a count should"))?;
         if count > neighbours.count_ones() {
@@ -49,25 +70,27 @@ fn accepted(conditions: &str, neighbours: u16) -> Result<Accepted, String> {
         let letters = &rest[1 + usize::from(negated)..end];
         rest = &rest[end..];
 
-        let mut named = Vec::new();
+        let condition = &mut conditions[count as usize];
+        condition.whole |= letters.is_empty();
+        let named = if negated { &mut condition.excluded } else { &mut condition.included };
         for letter in letters.chars() {
             let shape = hensel::shapes(count).find(|shape| shape.0 == letter);
             let (_, cells) = shape.ok_or(format!("the letter {letter} cannot follow the count {count}"))?;
-            named.extend(hensel::orientations(cells));
-        }
-        if !letters.is_empty() {
-            if neighbours != MOORE {
-                return Err("hexagonal and von Neumann rules take no letters".into());
-            }
-            if negated_counts[count as usize].replace(negated) == Some(!negated) {
-                return Err(format!("the count {count} has letters both with and without -"));
+            if !named.contains(&cells) {
+                named.extend(hensel::orientations(cells));
             }
         }
-        for cells in (0..512).filter(|cells| cells & !neighbours == 0 && cells.count_ones() == count) {
-            accepted[usize::from(cells)] |= letters.is_empty() || named.contains(&cells) != negated;
+        if !letters.is_empty() && neighbours != MOORE {
+            return Err("hexagonal and von Neumann rules take no letters".into());
+        }
+        if !condition.included.is_empty() && !condition.excluded.is_empty() {
+            return Err(format!("the count {count} has letters both with and without -"));
         }
     }
-    Ok(accepted)
+    Ok(std::array::from_fn(|cells| {
+        let cells = cells as u16;
+        cells & !neighbours == 0 && conditions[cells.count_ones() as usize].accepts(cells)
+    }))
 }
 
 /// The canonical spelling of one half: for each count, the shorter of its two letter forms.

@@ -80,11 +80,13 @@ impl Grid {
         let surface = match kind {
             _ if kind != "k" && (across.starred || down.starred) => Err("only a Klein bottle takes a *"),
             "p" | "c" | "s" if shifts > 0 => Err("only a torus or a Klein bottle takes a shift"),
-            _ if shifts > 1 => Err("only one side of a grid can be shifted"),
             "k" if infinite => Err("a Klein bottle cannot have an infinite (0) side"),
             "c" if infinite => Err("a cross-surface cannot have an infinite (0) side"),
             "s" if infinite => Err("a sphere cannot have an infinite (0) side"),
             _ if infinite && shifts > 0 => Err("a grid with an infinite (0) side cannot be shifted"),
+            "t" if across.reduced_shift() != 0 && down.reduced_shift() != 0 => {
+                Err("only one side of a grid can be shifted")
+            }
             "s" if !second.is_empty() => Err("a sphere has one side, not two,"),
             "k" if across.starred && down.starred => Err("a Klein bottle has only one *"),
             "k" => {

@@ -55,7 +55,7 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
     let (canonical, table) = if let Some(family) = unsupported_family(name).filter(|_| !is_map(name)) {
         return Err(RuleError::Unsupported { rule: shown(), family });
     } else if name.starts_with("map") {
-        map::parse_map(&base[3..name.len()], states == 26)
+        map::parse_map(&base[3..name.len()], states > 2)
     } else if let Some(digits) = name.strip_prefix('w').filter(|rest| is_number(rest)) {
         map::parse_wolfram(digits)
     } else if looks_like_counts(name) {
