@@ -6,11 +6,12 @@ mod counts;
 mod grid;
 mod hensel;
 mod map;
+mod names;
 mod parse;
 mod table;
 
 pub(crate) use grid::Grid;
-pub(crate) use parse::parse;
+pub(crate) use parse::{is_named, parse};
 pub(crate) use table::Table;
 
 use crate::geometry::{Rect, Transform};
@@ -49,8 +50,8 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
-    /// The rule has more than two states or a wider neighbourhood.
-    #[error("{rule} is a {family} rule, and those are not supported")]
+    /// The rule has more than two states, another neighbourhood, or a notation that is not read.
+    #[error("{rule} is {} {family} rule, and those are not supported", article(.family))]
     #[non_exhaustive]
     Unsupported {
         /// The string.
@@ -61,6 +62,10 @@ pub enum RuleError {
     /// The string is in no known notation; Golly would look for a rule file.
     #[error("the rule {0} is unknown, and rule files (rule tables and trees) are not supported")]
     Unknown(String),
+}
+
+fn article(noun: &str) -> &'static str {
+    if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" }
 }
 
 impl Rule {

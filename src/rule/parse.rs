@@ -1,28 +1,6 @@
 //! The outline of a rule string, `base[History|Super][:grid]`, and which notation `base` is in.
 
-use super::{Grid, Rule, RuleError, counts, map};
-
-/// Common names, in lower case.
-const NAMES: &[(&str, &str)] = &[
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("conwaylife", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-    ("dayandnight", "b3678/s34678"),
-    ("day&night", "b3678/s34678"),
-    ("lifewithoutdeath", "b3/s012345678"),
-    ("replicator", "b1357/s1357"),
-    ("2x2", "b36/s125"),
-    ("34life", "b34/s34"),
-    ("diamoeba", "b35678/s5678"),
-    ("drylife", "b37/s23"),
-    ("maze", "b3/s12345"),
-    ("morley", "b368/s245"),
-    ("anneal", "b4678/s35678"),
-    ("pedestrianlife", "b38/s23"),
-    ("tlife", "b3/s2-i34q"),
-];
+use super::{Grid, Rule, RuleError, counts, map, names};
 
 /// Suffixes that add marker states to a two-state rule, with the number of states.
 const MARKERS: [(&str, u32); 2] = [("history", 7), ("super", 26)];
@@ -48,9 +26,8 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
 
     let lower = base.to_ascii_lowercase();
     let is_map = |name: &str| name.starts_with("map") && map::has_map_length(&name[3..]);
-    let marker = MARKERS.iter().find_map(|&(suffix, states)| Some((lower.strip_suffix(suffix)?, states)));
-    let (name, states) = marker.filter(|_| !is_map(&lower)).unwrap_or((&lower, 2));
-    let name = NAMES.iter().find(|entry| entry.0 == name).map_or(name, |entry| entry.1);
+    let (name, states) = without_marker(&lower).filter(|_| !is_map(&lower)).unwrap_or((&lower, 2));
+    let name = names::notation(name).unwrap_or(name);
 
     let (canonical, table) = if let Some(family) = unsupported_family(name).filter(|_| !is_map(name)) {
         return Err(RuleError::Unsupported { rule: shown(), family });
@@ -70,6 +47,17 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
     }
     let grid = Grid::parse(&grid.to_ascii_lowercase()).map_err(malformed)?;
     Ok(Parsed { rule: Rule::new(canonical, table, grid), states })
+}
+
+fn without_marker(lower: &str) -> Option<(&str, u32)> {
+    MARKERS.iter().find_map(|&(suffix, states)| Some((lower.strip_suffix(suffix)?, states)))
+}
+
+/// Whether a rule string gives a common name, rather than a notation.
+pub(crate) fn is_named(text: &str) -> bool {
+    let base = text.split(':').next().unwrap_or(text);
+    let lower = base.replace(char::is_whitespace, "").to_ascii_lowercase();
+    names::notation(without_marker(&lower).map_or(&lower, |(name, _)| name)).is_some()
 }
 
 fn is_number(text: &str) -> bool {
@@ -99,6 +87,31 @@ fn unsupported_family(name: &str) -> Option<&'static str> {
         Some("StateInvestigator")
     } else if name.starts_with("3d") {
         Some("three-dimensional")
+    } else if then_digit('m') && name.contains([',', ';']) || name.starts_with("ms,d") {
+        Some("Margolus")
+    } else if looks_like_counts(name) {
+        unsupported_counts(name)
+    } else {
+        None
+    }
+}
+
+/// The families that LifeViewer and lifelib write as birth and survival counts.
+fn unsupported_counts(name: &str) -> Option<&'static str> {
+    let has_only = |counts: &str, letters: &str| {
+        counts.chars().all(|c| c.is_ascii_digit() || "bs/_".contains(c) || letters.contains(c))
+    };
+    let is_counts_and =
+        |letters: &str, suffix: &str| name.strip_suffix(suffix).is_some_and(|rest| has_only(rest, letters));
+    if name.contains('|') {
+        Some("alternating")
+    } else if is_counts_and("omp-", "h") && name.contains(['o', 'm', 'p']) {
+        Some("isotropic hexagonal")
+    } else if is_counts_and("", "ht") {
+        Some("hexagonal tripod")
+    } else if ["l", "le", "lv", "li", "lo"].iter().any(|suffix| is_counts_and("xyz", suffix)) {
+        // A triangle has up to twelve neighbours: x, y and z are the counts 10 to 12.
+        Some("triangular")
     } else {
         None
     }
