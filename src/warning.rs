@@ -13,6 +13,9 @@ pub enum Warning {
     /// A `#CXRLE` line stood below other lines.
     #[error("a #CXRLE line below the top of the file was ignored, as in Golly")]
     LateCxrle,
+    /// A header held these words, which are neither a field, nor its rule, nor cells.
+    #[error("'{0}' in the header was ignored")]
+    HeaderIgnored(String),
     /// A History or Super pattern was loaded as its live cells.
     #[error("only the live cells of this History or Super pattern were loaded; its markings were dropped")]
     MarkingsDropped,

@@ -4,6 +4,7 @@
 //! character for each column with its top cell as bit 0. `z` starts the next strip, and `w`,
 //! `x` and `y` with a digit stand for 2, 3 and 4 to 39 empty columns.
 
+use super::header::Header;
 use super::text::{Line, Text};
 use crate::error::Fault;
 use crate::leaf::bits;
@@ -15,12 +16,13 @@ pub(super) fn is_code(line: &str) -> bool {
     line.contains('_') && ["xs", "xp", "xq", "yl", "zz_", "ov_"].iter().any(|prefix| line.starts_with(prefix))
 }
 
-pub(super) fn read(store: &mut Store, text: &mut Text) -> Result<Tree, Fault> {
+pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
     let mut canvas = Canvas::new(store);
     let mut seen = false;
     while let Some(line) = text.next_line()? {
         let code = line.whole()?.to_ascii_lowercase();
         if code.is_empty() || code.starts_with('#') {
+            header.read_rule_line(line.whole()?, &line)?;
             continue;
         }
         if std::mem::replace(&mut seen, true) {

@@ -2,7 +2,7 @@
 
 use super::header::{strip_prefix_ignoring_case, two_integers};
 use super::text::{error, error_at};
-use super::{apgcode, rle};
+use super::{apgcode, fields};
 use crate::error::Fault;
 
 pub(super) enum Content {
@@ -63,7 +63,7 @@ pub(super) fn content(preview: &str) -> Result<Content, Fault> {
         Content::Macrocell
     } else if line.starts_with('[') {
         Content::Board
-    } else if rle::is_header(line) {
+    } else if fields::is_field(line) {
         Content::Rle
     } else if two_integers(line).is_some() || (has_blocks && (only(".*O") || only("0123456789+- \t"))) {
         Content::Life

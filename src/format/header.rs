@@ -1,5 +1,6 @@
 //! What a file says besides its cells: rule, generation and comments.
 
+use super::fields::{self, SEPARATORS};
 use super::text::Line;
 use crate::error::Fault;
 use crate::limits;
@@ -79,6 +80,28 @@ impl Header {
         Ok(())
     }
 
+    /// Takes the rule from a line such as `#R 23/36 HighLife`, and tells whether it has one.
+    pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> Result<bool, Fault> {
+        let Some(text) = fields::marked_rule(text) else { return Ok(false) };
+        let length = if rule::parse(text).is_ok() { text.len() } else { fields::rule_length(text) };
+        let (rule, remark) = text.split_at(length);
+        self.set_rule(rule, line)?;
+        self.ignore(remark);
+        Ok(true)
+    }
+
+    /// Passes over words that follow the fields or the rule. Any but a rule's name are warned of.
+    pub(super) fn ignore(&mut self, words: &str) {
+        let words = words.trim_matches(SEPARATORS);
+        let named = rule::parse(words.trim_matches(['(', ')'])).ok();
+        let names_the_rule =
+            named.is_some_and(|named| Some(named.rule) == self.rule.as_ref().map(|rule| rule.with_grid(None)));
+        let has_warned = self.warnings.iter().any(|warning| matches!(warning, Warning::HeaderIgnored(_)));
+        if !words.is_empty() && !names_the_rule && !has_warned {
+            self.warn(Warning::HeaderIgnored(words.chars().take(60).flat_map(char::escape_debug).collect()));
+        }
+    }
+
     pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
         // Commas count only between groups of three digits.
         let grouped = text
@@ -129,8 +152,6 @@ pub(super) fn tag(line: &str) -> (char, &str) {
         [letter] | [letter, b' ' | b'\t' | b'-' | b'0'..=b'9', ..] if letter.is_ascii_alphabetic() => {
             (letter.to_ascii_uppercase().into(), &line[2..])
         }
-        // A rule may follow its mark at once.
-        [b'R' | b'r', b'B' | b'b' | b'S' | b's', b'/' | b'0'..=b'9', ..] => ('R', &line[2..]),
         _ => ('?', &line[1..]),
     }
 }

@@ -25,10 +25,11 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         match text.as_bytes() {
             [] => {}
             [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
+            [b'#', ..] if header.read_rule_line(text, &line)? => {}
             [b'#', ..] => match tag(text) {
-                ('P', "") => {}
+                // Alone, #R is XLife's mark for a list of coordinates.
+                ('P' | 'R', "") => {}
                 ('P', corner) => (left, y) = coordinates(corner)?,
-                ('R', rule) => header.set_rule(rule, &line)?,
                 ('N', "") => header.set_rule("B3/S23", &line)?,
                 _ => header.add_hash_comment(text),
             },

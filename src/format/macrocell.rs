@@ -27,8 +27,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             }
             [b'0'..=b'9', ..] => nodes.read_node(store, text, &line, header)?,
             [b'#', ..] if strip_prefix_ignoring_case(text, "#FRAME").is_some() => is_timeline = true,
+            [b'#', ..] if header.read_rule_line(text, &line)? => {}
             [b'#', ..] => match tag(text) {
-                ('R', rule) => header.set_rule(rule, &line)?,
+                ('R', "") => return Err(line.error("a rule is missing after #R")),
                 ('G', generation) => header.set_generation(generation.trim_ascii(), &line)?,
                 _ => header.add_hash_comment(text),
             },

@@ -6,6 +6,7 @@
 pub(crate) mod apgcode;
 mod board;
 mod detect;
+mod fields;
 mod header;
 mod life;
 mod macrocell;
@@ -91,7 +92,7 @@ pub(crate) fn read(store: &mut Store, input: impl Read, rule_is_overridden: bool
         Content::Life => (life::read(store, &mut text, &mut header)?, Placement::Fixed),
         Content::Board => (board::read(store, &mut text, &mut header)?, Placement::Fixed),
         Content::Plaintext => (plaintext::read(store, &mut text, &mut header)?, Placement::Free),
-        Content::Apgcode => (apgcode::read(store, &mut text)?, Placement::Free),
+        Content::Apgcode => (apgcode::read(store, &mut text, &mut header)?, Placement::Free),
     };
     text.finish()?;
     if header.marked_states.is_some() {

@@ -2,6 +2,7 @@
 //! data such as `bo$2bo$3o!`.
 
 use super::Placement;
+use super::fields::{self, SEPARATORS};
 use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
 use super::text::{Line, Text, error, error_at};
 use crate::error::Fault;
@@ -10,14 +11,6 @@ use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
 use std::hint::select_unpredictable;
-
-/// Whether a line starts with a field, as in `x = 3`.
-pub(super) fn is_header(line: &str) -> bool {
-    line.split_once('=').is_some_and(|(key, _)| {
-        let key = key.trim_ascii();
-        !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic())
-    })
-}
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
     let mut reader = Reader {
@@ -123,7 +116,7 @@ impl Reader<'_> {
         match tag(text) {
             // Other programs' positions, which Golly ignores.
             ('R' | 'P', rest) if two_integers(rest).is_some() => {}
-            ('R', rest) if !self.rule_in_header && !rest.trim().is_empty() => self.header.set_rule(rest, line)?,
+            _ if !self.rule_in_header && self.header.read_rule_line(text, line)? => {}
             _ => self.header.add_hash_comment(text),
         }
         Ok(())
@@ -158,9 +151,9 @@ impl Reader<'_> {
     }
 
     fn content(&mut self, mut text: &str, line: &Line) -> Result<(), Fault> {
-        while self.stage < Stage::Data && is_header(text) {
+        if self.stage < Stage::Data && fields::is_field(text) {
             self.stage = Stage::Header;
-            text = self.field(text, line)?.trim_start_matches([' ', '\t', ',']);
+            text = self.header_line(text, line)?;
         }
         if !text.is_empty() {
             self.stage = Stage::Data;
@@ -168,20 +161,35 @@ impl Reader<'_> {
         self.data(text.trim_ascii_end(), line)
     }
 
+    /// Reads the fields of a header, and returns the cells that follow on its line.
+    fn header_line<'t>(&mut self, mut text: &'t str, line: &Line) -> Result<&'t str, Fault> {
+        loop {
+            let rest = if fields::is_field(text) {
+                self.field(text, line)?
+            } else if text.is_empty() || fields::is_cells(text) {
+                return Ok(text);
+            } else {
+                self.stray_words(text, line)?
+            };
+            text = rest.trim_start_matches(SEPARATORS);
+        }
+    }
+
     /// Reads one `key = value`, and returns what follows.
     fn field<'t>(&mut self, text: &'t str, line: &Line) -> Result<&'t str, Fault> {
-        let (key, rest) = text.split_once('=').expect("`is_header` saw it");
+        let (key, rest) = text.split_once('=').expect("`is_field` saw it");
         let (key, rest) = (key.trim_ascii().to_ascii_lowercase(), rest.trim_ascii_start());
-        if key == "rule" {
-            let (rule, rest) = rest.split_at(rule_length(rest));
-            if !rule.is_empty() {
-                self.header.set_rule(rule.strip_suffix(',').unwrap_or(rule), line)?;
+        let (value, rest) = rest.split_at(match key.as_str() {
+            "rule" => fields::rule_length(rest),
+            "x" | "y" => rest.find(SEPARATORS).unwrap_or(rest.len()),
+            _ => fields::value_length(rest),
+        });
+        match (key.as_str(), &mut self.placement) {
+            ("rule", _) if value.is_empty() => {}
+            ("rule", _) => {
+                self.header.set_rule(value, line)?;
                 self.rule_in_header = true;
             }
-            return Ok(rest);
-        }
-        let (value, rest) = rest.split_at(rest.find([',', ' ', '\t']).unwrap_or(rest.len()));
-        match (key.as_str(), &mut self.placement) {
             ("z", _) => return Err(line.error("three-dimensional RLE is not supported")),
             _ if value.contains(['$', '!', '=']) => {
                 return Err(line.error(format!("a comma or a line break is missing after the header's {key}")));
@@ -192,11 +200,28 @@ impl Reader<'_> {
             ("x", Placement::Sized(width, _)) => *width = value.parse().ok(),
             ("y", Placement::Sized(_, height)) => *height = value.parse().ok(),
             // A misspelt key must not leave the pattern to run as Life.
-            _ if value.contains('/') && !self.rule_in_header => {
+            _ if !self.rule_in_header
+                && (key.starts_with('r') || value.contains('/'))
+                && fields::starts_with_rule(value) =>
+            {
                 return Err(line.error(format!("the header has '{key}' where 'rule' is expected")));
             }
             _ => {}
         }
+        Ok(rest)
+    }
+
+    /// Passes over words in a header that belong to no field, and returns what follows.
+    fn stray_words<'t>(&mut self, text: &'t str, line: &Line) -> Result<&'t str, Fault> {
+        let (words, rest) = text.split_at(fields::value_length(text));
+        let has_key = strip_prefix_ignoring_case(words, "rule").is_some();
+        if !self.rule_in_header && (has_key || fields::starts_with_rule(words)) {
+            return Err(line.error("a rule in the header must follow 'rule ='"));
+        }
+        if words.contains(['$', '!']) && !words.starts_with(['(', '#']) {
+            return Err(line.error("the header's line ends with text that is neither a field nor cells"));
+        }
+        self.header.ignore(words);
         Ok(rest)
     }
 
@@ -299,22 +324,5 @@ impl Reader<'_> {
         }
         self.x = self.x.plus(length);
         Ok(())
-    }
-}
-
-/// A rule ends at a blank, except where it plainly goes on, as in `B36 / S23`.
-fn rule_length(text: &str) -> usize {
-    let mut end = 0;
-    loop {
-        end += text[end..].find([' ', '\t']).unwrap_or(text.len() - end);
-        let rest = text[end..].trim_ascii_start();
-        let next = rest.split([' ', '\t']).next().unwrap_or("").trim_end_matches(',');
-        let is_half = !next.is_empty() && next.trim_start_matches(['S', 's', 'B']).chars().all(|c| c.is_ascii_digit());
-        if !(next.starts_with(['/', ':'])
-            || (is_half && (text[..end].ends_with(['/', ',']) || next.starts_with(['S', 's']))))
-        {
-            return end;
-        }
-        end = text.len() - rest.len();
     }
 }
