@@ -16,6 +16,9 @@ pub enum Warning {
     /// A header held these words, which are neither a field, nor its rule, nor cells.
     #[error("'{0}' in the header was ignored")]
     HeaderIgnored(String),
+    /// RLE had letters from `a` to `n` other than `b`, which Golly skips.
+    #[error("letters other than b and o in the RLE were read as live cells")]
+    LettersAsCells,
     /// A History or Super pattern was loaded as its live cells.
     #[error("only the live cells of this History or Super pattern were loaded; its markings were dropped")]
     MarkingsDropped,

@@ -10,6 +10,7 @@ use crate::geometry::Coord;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
+use std::cell::LazyCell;
 use std::hint::select_unpredictable;
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
@@ -25,6 +26,8 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         count: None,
         prefix: None,
         has_runs: false,
+        has_header: false,
+        in_viewer_commands: false,
         letters: Letters::default(),
     };
     let mut in_comment = false;
@@ -100,6 +103,9 @@ struct Reader<'a> {
     /// A letter from `p` to `y`, whose meaning depends on what follows.
     prefix: Option<u8>,
     has_runs: bool,
+    has_header: bool,
+    /// Between a `[[` and a `]]` that follow the data.
+    in_viewer_commands: bool,
     letters: Letters,
 }
 
@@ -141,18 +147,29 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whatever follows the `!` is comment.
+    /// Whatever follows the `!` is comment, but for LifeViewer's commands in a forum post.
     fn trailing_text(&mut self, line: &Line) {
-        match line.text.trim_ascii() {
-            "" => {}
-            text if text.starts_with('#') => self.header.add_hash_comment(text),
-            text => self.header.add_comment(super::Kind::Remark, text),
+        let text = line.text.trim_ascii();
+        if text.starts_with('#') {
+            return self.header.add_hash_comment(text);
+        }
+        let mut remark = String::new();
+        for piece in text.split_inclusive([' ', '\t']) {
+            match piece.trim_ascii_end() {
+                "[[" => self.in_viewer_commands = true,
+                word if self.in_viewer_commands => self.in_viewer_commands = !word.ends_with("]]"),
+                _ => remark.push_str(piece),
+            }
+        }
+        if !remark.trim_ascii().is_empty() {
+            self.header.add_comment(super::Kind::Remark, remark.trim_ascii());
         }
     }
 
     fn content(&mut self, mut text: &str, line: &Line) -> Result<(), Fault> {
         if self.stage < Stage::Data && fields::is_field(text) {
             self.stage = Stage::Header;
+            self.has_header = true;
             text = self.header_line(text, line)?;
         }
         if !text.is_empty() {
@@ -226,6 +243,8 @@ impl Reader<'_> {
     }
 
     fn data(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        let is_prose =
+            LazyCell::new(|| text.split('!').next().is_some_and(|data| data.trim_ascii().contains([' ', '\t'])));
         let (mut after_blank, mut next) = (false, 0);
         loop {
             let at = next + self.short_runs(&text.as_bytes()[next..])?;
@@ -268,6 +287,12 @@ impl Reader<'_> {
                 b'.' => self.state(0, line)?,
                 b'A'..=b'X' => self.state((byte - b'@').into(), line)?,
                 b'p'..=b'y' => self.prefix = Some(byte),
+                // Mark Niemiec's syntheses mark live cells with x, y and z.
+                b'z' => self.run(true)?,
+                b'a'..=b'n' if self.has_header && self.header.marked_states.is_none() && !*is_prose => {
+                    self.header.warn(Warning::LettersAsCells);
+                    self.run(true)?;
+                }
                 _ => {
                     let stray = text[at..].chars().next().unwrap_or_default();
                     return Err(line.error(format!("the character {stray:?} has no meaning in RLE")));
