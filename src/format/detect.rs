@@ -2,11 +2,13 @@
 
 use super::header::{strip_prefix_ignoring_case, two_integers};
 use super::text::{error, error_at};
-use super::{apgcode, fields};
+use super::{apgcode, fields, plaintext};
 use crate::error::Fault;
 
 pub(super) enum Content {
     Rle,
+    /// Nothing but `o` and `$`, which Golly takes for a picture.
+    DoubtfulRle,
     Macrocell,
     Plaintext,
     /// Life 1.05 or 1.06.
@@ -52,14 +54,19 @@ pub(super) fn content(preview: &str) -> Result<Content, Fault> {
         }
     }
 
+    let has_blocks = lines()
+        .take_while(|(_, line)| line.starts_with('#'))
+        .any(|(_, line)| begins(line, "#life") || begins(line, "#p"));
+    if !has_blocks && plaintext::is_drawn_with_hashes(preview) && data.is_none_or(|(_, line)| line != "!") {
+        return Ok(Content::Plaintext);
+    }
     let Some((_, line)) = data else {
         return Ok(if begins(first, "#life") { Content::Life } else { Content::Rle });
     };
     let only = |allowed: &str| line.chars().all(|c| allowed.contains(c));
-    let has_blocks = lines()
-        .take_while(|(_, line)| line.starts_with('#'))
-        .any(|(_, line)| begins(line, "#life") || begins(line, "#p"));
-    Ok(if begins(line, "[m") || (only(".*$") && line.contains('*') && line.contains('$')) {
+    let rows = || lines().map(|(_, line)| line).filter(|line| !line.starts_with('#'));
+    let rows_have_only = |allowed: &str| rows().all(|row| row.chars().all(|c| allowed.contains(c)));
+    Ok(if begins(line, "[m") || (only(".*$") && line.contains('*') && line.ends_with('$')) {
         Content::Macrocell
     } else if line.starts_with('[') {
         Content::Board
@@ -71,6 +78,12 @@ pub(super) fn content(preview: &str) -> Result<Content, Fault> {
         Content::Apgcode
     } else if line.starts_with('!') {
         if line == "!" && (first.starts_with('#') || lines().count() == 1) { Content::Rle } else { Content::Plaintext }
+    } else if plaintext::is_cursor_moves(line) {
+        Content::Plaintext
+    } else if line.contains('$') && rows_have_only("oO$") {
+        Content::DoubtfulRle
+    } else if rows_have_only(".oO*Xx#$ ") && rows().any(|row| row.contains(['.', '*'])) {
+        Content::Plaintext
     } else if line.contains(|c: char| c.is_ascii_digit() || "$!".contains(c)) || (only("bo") && line.contains('b')) {
         Content::Rle
     } else {

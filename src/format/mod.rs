@@ -1,7 +1,7 @@
 //! Pattern files: one module for each format, and what they share.
 //!
 //! Readers stream, so a file never has to fit in memory. Where a file could mean two things,
-//! they refuse it rather than guess.
+//! they refuse it, or warn of the reading they chose.
 
 pub(crate) mod apgcode;
 mod board;
@@ -88,6 +88,10 @@ pub(crate) fn read(store: &mut Store, input: impl Read, rule_is_overridden: bool
     header.rule_is_overridden = rule_is_overridden;
     let (tree, placement) = match detect::content(text.preview()?)? {
         Content::Rle => rle::read(store, &mut text, &mut header)?,
+        Content::DoubtfulRle => {
+            header.warn(Warning::ReadAsRle);
+            rle::read(store, &mut text, &mut header)?
+        }
         Content::Macrocell => (macrocell::read(store, &mut text, &mut header)?, Placement::Fixed),
         Content::Life => (life::read(store, &mut text, &mut header)?, Placement::Fixed),
         Content::Board => (board::read(store, &mut text, &mut header)?, Placement::Fixed),

@@ -1,44 +1,139 @@
 //! Plaintext pictures: `!` comments, then rows of `.` and `O`.
+//!
+//! Three dialects share the reader. David Bell's dblife repeats a cell by a count (`2O12.2O`)
+//! and has lines of cursor moves (`2k3h@!`). Golly's text pictures have no `!` comments, and
+//! `$` for ten dead cells. And some pictures are drawn with `#`, which elsewhere starts a comment.
 
 use super::header::{Header, Kind, strip_prefix_ignoring_case, write_comments};
-use super::text::Text;
+use super::text::{Line, Text, error_at};
 use super::{Document, listed_size};
 use crate::error::Fault;
+use crate::geometry::Coord;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
 use std::io::{self, Read, Write};
 
+/// Whether a line is dblife's cursor moves, which hold no cells.
+pub(super) fn is_cursor_moves(line: &str) -> bool {
+    let is_move = |c: char| c.is_ascii_digit() || "hjklyubn@! ".contains(c.to_ascii_lowercase());
+    line.chars().all(is_move) && line.contains('@')
+}
+
+/// Whether a line could be a row of a picture drawn with `#`.
+fn is_hash_row(line: &str) -> bool {
+    line.chars().all(|c| "#. ".contains(c))
+}
+
+/// Whether `#` is the live cell of the picture that `preview` begins.
+pub(super) fn is_drawn_with_hashes(preview: &str) -> bool {
+    let lines = || preview.lines().map(str::trim_ascii).filter(|line| !line.starts_with('!'));
+    lines().all(|line| is_hash_row(line) || line.starts_with('#'))
+        && lines().any(|line| is_hash_row(line) && line.contains('#'))
+}
+
+/// Beside comments that start with `#`, a line of nothing but `#` may be a row or a border. It is
+/// taken as a row only among rows of one width that do not enclose a comment.
+fn check_hash_rows(preview: &str) -> Result<(), Fault> {
+    let lines = || {
+        (1..).zip(preview.lines().map(str::trim_ascii)).filter(|(_, line)| !line.is_empty() && !line.starts_with('!'))
+    };
+    let Some((last_comment, _)) = lines().filter(|(_, line)| !is_hash_row(line)).last() else { return Ok(()) };
+    let width = lines().find(|(_, line)| is_hash_row(line) && line.contains('.')).map(|(_, line)| line.len());
+    let mut solid =
+        lines().take_while(|(_, line)| !is_hash_row(line) || !line.contains('.')).filter(|(_, line)| is_hash_row(line));
+    match solid.find(|&(number, line)| number < last_comment || width.is_some_and(|width| width != line.len())) {
+        Some((number, _)) => Err(error_at(
+            number,
+            "this line of # could be a comment or live cells; start comments with ! or draw the cells with O",
+        )),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
-    let is_comment = |line: &str| line.trim_ascii_start().starts_with(['!', '#']);
-    // Where dots are the dead cells, blanks are only indentation.
-    let dotted = text.preview()?.lines().any(|line| !is_comment(line) && line.contains('.'));
-    let mut canvas = Canvas::new(store);
-    let (mut x, mut y, mut started, mut in_comment) = (0, -1, false, false);
+    let preview = text.preview()?;
+    let hashes = is_drawn_with_hashes(preview);
+    if hashes {
+        check_hash_rows(preview)?;
+    }
+    let is_comment = |line: &str, started: bool| match line.trim_ascii_start() {
+        row if row.starts_with('#') => !(is_hash_row(row) && (hashes || (started && row.contains('.')))),
+        row => row.starts_with('!'),
+    };
+    let dotted = preview.lines().any(|line| !is_comment(line, false) && line.contains('.'));
+    let mut picture = Picture { canvas: Canvas::new(store), dotted, is_dblife: false, x: 0, y: -1, count: None };
+    let (mut started, mut holds_cells) = (false, false);
     while let Some(line) = text.next_line()? {
         let mut row = if line.unfinished { line.text } else { line.text.trim_ascii_end() };
         if !line.continued {
+            let trimmed = row.trim_ascii_start();
+            holds_cells = false;
+            if is_comment(row, picture.y >= 0) {
+                picture.is_dblife |= trimmed.starts_with('!');
+                if !header.read_rule_line(trimmed, &line)? {
+                    add_comment(header, &trimmed[1..]);
+                }
+            } else if started || !row.is_empty() {
+                // As in Golly, a line of cursor moves is an empty row.
+                (picture.x, picture.y) = (0, picture.y + 1);
+                holds_cells = !is_cursor_moves(trimmed);
+                picture.is_dblife |= !holds_cells;
+                row = if dotted { trimmed } else { row };
+            }
             started |= !row.is_empty();
-            in_comment = is_comment(row);
-            if in_comment {
-                add_comment(header, &row.trim_ascii_start()[1..]);
-            } else if started {
-                (x, y) = (0, y + 1);
-                row = if dotted { row.trim_ascii_start() } else { row };
-            }
         }
-        for character in row.chars().filter(|_| !in_comment) {
-            match character {
-                'O' | 'o' | '*' | 'X' | 'x' => canvas.draw_bits(x, y, 1)?,
-                '.' => {}
-                ' ' if !dotted => {}
-                _ => return Err(line.error(format!("the character {character:?} has no meaning in a picture of . and O, and this is no other known pattern format"))),
-            }
-            x += 1;
+        if holds_cells {
+            picture.row(row, &line, header)?;
         }
     }
-    Ok(canvas.finish()?)
+    Ok(picture.canvas.finish()?)
+}
+
+struct Picture<'a> {
+    canvas: Canvas<'a>,
+    /// Dots are the dead cells, so blanks are only indentation.
+    dotted: bool,
+    /// It may have counts, and has no `$`.
+    is_dblife: bool,
+    x: i64,
+    y: i64,
+    /// The digits so far.
+    count: Option<u32>,
+}
+
+impl Picture<'_> {
+    /// Reads a row, or a piece of a very long one.
+    fn row(&mut self, row: &str, line: &Line, header: &mut Header) -> Result<(), Fault> {
+        let too_long = || line.error("the row is too long for a picture");
+        for character in row.chars() {
+            if let Some(digit) = character.to_digit(10).filter(|_| self.is_dblife) {
+                let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit));
+                self.count = Some(count.ok_or_else(too_long)?);
+                continue;
+            }
+            let count = self.count.take();
+            let mut length = count.unwrap_or(1);
+            match character {
+                _ if length == 0 => return Err(line.error("a count of 0 has no meaning")),
+                'O' | 'o' | '*' | 'X' | 'x' | '#' if length == 1 => self.canvas.draw_bits(self.x, self.y, 1)?,
+                'O' | 'o' | '*' => self.canvas.draw(&Coord::Small(self.x), &Coord::Small(self.y), length.into())?,
+                '.' => {}
+                ' ' if !self.dotted && count.is_none() => {}
+                '$' if !self.is_dblife => {
+                    header.warn(Warning::ReadAsPicture);
+                    length = 10;
+                }
+                _ => return Err(line.error(format!("the character {character:?} has no meaning in a picture of . and O, and this is no other known pattern format"))),
+            }
+            self.x = self.x.checked_add(length.into()).ok_or_else(too_long)?;
+        }
+        if self.count.is_some() && !line.unfinished {
+            return Err(line.error("a count must be followed by . or O"));
+        }
+        Ok(())
+    }
 }
 
 fn add_comment(header: &mut Header, text: &str) {
