@@ -7,6 +7,7 @@ pub(crate) mod apgcode;
 mod board;
 mod detect;
 mod fields;
+mod gzip;
 mod header;
 mod life;
 mod macrocell;
@@ -98,7 +99,7 @@ pub(crate) fn read(store: &mut Store, input: impl Read, rule_is_overridden: bool
         Content::Plaintext => (plaintext::read(store, &mut text, &mut header)?, Placement::Free),
         Content::Apgcode => (apgcode::read(store, &mut text, &mut header)?, Placement::Free),
     };
-    text.finish()?;
+    header.warnings.extend(text.finish()?);
     if header.marked_states.is_some() {
         header.warn(Warning::MarkingsDropped);
     }

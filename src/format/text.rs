@@ -1,11 +1,14 @@
 //! From a file's bytes to its lines, undoing what editors, forums and downloads do to text:
 //! gzip, UTF-16, byte-order marks, any line ends, 8-bit encodings and exotic spaces.
 
+use super::gzip;
 use crate::error::{Error, Fault, ReadError};
 use crate::limits;
 use crate::monitor::Monitor;
-use flate2::read::MultiGzDecoder;
-use std::io::{self, Cursor, ErrorKind, Read};
+use crate::warning::Warning;
+use std::cell::Cell;
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::rc::Rc;
 
 /// Longer lines come in pieces. The longest numbers fit with room to spare.
 const LONGEST_LINE: usize = 1 << 21;
@@ -55,6 +58,8 @@ enum Encoding {
 pub(super) struct Text<'a> {
     input: Box<dyn Read + 'a>,
     gzipped: bool,
+    /// Something other than padding follows the gzip data.
+    has_tail: Rc<Cell<bool>>,
     encoding: Encoding,
     /// Read, and not yet decoded.
     raw: Vec<u8>,
@@ -72,15 +77,18 @@ impl<'a> Text<'a> {
     pub fn open(input: impl Read + 'a, monitor: &Monitor) -> Result<Self, Fault> {
         let mut input: Box<dyn Read + 'a> = Box::new(input);
         let mut gzipped = false;
+        let has_tail = Rc::default();
         let mut raw = Vec::new();
         // Browsers sometimes compress a .gz again.
         for layer in 0..3 {
             raw.clear();
             input.by_ref().take(4).read_to_end(&mut raw).map_err(|cause| explain(cause, gzipped))?;
-            if !raw.starts_with(&[0x1f, 0x8b]) || layer == 2 {
+            if !raw.starts_with(&gzip::MAGIC) || layer == 2 {
                 break;
             }
-            (input, gzipped) = (Box::new(MultiGzDecoder::new(Cursor::new(raw.clone()).chain(input))), true);
+            let packed = BufReader::with_capacity(CHUNK as usize, Cursor::new(raw.clone()).chain(input));
+            input = Box::new(gzip::Members::new(packed, Rc::clone(&has_tail)));
+            gzipped = true;
         }
         let encoding = match raw[..] {
             [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0] => Encoding::Utf16 { big_endian: false },
@@ -91,6 +99,7 @@ impl<'a> Text<'a> {
         Ok(Self {
             input,
             gzipped,
+            has_tail,
             encoding,
             raw,
             text: String::new(),
@@ -135,12 +144,12 @@ impl<'a> Text<'a> {
     }
 
     /// Reads a compressed file to its end, where its checksum is.
-    pub fn finish(mut self) -> Result<(), Fault> {
+    pub fn finish(mut self) -> Result<Option<Warning>, Fault> {
         while self.gzipped && !self.ended {
             self.start = self.text.len();
             self.fill()?;
         }
-        Ok(())
+        Ok(self.has_tail.get().then_some(Warning::GzipTail))
     }
 
     fn fill(&mut self) -> Result<(), Fault> {
