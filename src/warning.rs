@@ -38,9 +38,20 @@ pub enum Warning {
     /// See [`limits::COMMENT_BYTES`](crate::limits::COMMENT_BYTES).
     #[error("comments beyond the first {} KiB were dropped", crate::limits::COMMENT_BYTES >> 10)]
     CommentsDropped,
-    /// RLE was written with coordinates beyond 10^9.
-    #[error("Golly would misread this RLE, as it has coordinates beyond 10^9; it reads .mc at any size")]
+    /// RLE or Life 1.06 was written with coordinates beyond 10^9.
+    #[error("Golly would misread this file, as it has coordinates beyond 10^9; it reads .mc at any size")]
     FarCoordinates,
+    /// The generation was written in a line longer than Golly reads.
+    #[error(
+        "Golly would misread this file, as its generation is too long for a line: it reads 10,000 bytes in .mc and 20,000 in .rle"
+    )]
+    LongGeneration,
+    /// Macrocell was written in a rule with B0 and without S8.
+    #[error("Golly refuses macrocell in a rule with B0 and without S8; it reads .rle in such a rule")]
+    StrobingMacrocell,
+    /// Life 1.06 was written with digits in a comment.
+    #[error("LifeViewer would read the digits in this Life 1.06 file's comments as cells; it reads .rle correctly")]
+    DigitsInComments,
     /// The format written has no place for the things named.
     #[error("this format does not keep the {0}; .rle and .mc do")]
     NotSaved(String),

@@ -9,7 +9,7 @@ use crate::warning::Warning;
 use num_bigint::{BigInt, BigUint};
 use std::io::{self, Write};
 
-/// A line of comment, free of control codes.
+/// A line of comment, free of control codes and of what XML forbids.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Comment {
     pub kind: Kind,
@@ -27,18 +27,27 @@ impl Comment {
     pub fn new(kind: Kind, text: &str) -> Self {
         // Line separators would end the comment in some editors; the others reorder text.
         let harmful = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        Self { kind, text: text.replace(harmful, " ").trim_end().to_owned() }
+        let not_in_xml = ['\u{fffe}', '\u{ffff}'];
+        Self { kind, text: text.replace(harmful, " ").replace(not_in_xml, "").trim_end().to_owned() }
     }
 }
 
-/// Writes comments, each after the mark for its kind: name, author, remark.
-pub(super) fn write_comments(out: &mut dyn Write, comments: &[Comment], marks: [&str; 3]) -> io::Result<()> {
-    // Golly takes the rest of a line of 20,000 bytes for a new line.
-    const LONGEST: usize = 16_000;
+/// The bytes in a line of RLE or Life 1.06 that Golly reads. It takes the rest for a new line.
+pub(super) const GOLLY_LINE: usize = 20_000;
+
+/// Writes comments, each after the mark for its kind: name, author, remark. Long ones are
+/// wrapped well within `line_bytes`.
+pub(super) fn write_comments(
+    out: &mut dyn Write,
+    comments: &[Comment],
+    marks: [&str; 3],
+    line_bytes: usize,
+) -> io::Result<()> {
+    let longest = line_bytes / 5 * 4;
     for comment in comments {
         let mut rest = comment.text.as_str();
         loop {
-            let (line, more) = rest.split_at(rest.floor_char_boundary(LONGEST));
+            let (line, more) = rest.split_at(rest.floor_char_boundary(longest));
             writeln!(out, "{}", format!("{}{line}", marks[comment.kind as usize]).trim_end())?;
             rest = more;
             if rest.is_empty() {

@@ -1,9 +1,9 @@
 //! Life 1.05 (`#P x y` blocks of `.` and `*`) and Life 1.06 (a pair of coordinates a line).
 //! One reader takes both, so a wrong version line does no harm.
 
-use super::Document;
-use super::header::{Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
+use super::header::{GOLLY_LINE, Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
 use super::text::Text;
+use super::{Document, is_beyond_golly, warnings};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::rule::Rule;
@@ -57,12 +57,19 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
 }
 
 /// Writes Life 1.06.
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
     writeln!(out, "#Life 1.06")?;
-    write_comments(out, document.comments, ["#D "; 3])?;
+    write_comments(out, document.comments, ["#D "; 3], GOLLY_LINE)?;
     if *document.rule != Rule::default() {
         writeln!(out, "#R {}", document.rule)?;
     }
     tree::for_each_cell(document.store, document.tree, |x, y| writeln!(out, "{x} {y}").map_err(Fault::from))?;
-    Ok(document.losses((&BigInt::ZERO, &BigInt::ZERO), (0, 0), document.rule))
+
+    let has_digits = document.comments.iter().any(|comment| comment.text.contains(|c: char| c.is_ascii_digit()));
+    let misreadings = warnings([
+        (is_beyond_golly(&document.bounds()), Warning::FarCoordinates),
+        (has_digits, Warning::DigitsInComments),
+    ]);
+    let losses = document.losses((&BigInt::ZERO, &BigInt::ZERO), (0, 0), document.rule);
+    Ok(losses.into_iter().chain(misreadings).collect())
 }

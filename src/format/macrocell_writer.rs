@@ -1,24 +1,29 @@
 //! Writes macrocell. The file depends on the cells alone, not on how they were computed.
 
-use super::Document;
 use super::header::write_comments;
+use super::{Document, warnings};
 use crate::error::{Fault, Halt};
 use crate::leaf::Leaf;
 use crate::monitor::Monitor;
 use crate::store::Cache;
 use crate::tree::{Fold, Part};
+use crate::warning::Warning;
 use num_traits::Zero;
 use std::array::from_fn;
 use std::hash::Hash;
 use std::io::Write;
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<(), Fault> {
+/// The bytes in a line of macrocell that Golly reads. It takes the rest for a new line.
+const GOLLY_LINE: usize = 10_000;
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
     writeln!(out, "[M2] (hashlife {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", document.rule)?;
+    let generation = format!("#G {}", document.generation);
     if !document.generation.is_zero() {
-        writeln!(out, "#G {}", document.generation)?;
+        writeln!(out, "{generation}")?;
     }
-    write_comments(out, document.comments, ["#N ", "#O ", "#C "])?;
+    write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
 
     let Document { store, tree, .. } = *document;
     let mut lines = Lines { out, count: 0 };
@@ -38,7 +43,10 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<(), Faul
             lines.node(Leaf::LEVEL, quadrants)
         }
     })?;
-    Ok(())
+    Ok(warnings([
+        (generation.len() > GOLLY_LINE, Warning::LongGeneration),
+        (document.rule.strobes(), Warning::StrobingMacrocell),
+    ]))
 }
 
 /// The rows of one of a leaf's sixteen 8x8 blocks.

@@ -116,13 +116,14 @@ pub(crate) struct Document<'a> {
 }
 
 impl Document<'_> {
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
+    /// Returns warnings of what the file does not keep, and of how other programs misread it.
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
         match format {
             Format::Rle => rle_writer::write(self, out),
-            Format::Macrocell => macrocell_writer::write(self, out).map(|()| None),
-            Format::Plaintext => plaintext::write(self, out),
+            Format::Macrocell => macrocell_writer::write(self, out),
+            Format::Plaintext => plaintext::write(self, out).map(Vec::from_iter),
             Format::Life106 => life::write(self, out),
-            Format::Board => board::write(self, out),
+            Format::Board => board::write(self, out).map(Vec::from_iter),
         }
     }
 
@@ -154,6 +155,17 @@ impl Document<'_> {
         let lost: Vec<&str> = losses.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect();
         (!lost.is_empty()).then(|| Warning::NotSaved(lost.join(" or the ")))
     }
+}
+
+/// Whether an area has coordinates beyond 10^9, where Golly reads only macrocell.
+fn is_beyond_golly(area: &Rect) -> bool {
+    let reach = BigUint::from(1_000_000_000u32);
+    [&area.x, &area.y, &(area.right() - 1), &(area.bottom() - 1)].iter().any(|edge| *edge.magnitude() > reach)
+}
+
+/// The warnings whose condition holds.
+fn warnings<const N: usize>(conditions: [(bool, Warning); N]) -> Vec<Warning> {
+    conditions.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)).collect()
 }
 
 /// The width and height of an area that is to be written cell by cell.

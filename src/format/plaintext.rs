@@ -4,7 +4,7 @@
 //! and has lines of cursor moves (`2k3h@!`). Golly's text pictures have no `!` comments, and
 //! `$` for ten dead cells. And some pictures are drawn with `#`, which elsewhere starts a comment.
 
-use super::header::{Header, Kind, strip_prefix_ignoring_case, write_comments};
+use super::header::{GOLLY_LINE, Header, Kind, strip_prefix_ignoring_case, write_comments};
 use super::text::{Line, Text, error_at};
 use super::{Document, listed_size};
 use crate::error::Fault;
@@ -151,7 +151,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
     if !document.comments.iter().any(|comment| comment.kind == Kind::Name) {
         writeln!(out, "!Name:")?;
     }
-    write_comments(out, document.comments, ["!Name: ", "!Author: ", "! "])?;
+    write_comments(out, document.comments, ["!Name: ", "!Author: ", "! "], GOLLY_LINE)?;
     let (mut x, mut y) = (0, 0);
     document.for_each_run_in(&bounds, |start, row, length| {
         while y < row {

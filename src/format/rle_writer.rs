@@ -1,20 +1,17 @@
 //! Writes RLE as Golly does, with the position and generation in a `#CXRLE` line.
 
-use super::Document;
-use super::header::write_comments;
+use super::header::{GOLLY_LINE, write_comments};
+use super::{Document, is_beyond_golly, warnings};
 use crate::error::{Fault, Limit};
 use crate::geometry::Coord;
 use crate::tree;
 use crate::warning::Warning;
-use num_bigint::BigUint;
 use num_traits::Zero;
 use std::io::{self, Write};
 
 const LINE: usize = 70;
-/// Golly's RLE coordinates go no further.
-const GOLLY_REACH: u32 = 1_000_000_000;
 
-pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
     let bounds = document.bounds();
     let corner = (bounds.x.clone().into(), bounds.y.clone().into());
     if bounds.width.bits().max(bounds.height.bits()) > 128 {
@@ -22,17 +19,16 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
         write_data(document, &corner, &mut io::sink())?;
     }
 
-    write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
-    if !document.generation.is_zero() {
-        write!(out, " Gen={}", document.generation)?;
-    }
-    writeln!(out)?;
-    write_comments(out, document.comments, ["#N ", "#O ", "#C "])?;
+    let position = format!("#CXRLE Pos={},{}", bounds.x, bounds.y);
+    let generation =
+        if document.generation.is_zero() { String::new() } else { format!(" Gen={}", document.generation) };
+    writeln!(out, "{position}{generation}")?;
+    write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, document.rule)?;
     write_data(document, &corner, out)?;
 
-    let edges = [bounds.right() - 1, bounds.bottom() - 1, bounds.x, bounds.y];
-    Ok(edges.iter().any(|edge| *edge.magnitude() > BigUint::from(GOLLY_REACH)).then_some(Warning::FarCoordinates))
+    let is_cut = !generation.is_empty() && position.len() + generation.len() > GOLLY_LINE;
+    Ok(warnings([(is_beyond_golly(&bounds), Warning::FarCoordinates), (is_cut, Warning::LongGeneration)]))
 }
 
 fn write_data(document: &Document, (left, top): &(Coord, Coord), out: &mut dyn Write) -> Result<(), Fault> {

@@ -34,6 +34,8 @@ struct Definition {
     name: String,
     /// The tables for steps from even and from odd generations; see [`Table::without_b0`].
     tables: [Table; 2],
+    /// B0 without S8: the background is live in odd generations.
+    strobes: bool,
     grid: Option<Grid>,
 }
 
@@ -70,7 +72,7 @@ fn article(noun: &str) -> &'static str {
 
 impl Rule {
     fn new(name: String, table: Table, grid: Option<Grid>) -> Self {
-        Self(Arc::new(Definition { name, tables: table.without_b0(), grid }))
+        Self(Arc::new(Definition { name, tables: table.without_b0(), strobes: table.strobes(), grid }))
     }
 
     /// Parses a rule as [`str::parse`] does, and tells what the string names that the rule
@@ -103,7 +105,7 @@ impl Rule {
     }
 
     pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
-        Self(Arc::new(Definition { name: self.0.name.clone(), tables: self.0.tables, grid }))
+        Self(Arc::new(Definition { name: self.0.name.clone(), grid, ..*self.0 }))
     }
 
     /// The tables for steps from even and from odd generations. Both leave empty space empty.
@@ -114,6 +116,11 @@ impl Rule {
     /// Whether odd and even generations step differently, as under B0 without S8.
     pub(crate) fn alternates(&self) -> bool {
         self.0.tables[0] != self.0.tables[1]
+    }
+
+    /// Whether the rule has B0 without S8. Even so its two tables may be equal.
+    pub(crate) fn strobes(&self) -> bool {
+        self.0.strobes
     }
 
     /// Whether cells evolve as in Conway's Life, whatever the name and the grid.

@@ -42,7 +42,7 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
     }
     .map_err(malformed)?;
 
-    if states > 2 && table.next(0) && !table.next(511) {
+    if states > 2 && table.strobes() {
         return Err(malformed("History and Super cannot have B0 without S8".into()));
     }
     let grid = Grid::parse(&grid.to_ascii_lowercase()).map_err(malformed)?;

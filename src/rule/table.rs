@@ -49,6 +49,11 @@ impl Table {
         self.0[usize::from(cells / 64)] >> (cells % 64) & 1 == 1
     }
 
+    /// Whether empty space comes alive and full space dies.
+    pub(super) fn strobes(&self) -> bool {
+        self.next(0) && !self.next(511)
+    }
+
     /// The tables that step the cells *differing from the background*, from even and from odd
     /// generations. Under B0 the background is always live (with S8) or live in odd generations
     /// (without); either way the differences stay finite. This is how Golly stores them.

@@ -147,7 +147,7 @@ fn golly_corner(grid: &Grid, width: Option<u64>, height: Option<u64>) -> (BigInt
     }
 }
 
-fn write_buffered(document: &Document, format: Format, out: impl Write) -> Result<Option<Warning>, Fault> {
+fn write_buffered(document: &Document, format: Format, out: impl Write) -> Result<Vec<Warning>, Fault> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let warning = document.write(format, &mut out)?;
     out.flush()?;
