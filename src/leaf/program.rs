@@ -28,6 +28,52 @@ pub(super) struct Instruction {
     pub store: Option<u32>,
 }
 
+impl Instruction {
+    /// Computes a function, with the input that is already in the accumulator as its first.
+    fn new(function: &Function, in_accumulator: Option<usize>, memory: &Memory, store: Option<u32>) -> Self {
+        let mut inputs = function.inputs.clone();
+        let held = inputs.iter().position(|&input| Some(input) == in_accumulator);
+        if let Some(at) = held {
+            inputs[..=at].rotate_right(1);
+        }
+        // A function of fewer than three signals repeats its last, and its table ignores the copies.
+        let last = inputs.len() - 1;
+        let [first, second, third] = [0, 1, 2].map(|at: usize| memory.places[inputs[at.min(last)]] as u32);
+        let table = function.evaluate(|input| column(&inputs, input));
+        Self { load: held.is_none().then_some(first), table, operands: [second, third], store }
+    }
+}
+
+/// Where each signal is kept.
+struct Memory {
+    /// A signal that is never stored has the cell's place, which is safe to read and ignore.
+    places: Vec<usize>,
+    /// The blocks in use: the inputs', then those of stored results.
+    blocks: usize,
+}
+
+impl Memory {
+    fn new(signals: usize, reads: Reads) -> Self {
+        let first_place = |signal: usize| match signal {
+            ..SUM if reads == Reads::Mirrored => {
+                let (column, row) = (signal % 3, signal / 3);
+                let middle_row = place(3 + column);
+                middle_row + row - 1
+            }
+            ..INPUTS => place(signal),
+            _ => place(CELL),
+        };
+        Self { places: (0..signals).map(first_place).collect(), blocks: INPUTS }
+    }
+
+    /// Gives a signal a block of its own.
+    fn allot(&mut self, signal: usize) -> u32 {
+        self.places[signal] = place(self.blocks);
+        self.blocks += 1;
+        self.places[signal] as u32
+    }
+}
+
 /// What a program needs to know of a cell's neighbours, beyond their sum.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reads {
@@ -55,29 +101,24 @@ impl Program {
     }
 
     fn new(circuit: &Circuit, neighbours: Reads) -> Self {
-        let (functions, order) = merge(circuit);
-        let inputs = || order.iter().flat_map(|&signal| &functions[signal].inputs);
-        let reads = if inputs().any(|&input| input < SUM && input != CELL) { neighbours } else { Reads::Sum };
-        let mut places: Vec<usize> = (0..functions.len()).map(place).collect();
-        if reads == Reads::Mirrored {
-            (0..SUM).for_each(|cell| places[cell] = place(3 + cell % 3) + cell / 3 - 1);
-        }
-        let (mut instructions, mut signals, mut held) = (Vec::new(), INPUTS, None);
+        let functions = merge_gates(circuit);
+        let order = needed_signals(&functions, circuit.output);
+        let is_read_by =
+            |signal: usize, readers: &[usize]| readers.iter().any(|&reader| functions[reader].inputs.contains(&signal));
+        let reads_a_neighbour = (0..SUM).any(|cell| cell != CELL && is_read_by(cell, &order));
+        let reads = if reads_a_neighbour { neighbours } else { Reads::Sum };
+
+        let mut memory = Memory::new(functions.len(), reads);
+        let mut instructions = Vec::new();
+        let mut in_accumulator = None;
         for (step, &signal) in order.iter().enumerate() {
-            let function = &functions[signal];
-            let mut inputs = function.inputs.clone();
-            inputs.sort_by_key(|&input| Some(input) != held);
-            let padded = |index: usize| places[inputs[index.min(inputs.len() - 1)]] as u32;
-            let (load, operands) = ((Some(inputs[0]) != held).then(|| padded(0)), [padded(1), padded(2)]);
-            // The next gate finds it in the accumulator, and ignores whatever pads its operands.
-            let is_kept = order.iter().skip(step + 2).any(|&later| functions[later].inputs.contains(&signal));
-            places[signal] = place(if is_kept { signals } else { CELL });
-            signals += usize::from(is_kept);
-            let table = function.evaluate(|input| column(&inputs, input));
-            instructions.push(Instruction { load, table, operands, store: is_kept.then_some(places[signal] as u32) });
-            held = Some(signal);
+            // The next instruction finds the result in the accumulator. Only later ones need it stored.
+            let after_next = order.get(step + 2..).unwrap_or_default();
+            let store = is_read_by(signal, after_next).then(|| memory.allot(signal));
+            instructions.push(Instruction::new(&functions[signal], in_accumulator, &memory, store));
+            in_accumulator = Some(signal);
         }
-        Self { instructions, reads, memory: signals * STRIDE }
+        Self { instructions, reads, memory: memory.blocks * STRIDE }
     }
 
     /// Roughly the loads and stores for each row.
@@ -94,6 +135,19 @@ struct Function {
 }
 
 impl Function {
+    /// The same function with the input `signal` replaced by its definition, if that leaves at
+    /// most three inputs.
+    fn absorbing(&self, signal: usize, definition: &Function) -> Option<Self> {
+        let others = self.inputs.iter().filter(|&&input| input != signal);
+        let inputs = distinct(others.chain(&definition.inputs).copied());
+        if inputs.len() > 3 {
+            return None;
+        }
+        let value = |input: usize| column(&inputs, input);
+        let table = self.evaluate(|input| if input == signal { definition.evaluate(value) } else { value(input) });
+        Some(Self { inputs, table })
+    }
+
     /// Its value in eight cases at once, given each input's.
     fn evaluate(&self, value: impl Fn(usize) -> u8) -> u8 {
         let row =
@@ -114,33 +168,30 @@ fn distinct(signals: impl Iterator<Item = usize>) -> Vec<usize> {
     signals
 }
 
-/// Each signal as a function of earlier ones, and those that the output needs, in order.
-fn merge(circuit: &Circuit) -> (Vec<Function>, Vec<usize>) {
+/// Each signal as a function of earlier ones. A gate absorbs those that feed it, the latest first.
+fn merge_gates(circuit: &Circuit) -> Vec<Function> {
     let mut functions: Vec<Function> = (0..INPUTS).map(|input| Function { inputs: vec![input], table: 0xf0 }).collect();
     for gate in &circuit.gates {
         let inputs = distinct(gate.inputs().into_iter());
-        let mut function = Function { table: gate.apply(|input| column(&inputs, input).into()) as u8, inputs };
-        for absorbed in function.inputs.clone().into_iter().rev() {
-            let inner = &functions[absorbed];
-            let others = function.inputs.iter().filter(|&&input| input != absorbed);
-            let inputs = distinct(others.chain(&inner.inputs).copied());
-            if inputs.len() <= 3 {
-                let value = |input: usize| column(&inputs, input);
-                let table =
-                    function.evaluate(|input| if input == absorbed { inner.evaluate(value) } else { value(input) });
-                function = Function { inputs, table };
-            }
+        let table = gate.apply(|input| column(&inputs, input).into()) as u8;
+        let mut function = Function { inputs: inputs.clone(), table };
+        for &input in inputs.iter().rev() {
+            function = function.absorbing(input, &functions[input]).unwrap_or(function);
         }
         functions.push(function);
     }
+    functions
+}
+
+/// The signals to compute for the output, each after those that it reads.
+fn needed_signals(functions: &[Function], output: usize) -> Vec<usize> {
     let mut needed = vec![false; functions.len()];
-    needed[circuit.output] = true;
-    let mut order = Vec::new();
-    for signal in (0..functions.len()).rev() {
-        if needed[signal] && (signal >= INPUTS || signal == circuit.output) {
+    needed[output] = true;
+    for signal in (INPUTS..functions.len()).rev() {
+        if needed[signal] {
             functions[signal].inputs.iter().for_each(|&input| needed[input] = true);
-            order.insert(0, signal);
         }
     }
-    (functions, order)
+    // An input is computed only if it is the output, which has to reach the accumulator.
+    (0..functions.len()).filter(|&signal| signal == output || (needed[signal] && signal >= INPUTS)).collect()
 }
