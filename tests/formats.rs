@@ -204,15 +204,70 @@ fn comments_cannot_carry_control_codes_or_break_out() {
 }
 
 #[test]
+fn comments_hold_nothing_that_xml_forbids() {
+    assert_eq!(loaded("#N a\u{ffff}b\u{fffe}\no!").snapshot().name(), Some("ab"));
+}
+
+#[test]
+fn macrocell_comments_are_wrapped_within_the_lines_that_golly_reads() {
+    let text = written(&mut loaded(&format!("#C {}\no!", "é".repeat(15_000))), Format::Macrocell);
+    assert!(text.lines().all(|line| line.len() < 10_000));
+    assert_eq!(text.matches('é').count(), 15_000);
+}
+
+#[test]
+fn files_that_other_programs_misread_are_saved_with_a_warning() {
+    let at_generation = |digits: usize| format!("#CXRLE Gen={}\n2o$2o!", "1".repeat(digits));
+    for (text, format, warning) in [
+        (at_generation(9_997), Format::Macrocell, None),
+        (at_generation(9_998), Format::Macrocell, Some(Warning::LongGeneration)),
+        (at_generation(9_998), Format::Rle, None),
+        (at_generation(20_000), Format::Rle, Some(Warning::LongGeneration)),
+        ("#r B03/S23\no!".into(), Format::Macrocell, Some(Warning::StrobingMacrocell)),
+        // Its steps from even and from odd generations are the same.
+        ("#r B01234/S0123\no!".into(), Format::Macrocell, Some(Warning::StrobingMacrocell)),
+        ("#r B03/S238\no!".into(), Format::Macrocell, None),
+        ("#r B03/S23\no!".into(), Format::Rle, None),
+        ("#C found in 1970\no!".into(), Format::Life106, Some(Warning::DigitsInComments)),
+        ("#C a dot\no!".into(), Format::Life106, None),
+        ("3000000000 0".into(), Format::Life106, Some(Warning::FarCoordinates)),
+    ] {
+        let mut universe = loaded(&text);
+        written(&mut universe, format);
+        assert_eq!(universe.take_warnings(), Vec::from_iter(warning), "{format:?} {text:.40}");
+    }
+}
+
+fn assert_holds_only_the_gun(path: &Path) {
+    let mut saved = Universe::default();
+    saved.load_from(fs::File::open(path).unwrap()).unwrap();
+    assert_eq!(cells(&mut saved), cells(&mut builtin("gosper-gun")));
+    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+}
+
+#[test]
 fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("gun.rle.gz");
     let mut universe = builtin("gosper-gun");
     universe.save(&path).unwrap();
-    universe.step(power(10, 50)).unwrap();
-    assert!(universe.save(&path).is_err());
-    universe.load_from(fs::File::open(&path).unwrap()).unwrap();
-    assert_eq!((universe.population().unwrap(), fs::read_dir(&folder).unwrap().count()), (36u32.into(), 1));
+    // Only the writer finds that a run is too long, and by then a file is open.
+    universe.set(power(2, 200), 0, true).unwrap();
+    assert!(matches!(universe.save(&path), Err(Error::Limit(Limit::RunLength))));
+    assert_holds_only_the_gun(&path);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_runs_out_of_room_half_way_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gun.rle");
+    builtin("gosper-gun").save(&path).unwrap();
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" -e 'soup 500 500 50 1; save gun.rle'";
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_hashlife")]).current_dir(&folder).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("too large"), "{output:?}");
+    assert_holds_only_the_gun(&path);
 }
 
 #[test]
