@@ -30,7 +30,9 @@ pub(super) fn is_cells(text: &str) -> bool {
     let has_only = |letters: &str| word.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
     match ending {
         Some('!') => word.contains('$') || word.starts_with(|c: char| c.is_ascii_digit()) || has_only("boBO.ACDExyz"),
-        None | Some(' ' | '\t') => word.contains('$') || (has_only("boO") && word.contains(['o', 'O'])),
+        None | Some(' ' | '\t') => {
+            word.contains('$') || (has_only("boO") && (word.contains(['o', 'O']) || word.ends_with('b')))
+        }
         Some(_) => word.contains('$'),
     }
 }
@@ -97,7 +99,9 @@ fn is_counts(word: &str) -> bool {
 pub(super) fn starts_with_rule(text: &str) -> bool {
     let rule = &text[..rule_length(text)];
     match rule::parse(rule) {
-        Ok(_) | Err(RuleError::Unsupported { .. }) => true,
+        // A lone B or S is a rule, but far likelier the end of a word.
+        Ok(_) => rule.len() > 1,
+        Err(RuleError::Unsupported { .. }) => true,
         Err(RuleError::Malformed { .. }) => rule.contains(['/', ':']) || rule.starts_with("MAP"),
         Err(RuleError::Unknown(_)) => false,
     }
