@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../src/bin/hashlife/shell/language/expr.rs"]
+#[path = "../../src/bin/hashlife/shell/language/expr/mod.rs"]
 mod expr;
 
 use expr::{Mistake, Parser, Scope};
