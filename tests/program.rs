@@ -133,6 +133,48 @@ fn pasted_rle_loads() {
 }
 
 #[test]
+fn a_viewer_script_after_a_paste_is_ignored() {
+    let scripts = [
+        "\n#C [[ THEME Book ZOOM 8 ]]",
+        "\n[[ AUTOSTART ]]\n\n[[ GPS 10 ]]",
+        " [[ ZOOM 8 ]]",
+        " [[ ZOOM 8\nSTEP 5 ]]",
+        "\n[[\nSTEP 5\nRLE a 3o!\n]]",
+        "\n#C [[ ZOOM 8\n#C STEP 5\n#C ]]",
+        "\n#C [[ never closed",
+    ];
+    let next = "x = 2, y = 1\n2o!\nrle\n";
+    let printed = "#CXRLE Pos=0,0\nx = 2, y = 1, rule = B3/S23\n2o!\n";
+    for (script, flags) in scripts.iter().flat_map(|script| [(script, &["-i"][..]), (script, &[])]) {
+        let run = run_in(Path::new("."), flags, &format!("x = 3, y = 1\n3o!{script}\n{next}"));
+        assert!(
+            run.status == 0 && run.out == printed && !run.err.contains("error"),
+            "{script}: {}{}",
+            run.out,
+            run.err
+        );
+        let run = run_in(Path::new("."), flags, &format!("3o!{script}\ngen; pop\n"));
+        assert_eq!(run.out, "0\n3\n", "{script}: {}", run.err);
+    }
+    let after_a_bad_paste = run_in(Path::new("."), &["-i"], &format!("x = 3, y = 1\n3%!\n#C [[ ZOOM 8 ]]\n{next}"));
+    assert_eq!(after_a_bad_paste.out, printed);
+    assert!(eval(&format!("3o!\n#N Next\n#C [[ ZOOM 8 ]]\n{next}")).contains("#C [[ ZOOM 8 ]]"));
+    let unclosed = run(&["-e", "3o!\n[[ ZOOM 8\nstep 5"]);
+    assert!(unclosed.status == 1 && unclosed.err.contains("<eval>:2:1"), "{}", unclosed.err);
+}
+
+#[test]
+fn a_paste_may_be_any_rle_but_no_mistyped_command_is_one() {
+    for rle in ["y = 1, x = 3\n3o!", "x = 3, y = 1,\nrule = B36/S23\n3o!", "2o $o! a remark", "o2x!", "x=3,y=1\n3o"] {
+        assert_eq!(eval(&format!("{rle}\npop\t0 0 9 9")), "3", "{rle}");
+    }
+    for mistake in ["x = y + 1", "stop!", "QUIT!", "! ls", "3o!\n[[0,1],[1,1]]"] {
+        let run = run(&["-e", mistake]);
+        assert!(run.status == 1 && run.err.contains("unknown command"), "{mistake}: {}", run.err);
+    }
+}
+
+#[test]
 fn flags_run_in_order_and_files_are_found_beside_their_script() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();

@@ -4,7 +4,7 @@
 use super::args::Args;
 use super::command::{Action, Command};
 use super::commands::files::{load_named, load_text};
-use super::language::{self, Blocks, Failure, Line, Origin, Parser, Statement, suggestion};
+use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict, suggestion};
 use super::state::Shell;
 use super::table::TABLE;
 use super::variables::assignable;
@@ -28,20 +28,17 @@ pub struct Input {
     origin: Rc<Origin>,
     number: usize,
     blocks: Blocks<&'static Command>,
-    /// Comment lines that may turn out to head some RLE, and then that RLE.
-    pasted: String,
-    /// The first line of the RLE being pasted.
-    paste: Option<Rc<Line>>,
+    paste: Paste,
 }
 
 impl Input {
     pub fn new(origin: Origin) -> Self {
-        Self { origin: origin.into(), number: 0, blocks: Blocks::new(), pasted: String::new(), paste: None }
+        Self { origin: origin.into(), number: 0, blocks: Blocks::new(), paste: Paste::default() }
     }
 
     /// Whether more lines are needed before anything can run.
     pub fn is_waiting(&self) -> bool {
-        self.blocks.is_open() || self.paste.is_some()
+        self.blocks.is_open() || self.paste.is_open()
     }
 
     /// Runs every line, stopping at the first error.
@@ -72,6 +69,9 @@ impl Input {
 
     /// Takes one or more lines, and runs what they complete.
     pub fn feed(&mut self, shell: &mut Shell, text: &str) -> Result<(), Failure> {
+        if std::mem::take(&mut shell.paste_failed) {
+            self.paste = Paste::after_rle();
+        }
         for text in
             text.trim_end_matches(['\r', '\n']).split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
         {
@@ -81,7 +81,7 @@ impl Input {
                 number: self.number,
                 text: text.trim_start_matches('\u{feff}').into(),
             });
-            if self.takes_as_rle(shell, &line)? {
+            if !self.blocks.is_open() && self.takes_as_paste(shell, &line)? {
                 continue;
             }
             for statement in language::statements(&line)? {
@@ -98,40 +98,17 @@ impl Input {
 
     /// The end of the input.
     pub fn finish(&mut self, shell: &mut Shell) -> Result<(), Failure> {
-        self.load_paste(shell)?;
+        self.paste.finish()?.map_or(Ok(()), |rle| shell.load_paste(&rle))?;
         self.blocks.finish()
     }
 
-    fn takes_as_rle(&mut self, shell: &mut Shell, line: &Rc<Line>) -> Result<bool, Failure> {
-        let text = line.text.trim();
-        let is_comment = text.is_empty() || text.starts_with('#');
-        let is_command = text.split([' ', ';']).next().and_then(|name| TABLE.find(name)).is_some();
-        let is_header = text
-            .strip_prefix(['x', 'X'])
-            .is_some_and(|rest| rest.trim_start().starts_with('=') && rest.contains(['y', 'Y']));
-        let is_data = text.contains(['$', '!']) && text.chars().all(|c| c.is_ascii_digit() || "bo.A$!".contains(c));
-        if self.blocks.is_open() || is_command || !(is_comment || is_header || is_data || self.paste.is_some()) {
-            // A command ends RLE that lacks its `!`.
-            return self.load_paste(shell).map(|()| false);
+    fn takes_as_paste(&mut self, shell: &mut Shell, line: &Rc<Line>) -> Result<bool, Failure> {
+        match self.paste.offer(line, |name| TABLE.find(name).is_some())? {
+            Verdict::Taken => Ok(true),
+            Verdict::Completes(rle) => shell.load_paste(&rle).map(|()| true),
+            Verdict::Commands(Some(rle)) => shell.load_paste(&rle).map(|()| false),
+            Verdict::Commands(None) => Ok(false),
         }
-        // In a command file, only comments marked as a pattern's belong to one.
-        if !is_comment || text.as_bytes().get(1).is_some_and(u8::is_ascii_alphabetic) {
-            self.pasted.extend([text, "\n"]);
-        }
-        if !is_comment {
-            self.paste.get_or_insert_with(|| line.clone());
-            if text.contains('!') {
-                self.load_paste(shell)?;
-            }
-        }
-        Ok(true)
-    }
-
-    fn load_paste(&mut self, shell: &mut Shell) -> Result<(), Failure> {
-        let text = std::mem::take(&mut self.pasted);
-        let Some(line) = self.paste.take() else { return Ok(()) };
-        shell.changed = true;
-        shell.supervised("pattern", |shell| load_text(shell, &text)).map_err(|failure| failure.on(&line))
     }
 }
 
@@ -150,6 +127,13 @@ impl Shell {
     pub fn load(&mut self, name: &Path) -> Result<(), Failure> {
         self.changed = true;
         self.supervised("load", |shell| load_named(shell, name, None))
+    }
+
+    fn load_paste(&mut self, rle: &Rle) -> Result<(), Failure> {
+        self.changed = true;
+        let loaded = self.supervised("pattern", |shell| load_text(shell, &rle.text));
+        self.paste_failed = loaded.is_err();
+        loaded.map_err(|failure| failure.on(&rle.first_line))
     }
 
     pub fn run_file(&mut self, path: &Path) -> Result<(), Failure> {

@@ -30,6 +30,8 @@ pub struct Shell {
     pub(super) depth: usize,
     /// Whether the universe may have changed since the last status line.
     pub(super) changed: bool,
+    /// The prompt starts afresh after an error, yet the rest of a bad paste is still to come.
+    pub(super) paste_failed: bool,
 }
 
 impl Shell {
@@ -47,6 +49,7 @@ impl Shell {
             stored: HashMap::new(),
             depth: 0,
             changed: false,
+            paste_failed: false,
         }
     }
 

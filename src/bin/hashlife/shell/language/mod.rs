@@ -5,10 +5,12 @@ mod blocks;
 mod expr;
 mod failure;
 mod line;
+mod paste;
 mod statement;
 
 pub use blocks::{Block, Blocks, Keyword, Node};
 pub use expr::{Parser, Scope};
 pub use failure::{Failure, Problem, suggestion};
 pub use line::{Line, Origin};
+pub use paste::{Paste, Rle, Verdict};
 pub use statement::{Statement, statements};
