@@ -175,6 +175,14 @@ fn a_paste_may_be_any_rle_but_no_mistyped_command_is_one() {
 }
 
 #[test]
+fn a_rule_with_markings_warns_as_a_load_does() {
+    let loaded = run(&["-e", "pattern x = 1, y = 1, rule = LifeHistory A!"]);
+    let set = run(&["-e", "rule LifeHistory; rule; rule Life"]);
+    assert!(set.err.starts_with("warning:"));
+    assert_eq!((set.out.as_str(), set.err), ("B3/S23\n", loaded.err));
+}
+
+#[test]
 fn flags_run_in_order_and_files_are_found_beside_their_script() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();

@@ -68,8 +68,7 @@ pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
 pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
     let limit = limit(shell, args)?;
     let Some(census) = shell.universe.census(limit.clone())? else {
-        let edges =
-            if shell.universe.rule().to_string().contains(':') { ", or one needs an edge of the grid" } else { "" };
+        let edges = if shell.universe.rule().has_grid() { ", or one needs an edge of the grid" } else { "" };
         return undecided(
             shell,
             format!("not seen to settle into separate objects within {limit} generations{edges}"),

@@ -22,8 +22,12 @@ pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
         let rule = shell.universe.rule().to_string();
         return shell.answer(&rule, serde_json::json!({ "rule": rule }));
     };
-    let rule = text.parse::<Rule>().map_err(|error| args.blame(Failure::new(error.to_string())))?;
+    let (rule, warning) =
+        Rule::parse_with_warning(&text).map_err(|error| args.blame(Failure::new(error.to_string())))?;
     shell.universe.set_rule(rule)?;
+    if let Some(warning) = warning {
+        shell.output.warn(&warning.to_string());
+    }
     shell.changed = true;
     Ok(())
 }
