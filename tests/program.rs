@@ -183,6 +183,22 @@ fn a_rule_with_markings_warns_as_a_load_does() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_control_code_reaches_the_terminal_in_a_message() {
+    let folder = tempfile::tempdir().unwrap();
+    let odd = "a\x1b[31m\x07\x7f\u{9b}b";
+    let far_along = format!("{}step {odd}", " ".repeat(5000));
+    for line in [odd.into(), format!("load {odd}"), format!("source {odd}x"), format!("rule {odd}"), far_along] {
+        fs::write(folder.path().join(odd), &line).unwrap();
+        for flags in [&["-f", odd][..], &["--json", "-f", odd]] {
+            let run = run_in(folder.path(), flags, "");
+            assert!(run.status == 1 && run.err.contains("[31m"), "{:?}", run.err);
+            assert!(!run.err.contains(|c: char| c.is_control() && c != '\n'), "{:?}", run.err);
+        }
+    }
+}
+
+#[test]
 fn flags_run_in_order_and_files_are_found_beside_their_script() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sub")).unwrap();

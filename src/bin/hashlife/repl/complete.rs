@@ -11,10 +11,7 @@ pub struct Helper {
 
 impl Helper {
     pub fn new(shell: &Shell) -> Self {
-        Self {
-            variables: shell.variable_names().map(Into::into).collect(),
-            stored: shell.stored_names().map(Into::into).collect(),
-        }
+        Self { variables: offered(shell.variable_names()), stored: offered(shell.stored_names()) }
     }
 
     /// Where the word being typed at the end of `line` starts, and what it could be.
@@ -62,6 +59,12 @@ impl Helper {
     }
 }
 
+/// The names worth offering. They are copied at every prompt, and a script may have made millions.
+fn offered<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let can_be_typed = |name: &&str| name.len() <= 100 && !name.contains(char::is_control);
+    names.filter(can_be_typed).take(5000).map(Into::into).collect()
+}
+
 /// The paths that start as `typed` does. Rustyline's own completer escapes with backslashes,
 /// which our lines do not have.
 fn paths(typed: &str) -> Vec<Pair> {
@@ -73,6 +76,7 @@ fn paths(typed: &str) -> Vec<Pair> {
             .file_name()
             .into_string()
             .ok()
+            .filter(|name| !name.contains(char::is_control))
             .filter(|name| name.starts_with(prefix) && (!name.starts_with('.') || !prefix.is_empty()))?;
         let path = format!("{folder}{}", name.replace('{', "{{").replace('}', "}}"));
         let quote = if typed.starts_with('"') || path.contains([' ', ';', '#', '(']) { "\"" } else { "" };

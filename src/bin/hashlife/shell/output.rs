@@ -1,6 +1,6 @@
 //! Results on one stream, plain or as JSON; everything else on the other.
 
-use super::language::{Failure, Problem};
+use super::language::{Failure, Problem, printable};
 use crate::supervisor::Supervisor;
 use hashlife::BigUint;
 use serde_json::{Value, json};
@@ -57,13 +57,13 @@ impl Output {
 
     /// A remark for a person at the prompt.
     pub fn note(&mut self, text: &str) {
-        self.message(json!({ "status": text }), self.styled("2", text));
+        self.message(json!({ "status": text }), self.styled("2", &printable(text)));
     }
 
     pub(super) fn warn(&mut self, text: &str) {
         self.message(
             json!({ "command": self.command, "warning": text }),
-            format!("{}: {text}", self.styled("1;33", "warning")),
+            format!("{}: {}", self.styled("1;33", "warning"), printable(text)),
         );
     }
 
@@ -84,6 +84,19 @@ impl Output {
     fn message(&mut self, object: Value, plain: String) {
         self.supervisor.hide_progress();
         // There is nowhere left to report a failure to.
-        _ = self.messages.write_all((if self.json { object.to_string() } else { plain } + "\n").as_bytes());
+        _ = self.messages.write_all((if self.json { escaped(&object) } else { plain } + "\n").as_bytes());
     }
+}
+
+/// JSON with every control code escaped; the format itself demands that only below U+0020.
+fn escaped(object: &Value) -> String {
+    let mut text = String::new();
+    for character in object.to_string().chars() {
+        if character.is_control() {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }

@@ -1,8 +1,7 @@
-//! Why a command did not finish, and how that is shown.
+//! Why a command did not finish.
 
 use super::expr::Mistake;
 use super::line::Line;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
@@ -29,7 +28,7 @@ pub struct Problem {
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
-        Self::Problem(Problem { message: message.into(), ..Problem::default() }.into())
+        Self::Problem(Problem { message: shortened(message.into()), ..Problem::default() }.into())
     }
 
     /// Points at some bytes of the line, unless it points somewhere already.
@@ -91,27 +90,29 @@ impl Problem {
         let column = line.text[..self.span.as_ref().map_or(0, |span| span.start)].chars().count() + 1;
         Some((line.origin.name.as_ref()?, line.number, column))
     }
+}
 
-    pub fn render(&self, colour: bool) -> String {
-        let message = self.message.replace(char::is_control, " ");
-        let mut report = Group::with_title(Level::ERROR.primary_title(&message));
-        if let Some(line) = &self.line {
-            let span = self.span.clone().unwrap_or(0..line.text.len());
-            let snippet = Snippet::source(&*line.text).line_start(line.number).path(line.origin.name.as_deref());
-            report = report.element(snippet.annotation(AnnotationKind::Primary.span(span)));
-        }
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[report])
+/// A message without its middle, if it quotes more than anyone would read.
+fn shortened(message: String) -> String {
+    const KEPT: usize = 4096;
+    if message.len() <= 2 * KEPT {
+        return message;
     }
+    let (head, tail) = (message.floor_char_boundary(KEPT), message.ceil_char_boundary(message.len() - KEPT));
+    format!("{}...{}", &message[..head], &message[tail..])
 }
 
 /// "; did you mean 'step'?", if one of the candidates is close.
 pub fn suggestion<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> String {
-    let word: String = word.to_lowercase().chars().take(64).collect();
+    // The distance takes memory in proportion to the product of the lengths.
+    const LONGEST: usize = 64;
+    let word = format!("{word:.LONGEST$}").to_lowercase();
     let distance = |candidate: &str| {
         let edits = strsim::damerau_levenshtein(&word, &candidate.to_lowercase());
         if word.len() >= 3 && candidate.contains(&word) { edits.min(1) } else { edits }
     };
     let nearest = candidates
+        .filter(|candidate| candidate.len() <= 4 * LONGEST)
         .min_by_key(|candidate| distance(candidate))
         .filter(|candidate| distance(candidate) <= word.len().div_ceil(3));
     nearest.map(|candidate| format!("; did you mean '{candidate}'?")).unwrap_or_default()

@@ -6,6 +6,7 @@ mod expr;
 mod failure;
 mod line;
 mod paste;
+mod report;
 mod statement;
 
 pub use blocks::{Block, Blocks, Keyword, Node};
@@ -13,4 +14,5 @@ pub use expr::{Parser, Scope};
 pub use failure::{Failure, Problem, suggestion};
 pub use line::{Line, Origin};
 pub use paste::{Paste, Rle, Verdict};
+pub use report::printable;
 pub use statement::{Statement, statements};
