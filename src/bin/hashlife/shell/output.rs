@@ -39,11 +39,17 @@ impl Output {
         if !self.json {
             return Ok(writeln!(self.stream(), "{plain}")?);
         }
+        let object = self.object(generation, keys);
+        Ok(writeln!(self.stream(), "{object}")?)
+    }
+
+    /// The JSON result with these `keys`.
+    pub(super) fn object(&self, generation: &BigUint, keys: Value) -> Value {
         let mut object = json!({ "command": self.command, "generation": generation.to_string() });
         if let (Value::Object(object), Value::Object(keys)) = (&mut object, keys) {
             object.extend(keys);
         }
-        Ok(writeln!(self.stream(), "{object}")?)
+        object
     }
 
     /// The start of a JSON result, up to the value of its one key.

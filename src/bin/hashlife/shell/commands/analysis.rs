@@ -75,24 +75,24 @@ pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
             &["objects"],
         );
     };
-    let width = census.objects.first().map_or(0, |entry| entry.count.to_string().len());
-    let line = |entry: &CensusEntry| {
-        format!(
-            "{:>width$}  {}",
-            entry.count,
-            entry.name.map_or(entry.apgcode.clone(), |name| format!("{name} ({})", entry.apgcode))
-        )
-    };
-    let mut lines: Vec<String> = census.objects.iter().map(line).collect();
-    lines.extend(lines.is_empty().then(|| "no objects".into()));
-    if census.generation != *shell.universe.generation() {
-        lines.insert(0, format!("once it settles, at generation {}:", census.generation));
+    if shell.output.json {
+        let counted_at = census.generation.to_string();
+        let keys = json!({ "decided": true, "objects": null, "counted_at": counted_at, "settled": census.settled });
+        let object = |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
+        return shell.answer_list(keys, "objects", census.objects.iter().map(object));
     }
-    lines.extend((!census.settled).then(|| "some of these may yet collide; 'stabilize' runs on until none can".into()));
-    let object =
-        |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
-    let objects: Vec<Value> = census.objects.iter().map(object).collect();
-    shell.answer(lines.join("\n"), json!({ "decided": true, "objects": objects, "counted_at": census.generation.to_string(), "settled": census.settled }))
+    let width = census.objects.first().map_or(0, |entry| entry.count.to_string().len());
+    let line = |entry: &CensusEntry| match entry.name {
+        Some(name) => format!("{:>width$}  {name} ({})", entry.count, entry.apgcode),
+        None => format!("{:>width$}  {}", entry.count, entry.apgcode),
+    };
+    let is_later = census.generation != *shell.universe.generation();
+    shell.answer_lines(is_later.then(|| format!("once it settles, at generation {}:", census.generation)))?;
+    shell.answer_lines(census.objects.iter().map(line))?;
+    shell.answer_lines(census.objects.is_empty().then(|| "no objects".into()))?;
+    shell.answer_lines(
+        (!census.settled).then(|| "some of these may yet collide; 'stabilize' runs on until none can".into()),
+    )
 }
 
 pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -106,12 +106,14 @@ pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {
 pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
     let object = files::source(shell, args)?;
     let found = shell.universe.find(&object, if shell.output.json { LISTED.0 } else { LISTED.1 })?;
+    if shell.output.json {
+        let matches = found.first.iter().map(|rect| query::rect_keys(Some(rect)));
+        return shell.answer_list(json!({ "count": found.count.to_string(), "matches": null }), "matches", matches);
+    }
     let heading = match (&found.count, found.first.len()) {
         (_, 0) => "0 found".into(),
         (count, listed) if *count == listed.into() => format!("{count} found (x y width height):"),
         (count, listed) => format!("{count} found; the first {listed} (x y width height):"),
     };
-    let plain = found.first.iter().fold(heading, |text, rect| text + "\n" + &rect.to_string());
-    let matches: Vec<Value> = found.first.iter().map(|rect| query::rect_keys(Some(rect))).collect();
-    shell.answer(plain, json!({ "count": found.count.to_string(), "matches": matches }))
+    shell.answer_lines([heading].into_iter().chain(found.first.iter().map(ToString::to_string)))
 }

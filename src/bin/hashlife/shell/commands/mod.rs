@@ -26,6 +26,35 @@ impl Shell {
         self.output.result(self.universe.generation(), plain, keys)
     }
 
+    /// Writes a plain result a line at a time, as it may be too large to hold.
+    fn answer_lines(&mut self, lines: impl IntoIterator<Item = String>) -> Outcome {
+        lines.into_iter().try_for_each(|line| {
+            self.heed_stop()?;
+            Ok(writeln!(self.output.stream(), "{line}")?)
+        })
+    }
+
+    /// Writes a JSON result in which the null under `key` becomes a list, an item at a time.
+    fn answer_list(&mut self, keys: Value, key: &str, items: impl Iterator<Item = Value>) -> Outcome {
+        let object = self.output.object(self.universe.generation(), keys).to_string();
+        // A quote within a string is escaped, so only the key itself can match.
+        let (before, after) = object.split_once(&format!(r#""{key}":null"#)).expect("the list has its place");
+        write!(self.output.stream(), r#"{before}"{key}":["#)?;
+        for (index, item) in items.enumerate() {
+            if let Err(stop) = self.heed_stop() {
+                // It stays unclosed, so that no parser takes it for whole.
+                writeln!(self.output.stream())?;
+                return Err(stop);
+            }
+            write!(self.output.stream(), "{}{item}", if index == 0 { "" } else { "," })?;
+        }
+        Ok(writeln!(self.output.stream(), "]{after}")?)
+    }
+
+    fn heed_stop(&self) -> Outcome {
+        if self.universe.monitor().is_stopped() { Err(hashlife::Error::Stopped.into()) } else { Ok(()) }
+    }
+
     /// Writes a result that is only text for people.
     fn answer_text(&mut self, text: &str) -> Outcome {
         self.answer(text, serde_json::json!({ "text": text }))

@@ -135,36 +135,37 @@ pub fn hash(shell: &mut Shell, _: &mut Args) -> Outcome {
 }
 
 /// Labels and values in two columns.
-fn listing<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    rows.into_iter()
-        .map(|(label, value)| format!("{label:12}{value}").trim_end().to_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
+fn listing<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> impl Iterator<Item = String> {
+    rows.into_iter().map(|(label, value)| format!("{label:12}{value}").trim_end().to_owned())
 }
 
 pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
     let (pattern, population, bounds) =
         (shell.universe.snapshot(), shell.universe.population()?, shell.universe.bounding_box());
-    let (rule, comments) = (shell.universe.rule().to_string(), pattern.comments().collect::<Vec<_>>());
+    let rule = shell.universe.rule().to_string();
+    if shell.output.json {
+        let mut keys = rect_keys(bounds.as_ref());
+        (keys["name"], keys["author"], keys["comments"]) =
+            (pattern.name().into(), pattern.author().into(), Value::Null);
+        (keys["rule"], keys["population"]) = (rule.into(), population.to_string().into());
+        return shell.answer_list(keys, "comments", pattern.comments().map(Value::from));
+    }
     let size = |b: &Rect| {
         format!("{} x {}, from ({}, {})", brief(&b.width), brief(&b.height), brief_signed(&b.x), brief_signed(&b.y))
     };
     let rows = [
         ("name", pattern.name().map(Into::into)),
         ("author", pattern.author().map(Into::into)),
-        ("rule", Some(rule.clone())),
+        ("rule", Some(rule)),
         ("generation", Some(brief(shell.universe.generation()))),
         ("population", Some(brief(&population))),
         ("size", Some(bounds.as_ref().map_or("empty".into(), size))),
     ];
-    let remarks =
-        comments.iter().enumerate().map(|(index, text)| (if index == 0 { "comments" } else { "" }, text.to_string()));
-    let plain = listing(rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(remarks));
-    let mut keys = rect_keys(bounds.as_ref());
-    (keys["name"], keys["author"], keys["comments"]) =
-        (pattern.name().into(), pattern.author().into(), comments.into());
-    (keys["rule"], keys["population"]) = (rule.into(), population.to_string().into());
-    shell.answer(plain, keys)
+    let remarks = pattern
+        .comments()
+        .enumerate()
+        .map(|(index, text)| (if index == 0 { "comments" } else { "" }, text.to_string()));
+    shell.answer_lines(listing(rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(remarks)))
 }
 
 pub fn stats(shell: &mut Shell, _: &mut Args) -> Outcome {
@@ -181,5 +182,5 @@ pub fn stats(shell: &mut Shell, _: &mut Args) -> Outcome {
     let mut keys = json!({ "memory": stats.memory.to_string(), "memory_limit": shell.settings.memory.to_string() });
     rows.iter().for_each(|(key, value)| keys[key] = value.as_str().into());
     let memory = ("memory", format!("{} of {}", mebibytes(stats.memory), mebibytes(shell.settings.memory)));
-    shell.answer(listing([memory].into_iter().chain(rows)), keys)
+    shell.answer(listing([memory].into_iter().chain(rows)).collect::<Vec<_>>().join("\n"), keys)
 }
