@@ -147,6 +147,7 @@ impl<'a> Args<'a> {
     pub fn text(&mut self, shell: &mut Shell) -> Result<String, Failure> {
         let Range { start: mut at, end } = self.next()?;
         let mut text = String::new();
+        make_room(shell, end - at)?;
         while let Some(character) = self.line()[at..end].chars().next() {
             let rest = &self.line()[at..end];
             at += character.len_utf8();
@@ -162,6 +163,7 @@ impl<'a> Args<'a> {
                     })?;
                     text += &Parser::new(self.line(), at..at + length).whole()?.integer(shell)?.to_string();
                     at += length + 1;
+                    make_room(shell, text.len() + (end - at))?;
                 }
                 _ => text.push(character),
             }
@@ -176,6 +178,13 @@ impl<'a> Args<'a> {
     pub fn path_to_read(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
         Ok(locate(&self.path(shell)?, self.folder()))
     }
+}
+
+/// Finds room for a text, and for the copies that a result, a path or a message makes of it.
+fn make_room(shell: &mut Shell, length: usize) -> Result<(), Failure> {
+    const COPIES: usize = 4;
+    let made = shell.text_room.resize(&mut shell.universe, COPIES * length);
+    made.map_err(|error| shell.no_room_for("this text", error))
 }
 
 pub fn expand_home(path: &str) -> PathBuf {

@@ -4,7 +4,8 @@
 //! Each layer uses only those listed before it:
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
-//! 2. `output`, `state`, `variables`, `args`, `command`: what a command works on, and what one is.
+//! 2. `memory`, `output`, `state`, `variables`, `args`, `command`: what a command works on, and
+//!    what one is.
 //! 3. `commands`: what each does.
 //! 4. `table`: their names and usage.
 //! 5. `runner`: reads lines, looks their commands up, and steers blocks and command files.
@@ -14,6 +15,7 @@ pub mod builtins;
 mod command;
 mod commands;
 mod language;
+mod memory;
 mod output;
 mod runner;
 mod state;

@@ -5,9 +5,10 @@ use super::args::Args;
 use super::command::{Action, Command};
 use super::commands::files::{load_named, load_text};
 use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict, suggestion};
+use super::memory::Share;
 use super::state::Shell;
 use super::table::TABLE;
-use super::variables::assignable;
+use super::variables::{assignable, number_bytes};
 use hashlife::BigInt;
 use num_traits::{Signed, Zero};
 use std::fs::File;
@@ -21,7 +22,7 @@ type Block = language::Block<&'static Command>;
 /// Command files and blocks run within each other at most this deep.
 const DEPTH: usize = 200;
 /// A line of commands has at most this many bytes.
-const LONGEST_LINE: u64 = 1 << 22;
+const LONGEST_LINE: usize = 1 << 22;
 
 /// One source of lines, and what it has begun and not yet finished.
 pub struct Input {
@@ -29,11 +30,18 @@ pub struct Input {
     number: usize,
     blocks: Blocks<&'static Command>,
     paste: Paste,
+    share: Share,
 }
 
 impl Input {
     pub fn new(origin: Origin) -> Self {
-        Self { origin: origin.into(), number: 0, blocks: Blocks::new(), paste: Paste::default() }
+        Self {
+            origin: origin.into(),
+            number: 0,
+            blocks: Blocks::new(),
+            paste: Paste::default(),
+            share: Share::default(),
+        }
     }
 
     /// Whether more lines are needed before anything can run.
@@ -43,27 +51,32 @@ impl Input {
 
     /// Runs every line, stopping at the first error.
     pub fn run(mut self, shell: &mut Shell, mut reader: impl BufRead) -> Result<(), Failure> {
-        let name = self.origin.name.clone().unwrap_or_default();
+        while let Some(bytes) = self.read_line(shell, &mut reader)? {
+            self.feed(shell, &String::from_utf8_lossy(&bytes))?;
+        }
+        self.finish(shell)
+    }
+
+    /// Reads a piece at a time, so as to find room for a long line before it is all in memory.
+    fn read_line(&mut self, shell: &mut Shell, reader: &mut impl BufRead) -> Result<Option<Vec<u8>>, Failure> {
+        const PIECE: u64 = 1 << 16;
+        let origin = self.origin.clone();
+        let (name, number) = (origin.name.as_deref().unwrap_or_default(), self.number + 1);
         let mut bytes = Vec::new();
         loop {
-            bytes.clear();
-            let read = shell.supervisor.waiting(|| reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes));
-            match read.map_err(|cause| Failure::during(&format!("read {name}"), cause))? as u64 {
-                0 => return self.finish(shell),
-                LONGEST_LINE => {
-                    return Err(Failure::new(format!(
-                        "line {} of {name} is longer than {} MiB",
-                        self.number + 1,
-                        LONGEST_LINE >> 20
-                    )));
-                }
-                _ if bytes.contains(&0) => {
-                    return Err(Failure::new(format!(
-                        "{name} is not a command file in UTF-8: it is binary, or UTF-16"
-                    )));
-                }
-                _ => self.feed(shell, &String::from_utf8_lossy(&bytes))?,
+            let read = shell.supervisor.waiting(|| reader.take(PIECE).read_until(b'\n', &mut bytes));
+            let length = read.map_err(|cause| Failure::during(&format!("read {name}"), cause))?;
+            if bytes.len() >= LONGEST_LINE {
+                return Err(Failure::new(format!("line {number} of {name} is longer than {} MiB", LONGEST_LINE >> 20)));
             }
+            if bytes[bytes.len() - length..].contains(&0) {
+                return Err(Failure::new(format!("{name} is not a command file in UTF-8: it is binary, or UTF-16")));
+            }
+            if length == 0 || bytes.ends_with(b"\n") {
+                return Ok(Some(bytes).filter(|bytes| !bytes.is_empty()));
+            }
+            self.make_room(shell, bytes.len())
+                .map_err(|error| shell.no_room_for(&format!("line {number} of {name}"), error))?;
         }
     }
 
@@ -72,28 +85,43 @@ impl Input {
         if std::mem::take(&mut shell.paste_failed) {
             self.paste = Paste::after_rle();
         }
-        for text in
-            text.trim_end_matches(['\r', '\n']).split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
-        {
+        let lines = text.trim_end_matches(['\r', '\n']).split('\n');
+        for line in lines.flat_map(|line| line.trim_end_matches('\r').split('\r')) {
             self.number += 1;
-            let line = Rc::new(Line {
-                origin: self.origin.clone(),
-                number: self.number,
-                text: text.trim_start_matches('\u{feff}').into(),
-            });
-            if !self.blocks.is_open() && self.takes_as_paste(shell, &line)? {
-                continue;
+            let line = line.trim_start_matches('\u{feff}').into();
+            let line = Rc::new(Line { origin: self.origin.clone(), number: self.number, text: line });
+            let what = if self.paste.is_open() { "the pasted RLE" } else { "this line" };
+            if !self.blocks.is_open() {
+                self.make_room(shell, text.len()).map_err(|error| shell.no_room_for(what, error).on(&line))?;
+                if self.takes_as_paste(shell, &line)? {
+                    continue;
+                }
             }
             for statement in language::statements(&line)? {
-                let command = look_up(&statement)?;
-                let ready = match command.action {
-                    Action::Shapes(keyword) => self.blocks.shape(keyword, statement)?,
-                    _ => self.blocks.add(Node::Command(statement, command)),
-                };
-                ready.map_or(Ok(()), |node| shell.run(&node))?;
+                if self.blocks.is_open() {
+                    self.make_room(shell, text.len())
+                        .map_err(|error| statement.blame(shell.no_room_for("so long a block", error)))?;
+                }
+                self.take_statement(shell, statement)?;
             }
         }
         Ok(())
+    }
+
+    fn take_statement(&mut self, shell: &mut Shell, statement: Statement) -> Result<(), Failure> {
+        let command = look_up(&statement)?;
+        let ready = match command.action {
+            Action::Shapes(keyword) => self.blocks.shape(keyword, statement)?,
+            _ => self.blocks.add(statement, command),
+        };
+        ready.map_or(Ok(()), |node| shell.run(&node))
+    }
+
+    /// Finds room for what is not yet finished, and for `length` bytes of text in hand.
+    fn make_room(&mut self, shell: &mut Shell, length: usize) -> Result<(), hashlife::Error> {
+        // As read, as a line, as an argument, and as quoted in a message.
+        const COPIES: usize = 4;
+        self.share.resize(&mut shell.universe, self.blocks.bytes() + self.paste.bytes() + COPIES * length)
     }
 
     /// The end of the input.
@@ -192,8 +220,11 @@ impl Shell {
 
     fn run_loop(&mut self, block: &Block) -> Result<(), Failure> {
         let (name, [mut value, last, by]) = self.supervised("for", |shell| shell.loop_range(&block.opener))?;
+        let mut share = Share::default();
+        let bytes = [&value, &last, &by].map(number_bytes).iter().sum();
+        share.resize(&mut self.universe, bytes).map_err(|error| self.no_room_for("this loop", error))?;
         while if by.is_positive() { value <= last } else { value >= last } {
-            self.supervised("for", |shell| Ok(shell.variables.insert(name.into(), value.clone())))?;
+            self.supervised("for", |shell| shell.set_variable(name, &value))?;
             self.run_all(&block.body)?;
             value += &by;
         }

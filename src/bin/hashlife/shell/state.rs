@@ -1,10 +1,10 @@
 //! What commands work on, and how the work of each is supervised and reported.
 
 use super::language::{Failure, Problem};
+use super::memory::{Named, Share};
 use super::output::Output;
 use crate::render::numbers::{brief, duration, mebibytes};
 use crate::supervisor::{Cause, INTERRUPTED, Supervisor};
-use hashbrown::HashMap;
 use hashlife::{BigInt, Error, Pattern, Rule, Universe};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -24,8 +24,11 @@ pub struct Shell {
     pub output: Output,
     pub supervisor: Supervisor,
     pub(super) settings: Settings,
-    pub(super) variables: HashMap<String, BigInt>,
-    pub(super) stored: HashMap<String, Pattern>,
+    pub(super) variables: Named<BigInt>,
+    pub(super) stored: Named<Pattern>,
+    /// Room for the running command's text, and for the operands in its expressions.
+    pub(super) text_room: Share,
+    pub(super) operand_room: Share,
     /// How many command files are being run, one from another.
     pub(super) depth: usize,
     /// Whether the universe may have changed since the last status line.
@@ -45,8 +48,10 @@ impl Shell {
             output,
             supervisor,
             settings,
-            variables: HashMap::new(),
-            stored: HashMap::new(),
+            variables: Named::new(),
+            stored: Named::new(),
+            text_room: Share::default(),
+            operand_room: Share::default(),
             depth: 0,
             changed: false,
             paste_failed: false,
@@ -54,7 +59,7 @@ impl Shell {
     }
 
     pub fn stored_names(&self) -> impl Iterator<Item = &str> {
-        self.stored.keys().map(String::as_str)
+        self.stored.names()
     }
 
     /// Runs one command's work under the timeout, then reports warnings and explains errors.
@@ -66,6 +71,7 @@ impl Shell {
         self.output.command = command;
         let result = if self.supervisor.begin() { work(self) } else { Err(Error::Stopped.into()) };
         let cause = self.supervisor.end();
+        (self.text_room, self.operand_room) = Default::default();
         let flushed = self.output.flush();
         for warning in self.universe.take_warnings() {
             self.output.warn(&warning.to_string());
@@ -81,6 +87,13 @@ impl Shell {
             }
             Err(Failure::Quit) => Err(Failure::Quit),
         }
+    }
+
+    /// Says `what` did not fit, where the running command is not the only cause.
+    pub(super) fn no_room_for(&self, what: &str, error: Error) -> Failure {
+        let Error::OutOfMemory { .. } = error else { return error.into() };
+        let limit = mebibytes(self.settings.memory);
+        Failure::new(format!("out of memory: there is no room for {what} in the {limit} that --memory allows"))
     }
 
     fn explain(&self, error: &Error, cause: Option<Cause>) -> Problem {

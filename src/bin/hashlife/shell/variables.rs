@@ -29,6 +29,15 @@ impl Scope for Shell {
             }
         }))
     }
+
+    fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
+        let held = self.operand_room.resize(&mut self.universe, bytes);
+        held.map_err(|error| self.no_room_for("this expression", error))
+    }
+}
+
+pub fn number_bytes(number: &BigInt) -> usize {
+    number.bits().div_ceil(8) as usize
 }
 
 /// The name that an assignment starts with.
@@ -47,14 +56,20 @@ impl Shell {
         let name = assignable(&mut parser)?;
         parser.expect(&["="])?;
         let expr = parser.whole()?;
-        if always || !self.variables.contains_key(name) {
+        if always || self.variables.get(name).is_none() {
             let value = expr.integer(self)?;
-            self.variables.insert(name.into(), value);
+            self.set_variable(name, &value)?;
         }
         Ok(())
     }
 
+    pub(super) fn set_variable(&mut self, name: &str, value: &BigInt) -> Result<(), Failure> {
+        // A copy has no spare capacity.
+        let kept = self.variables.insert(&mut self.universe, name, value.clone(), number_bytes(value));
+        kept.map_err(|error| self.no_room_for("the variables", error))
+    }
+
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
-        VALUES.into_iter().chain(self.variables.keys().map(String::as_str))
+        VALUES.into_iter().chain(self.variables.names())
     }
 }

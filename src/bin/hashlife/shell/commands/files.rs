@@ -114,8 +114,10 @@ pub fn save(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn store(shell: &mut Shell, args: &mut Args) -> Outcome {
     let name = args.text(shell)?;
-    shell.stored.insert(name, shell.universe.snapshot());
-    Ok(())
+    let pattern = shell.universe.snapshot();
+    let heap = pattern.bytes().saturating_sub(size_of::<Pattern>());
+    let stored = shell.stored.insert(&mut shell.universe, &name, pattern, heap);
+    stored.map_err(|error| shell.no_room_for("another stored pattern", error))
 }
 
 pub fn recall(shell: &mut Shell, args: &mut Args) -> Outcome {

@@ -1,10 +1,13 @@
 //! From statements to blocks.
 
 use super::failure::Failure;
+use super::line::Line;
 use super::statement::Statement;
 
 /// Blocks nest at most this deep.
 const DEPTH: usize = 100;
+/// What the allocator adds to the few allocations of a line or a block.
+const OVERHEAD: usize = 64;
 
 /// A word that opens, divides or closes a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,21 +46,47 @@ pub struct Block<C> {
 /// Gathers statements until their outermost block ends.
 pub struct Blocks<C> {
     open: Vec<(Keyword, Block<C>)>,
+    /// What the open blocks take, and the number of the last line counted in that.
+    bytes: usize,
+    counted_line: usize,
 }
 
 impl<C> Blocks<C> {
     pub fn new() -> Self {
-        Self { open: Vec::new() }
+        Self { open: Vec::new(), bytes: 0, counted_line: 0 }
     }
 
     pub fn is_open(&self) -> bool {
         !self.open.is_empty()
     }
 
-    /// Puts a node in the open block, or returns it if there is none, as it is then ready to run.
-    pub fn add(&mut self, node: Node<C>) -> Option<Node<C>> {
-        let Some((_, block)) = self.open.last_mut() else { return Some(node) };
-        block.otherwise.as_mut().unwrap_or(&mut block.body).push(node);
+    /// The memory that the open blocks take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Takes a plain command, and returns it if it is in no block, as it is then ready to run.
+    pub fn add(&mut self, statement: Statement, command: C) -> Option<Node<C>> {
+        self.count_line(&statement.line);
+        self.place(Node::Command(statement, command))
+    }
+
+    fn count_line(&mut self, line: &Line) {
+        if self.counted_line != line.number {
+            self.counted_line = line.number;
+            self.bytes += size_of::<Line>() + line.text.len() + OVERHEAD;
+        }
+    }
+
+    fn place(&mut self, node: Node<C>) -> Option<Node<C>> {
+        let Some((_, block)) = self.open.last_mut() else {
+            (self.bytes, self.counted_line) = (0, 0);
+            return Some(node);
+        };
+        let nodes = block.otherwise.as_mut().unwrap_or(&mut block.body);
+        let capacity = nodes.capacity();
+        nodes.push(node);
+        self.bytes += (nodes.capacity() - capacity) * size_of::<Node<C>>();
         None
     }
 
@@ -76,12 +105,14 @@ impl<C> Blocks<C> {
                 _ => refuse("this 'else' has no 'if'"),
             },
             Keyword::End => match self.open.pop() {
-                Some((Keyword::For, block)) => Ok(self.add(Node::For(block.into()))),
-                Some((_, block)) => Ok(self.add(Node::If(block.into()))),
+                Some((Keyword::For, block)) => Ok(self.place(Node::For(block.into()))),
+                Some((_, block)) => Ok(self.place(Node::If(block.into()))),
                 None => refuse("this 'end' has no 'for' or 'if'"),
             },
             _ if self.open.len() == DEPTH => refuse(&format!("blocks are nested more than {DEPTH} deep")),
             Keyword::For | Keyword::If => {
+                self.count_line(&statement.line);
+                self.bytes += size_of::<Block<C>>() + OVERHEAD;
                 self.open.push((keyword, Block { opener: statement, body: Vec::new(), otherwise: None }));
                 Ok(None)
             }
