@@ -1,6 +1,7 @@
 //! Moving through generations, with checkpoints, and through the history.
 
 use super::{Args, Failure, Outcome, Shell};
+use crate::atomic::check_writable;
 use hashlife::{BigUint, Error, Format, Universe};
 use std::path::Path;
 
@@ -16,8 +17,11 @@ pub fn goto(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 fn run_to(shell: &mut Shell, target: BigUint) -> Outcome {
     let Shell { universe, output, supervisor, settings, .. } = shell;
-    let Some(path) = &settings.checkpoint else { return Ok(universe.goto(target)?) };
+    // Going back must not cost the checkpoint the generations that it holds.
+    let is_forward = target >= *universe.generation();
+    let Some(path) = settings.checkpoint.as_ref().filter(|_| is_forward) else { return Ok(universe.goto(target)?) };
     let action = format!("write the checkpoint {}", path.display());
+    check_writable(path).map_err(|error| Failure::during(&action, error))?;
     let ran = universe.goto_with(target, settings.checkpoint_every, |universe| match checkpoint(universe, path) {
         // A full disk must not end a run of days: the next checkpoint may succeed.
         Err(error @ (Error::Io(_) | Error::OutOfMemory { .. })) => {
