@@ -1,7 +1,8 @@
 //! The command line.
 
-use clap::{ArgMatches, ColorChoice, Parser, ValueEnum, ValueHint};
-use hashlife::{Algorithm, Options, Rule, Simd};
+use clap::{ArgMatches, ColorChoice, Command, CommandFactory, Parser, ValueEnum, ValueHint};
+use hashlife::{Algorithm, Options, Rule, Simd, Warning};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -33,8 +34,8 @@ pub struct Cli {
     #[arg(short = 'D', long, value_name = "NAME=EXPR")]
     pub define: Vec<String>,
     /// The rule at the start and after every load, whatever the file says
-    #[arg(long)]
-    pub rule: Option<Rule>,
+    #[arg(long, value_parser = Rule::parse_with_warning)]
+    pub rule: Option<(Rule, Option<Warning>)>,
     /// Print one JSON object for each result, one a line
     #[arg(long)]
     pub json: bool,
@@ -111,6 +112,25 @@ impl Cli {
     }
 }
 
+/// The parser, with its own errors and help coloured as `--color` asks.
+pub fn parser() -> Command {
+    Cli::command().color(colour_asked(std::env::args_os().skip(1)))
+}
+
+/// The last `--color`. The parser cannot find it for us: it stops at the first mistake.
+fn colour_asked(arguments: impl Iterator<Item = OsString>) -> ColorChoice {
+    let mut flags = arguments.take_while(|argument| argument != "--");
+    let mut choice = ColorChoice::Auto;
+    while let Some(flag) = flags.next() {
+        let value = match flag.to_str() {
+            Some("--color") => flags.next(),
+            flag => flag.and_then(|flag| flag.strip_prefix("--color=")).map(OsString::from),
+        };
+        choice = value.and_then(|value| value.to_str()?.parse().ok()).unwrap_or(choice);
+    }
+    choice
+}
+
 /// Bytes, or a multiple of 1024 of them: `512M`, `2G`, `1.5GiB`.
 fn size(text: &str) -> Result<usize, String> {
     let lower = text.trim().to_ascii_lowercase();
@@ -125,9 +145,39 @@ fn size(text: &str) -> Result<usize, String> {
 
 /// `30s`, `2h`, `1h 30m`, or a number of seconds.
 fn duration(text: &str) -> Result<Duration, String> {
+    check_unambiguous(text)?;
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let time = seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or("a duration looks like 500ms, 30s, 10m or 2h")?;
     if time.is_zero() { Err("it must be more than 0".into()) } else { Ok(time) }
+}
+
+/// Refuses what `humantime` reads otherwise than its writer may have meant.
+fn check_unambiguous(duration: &str) -> Result<(), String> {
+    if duration.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
+        return Err("'M' could be minutes or months; write 'm' or 'months'".into());
+    }
+    // `1 30s` would be 130 seconds.
+    let words: Vec<&str> = duration.split_whitespace().collect();
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    if words.windows(2).any(|pair| pair[0].ends_with(is_numeric) && pair[1].starts_with(is_numeric)) {
+        return Err("each number needs its unit, as in '1m 30s'".into());
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ambiguous_duration_is_refused() {
+        for text in ["1M", "1.5M", "1 M", "1h30M", "1M 5s", "1 30s", "1h 30", "1H", "1MS"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+        for (text, seconds) in [("1m", 60), ("90", 90), ("1h 30m", 5400), ("2 min", 120), ("1month", 2_630_016)] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(seconds)));
+        }
+    }
 }

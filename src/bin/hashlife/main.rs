@@ -22,7 +22,7 @@ use supervisor::{INTERRUPTED, Supervisor};
 
 fn main() -> ExitCode {
     let began = Instant::now();
-    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| wrong_usage(&error));
+    let matches = cli::parser().try_get_matches().unwrap_or_else(|error| wrong_usage(&error));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| wrong_usage(&error));
     if let Some(shell) = cli.completions {
         let mut script = Vec::new();
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut shell =
-        start(&cli).unwrap_or_else(|message| wrong_usage(&Cli::command().error(ErrorKind::InvalidValue, message)));
+        start(&cli).unwrap_or_else(|message| wrong_usage(&cli::parser().error(ErrorKind::InvalidValue, message)));
 
     let scripts = cli.scripts(&matches);
     let prompt = cli.interactive || (scripts.is_empty() && io::stdin().is_terminal());
@@ -65,12 +65,12 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
         .map_err(|error| format!("cannot start a thread: {error}"))?;
     let output = Output::new(Box::new(io::stdout()), Box::new(io::stderr()), supervisor.clone(), cli.json, colour);
-    let settings = Settings {
-        rule: cli.rule.clone(),
-        checkpoint: cli.checkpoint.clone(),
-        checkpoint_every: cli.checkpoint_every,
-        memory,
-    };
+    let (rule, warning) = cli.rule.clone().unzip();
+    if let Some(warning) = warning.flatten() {
+        warn_of_flag(&warning.to_string(), cli.json, colour);
+    }
+    let settings =
+        Settings { rule, checkpoint: cli.checkpoint.clone(), checkpoint_every: cli.checkpoint_every, memory };
     let mut shell = Shell::new(universe, output, supervisor, settings);
     for definition in &cli.define {
         if let Err(Failure::Problem(problem)) = shell.assign(definition, 0..definition.len(), true) {
@@ -88,6 +88,13 @@ fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
         // Not locked, as `load -` would then wait for ever.
         Script::Stdin => named("<stdin>").run(shell, io::BufReader::new(io::stdin())),
     })
+}
+
+/// A warning that belongs to no command.
+fn warn_of_flag(text: &str, json: bool, colour: bool) {
+    let label = if colour { "\x1b[1;33mwarning\x1b[0m" } else { "warning" };
+    let line = if json { serde_json::json!({ "warning": text }).to_string() } else { format!("{label}: {text}") };
+    _ = writeln!(io::stderr(), "{line}");
 }
 
 /// Exits with status 2, or with 0 after `--help` and `--version`.
