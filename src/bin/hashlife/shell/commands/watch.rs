@@ -7,6 +7,7 @@ use crate::terminal::FullScreen;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use hashlife::{BigUint, Error, Monitor, Rect, Universe};
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -21,20 +22,14 @@ pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
     }
     shell.supervisor.hide_progress();
     let screen = FullScreen::enter()?;
-    let (monitor, leaving) = (shell.universe.monitor(), AtomicBool::new(false));
-    let (sender, keys) = mpsc::channel();
-    let watched = std::thread::scope(|scope| {
-        // Keys are read on their own thread, so that leaving can stop a slow frame.
-        scope.spawn(|| read_keys(sender, &leaving, &monitor));
-        let mut player =
-            Player { stride, paused: false, following: true, view: View::filling(Rect::new(0, 0, 1u32, 1u32), size()) };
-        let watched = shell.universe.transaction(|universe| match player.play(universe, &keys) {
-            Err(Error::Stopped) if leaving.load(Relaxed) => Ok(()),
-            other => other,
-        });
-        leaving.store(true, Relaxed);
-        watched
+    let keyboard = Keyboard::listen(shell.universe.monitor())?;
+    let view = View::filling(Rect::new(0, 0, 1u32, 1u32), size());
+    let mut player = Player { stride, paused: false, following: true, view };
+    let watched = shell.universe.transaction(|universe| match player.play(universe, &keyboard.keys) {
+        Err(Error::Stopped) if keyboard.leaving.load(Relaxed) => Ok(()),
+        other => other,
     });
+    drop(keyboard);
     drop(screen);
     Ok(watched?)
 }
@@ -43,6 +38,31 @@ pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
 fn size() -> (usize, usize) {
     let (columns, rows) = render::terminal_size();
     (columns, rows.saturating_sub(3).max(1))
+}
+
+/// Reads keys on a thread of its own, so that leaving can stop a slow frame.
+struct Keyboard {
+    keys: Receiver<KeyCode>,
+    leaving: Arc<AtomicBool>,
+}
+
+impl Keyboard {
+    fn listen(monitor: Monitor) -> io::Result<Self> {
+        let (sender, keys) = mpsc::channel();
+        let keyboard = Self { keys, leaving: Arc::default() };
+        let leaving = keyboard.leaving.clone();
+        std::thread::Builder::new().spawn(move || read_keys(sender, &leaving, &monitor))?;
+        Ok(keyboard)
+    }
+}
+
+impl Drop for Keyboard {
+    /// Waits for the thread to end, lest it take keys meant for the prompt. The wait is bounded,
+    /// because crossterm never returns from reading a terminal that has gone.
+    fn drop(&mut self) {
+        self.leaving.store(true, Relaxed);
+        while self.keys.recv_timeout(Duration::from_secs(1)).is_ok() {}
+    }
 }
 
 fn read_keys(keys: Sender<KeyCode>, leaving: &AtomicBool, monitor: &Monitor) {
