@@ -6,6 +6,7 @@ mod cli;
 mod render;
 mod repl;
 mod shell;
+mod signals;
 mod stoppable;
 mod supervisor;
 mod terminal;
@@ -18,10 +19,11 @@ use shell::{Failure, Input, Origin, Output, Settings, Shell};
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Instant;
-use supervisor::{INTERRUPTED, Supervisor};
+use supervisor::Supervisor;
 
 fn main() -> ExitCode {
     let began = Instant::now();
+    terminal::restore_on_panic();
     let matches = cli::parser().try_get_matches().unwrap_or_else(|error| wrong_usage(&error));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| wrong_usage(&error));
     if let Some(shell) = cli.completions {
@@ -43,11 +45,10 @@ fn main() -> ExitCode {
         outcome = run_scripts(&mut shell, if scripts.is_empty() { &[Script::Stdin] } else { &scripts });
     }
 
-    let status = match outcome {
-        Ok(()) if shell.supervisor.take_signal().is_some() => INTERRUPTED,
-        Ok(()) => 0,
-        Err(failure) => shell.report(failure),
-    };
+    let status = outcome.map_or_else(|failure| shell.report(failure), |()| 0);
+    if let Some(signal) = shell.supervisor.signal() {
+        signal.exit();
+    }
     // Unmapping gigabytes of nodes one table at a time would only delay the exit.
     std::mem::forget(shell);
     status.into()
@@ -57,7 +58,7 @@ fn main() -> ExitCode {
 fn start(cli: &Cli) -> Result<Shell, String> {
     let (options, memory) = cli.options()?;
     let universe = Universe::new(options);
-    let to_terminal = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let to_terminal = terminal::shows_messages();
     let colour = match cli.color {
         ColorChoice::Auto => to_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         choice => choice == ColorChoice::Always,

@@ -1,35 +1,37 @@
 //! Watches over the running command from other threads: signals, the timeout, and progress.
 
 use crate::render::numbers::{brief, duration, mebibytes};
+use crate::signals::{self, Signal};
+use crate::terminal;
 use hashlife::Monitor;
 use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// The exit status after a signal.
-pub const INTERRUPTED: u8 = 130;
+pub use crate::signals::INTERRUPTED;
 
 const TICK: Duration = Duration::from_millis(10);
 const PROGRESS_AFTER: Duration = Duration::from_millis(500);
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// Signals this close together are one: `timeout` signals both its child and its group.
-#[cfg(unix)]
 const ECHO: Duration = Duration::from_millis(30);
 
 /// Why a command was stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
-    Interrupt,
-    Terminate,
+    Signal,
     Timeout(Duration),
 }
 
 #[derive(Default)]
 struct State {
-    /// When the running command began.
+    /// When the latest command began.
     began: Option<Instant>,
-    /// A signal that has not been dealt with, and when it came.
-    signal: Option<(Cause, Instant)>,
+    running: bool,
+    /// A signal that has not been dealt with.
+    signal: Option<Signal>,
+    /// When someone first asked for that stop. To ask again is to quit.
+    asked: Option<Instant>,
     timed_out: bool,
     /// Work is under way that must finish even after a stop.
     shielded: bool,
@@ -38,6 +40,16 @@ struct State {
     /// When progress is next due; `None` once the command has written something.
     progress_due: Option<Instant>,
     progress_shown: bool,
+}
+
+impl State {
+    /// Notes a signal, and says whether the program must end at once.
+    fn receive(&mut self, signal: Signal, now: Instant) -> bool {
+        self.signal = self.signal.max(Some(signal));
+        // One hangup often comes twice, from the shell and from the kernel, and neither is impatience.
+        let is_repeated = signal != Signal::Hangup && now - *self.asked.get_or_insert(now) > ECHO;
+        self.waiting || is_repeated
+    }
 }
 
 #[derive(Clone)]
@@ -50,23 +62,11 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn start(monitor: Monitor, timeout: Option<Duration>, show_progress: bool) -> std::io::Result<Self> {
         let supervisor = Self { state: Arc::default(), monitor, timeout };
-        let thread = || std::thread::Builder::new().stack_size(256 << 10);
-        #[cfg(unix)]
-        {
-            use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-            // Caught, a file-size limit is an error of the save rather than the end of the run.
-            let (mut signals, this) =
-                (signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?, supervisor.clone());
-            thread().spawn(move || {
-                let stops = signals.forever().filter(|&signal| signal != SIGXFSZ);
-                stops.for_each(|signal| {
-                    this.on_signal(if signal == SIGINT { Cause::Interrupt } else { Cause::Terminate })
-                });
-            })?;
-        }
+        let this = supervisor.clone();
+        signals::listen(move |signal| this.on_signal(signal))?;
         if timeout.is_some() || show_progress {
             let this = supervisor.clone();
-            thread().spawn(move || {
+            std::thread::Builder::new().stack_size(256 << 10).spawn(move || {
                 loop {
                     std::thread::sleep(TICK);
                     this.on_tick(show_progress);
@@ -83,7 +83,10 @@ impl Supervisor {
     /// A command begins; false if a signal has come first.
     pub fn begin(&self) -> bool {
         let (mut state, now) = (self.state(), Instant::now());
-        (state.began, state.progress_due, state.timed_out) = (Some(now), Some(now + PROGRESS_AFTER), false);
+        state.began = Some(now);
+        state.running = true;
+        state.timed_out = false;
+        state.progress_due = Some(now + PROGRESS_AFTER);
         state.signal.is_none()
     }
 
@@ -91,15 +94,34 @@ impl Supervisor {
     pub fn end(&self) -> Option<Cause> {
         self.hide_progress();
         let mut state = self.state();
-        state.began = None;
+        state.running = false;
         self.monitor.resume();
-        state.signal.map(|signal| signal.0).or(self.timeout.filter(|_| state.timed_out).map(Cause::Timeout))
+        let timeout = self.timeout.filter(|_| state.timed_out);
+        state.signal.map(|_| Cause::Signal).or(timeout.map(Cause::Timeout))
     }
 
-    /// Forgets the signal that came, if any, and returns it.
-    pub fn take_signal(&self) -> Option<Cause> {
+    /// Why the latest command should be over by now, even if only its output is left to write.
+    pub fn overdue(&self) -> Option<Cause> {
+        let state = self.state();
+        let timeout = self.timeout.filter(|&timeout| state.began.is_some_and(|began| began.elapsed() >= timeout));
+        state.signal.map(|_| Cause::Signal).or(timeout.map(Cause::Timeout))
+    }
+
+    /// The signal that has come, if any.
+    pub fn signal(&self) -> Option<Signal> {
+        self.state().signal
+    }
+
+    /// Forgets a signal that was meant only for the command; false if the session must end too.
+    pub fn carry_on(&self) -> bool {
+        let mut state = self.state();
+        if state.signal.is_some_and(Signal::ends_session) {
+            return false;
+        }
+        state.signal = None;
+        state.asked = None;
         self.monitor.resume();
-        self.state().signal.take().map(|signal| signal.0)
+        true
     }
 
     /// Runs work that only a second signal can stop.
@@ -114,8 +136,8 @@ impl Supervisor {
     /// Runs a read that may block for ever.
     pub fn waiting<T>(&self, read: impl FnOnce() -> T) -> T {
         let mut state = self.state();
-        if state.signal.is_some() {
-            exit();
+        if let Some(signal) = state.signal {
+            exit(signal);
         }
         state.waiting = true;
         drop(state);
@@ -128,18 +150,18 @@ impl Supervisor {
     pub fn hide_progress(&self) {
         let mut state = self.state();
         state.progress_due = None;
-        if std::mem::take(&mut state.progress_shown) {
+        let was_shown = std::mem::take(&mut state.progress_shown);
+        drop(state);
+        if was_shown {
             _ = write!(std::io::stderr(), "\r\x1b[K");
         }
     }
 
-    #[cfg(unix)]
-    fn on_signal(&self, cause: Cause) {
+    fn on_signal(&self, signal: Signal) {
         let mut state = self.state();
-        if state.waiting || state.signal.is_some_and(|(_, first)| first.elapsed() > ECHO) {
-            exit();
+        if state.receive(signal, Instant::now()) {
+            exit(signal);
         }
-        state.signal.get_or_insert((cause, Instant::now()));
         if !state.shielded {
             self.monitor.stop();
         }
@@ -147,12 +169,13 @@ impl Supervisor {
 
     fn on_tick(&self, show_progress: bool) {
         let (mut state, now) = (self.state(), Instant::now());
-        let Some(elapsed) = state.began.map(|began| now - began) else { return };
+        let Some(elapsed) = state.began.filter(|_| state.running).map(|began| now - began) else { return };
         if !state.shielded && self.timeout.is_some_and(|timeout| elapsed >= timeout) {
             state.timed_out = true;
             self.monitor.stop();
         }
-        if show_progress && state.progress_due.is_some_and(|due| now >= due) {
+        // A write that blocked here would hold the lock, and keep every stop waiting.
+        if show_progress && state.progress_due.is_some_and(|due| now >= due) && terminal::takes_messages() {
             (state.progress_due, state.progress_shown) = (Some(now + PROGRESS_EVERY), true);
             let monitor = &self.monitor;
             let line = format!(
@@ -169,7 +192,39 @@ impl Supervisor {
     }
 }
 
-fn exit() -> ! {
-    crate::terminal::restore();
-    std::process::exit(INTERRUPTED.into())
+fn exit(signal: Signal) -> ! {
+    terminal::restore();
+    signal.exit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Signal::*, *};
+
+    /// Whether each of some signals, a second apart, ends the program at once.
+    fn quits<const N: usize>(signals: [Signal; N]) -> [bool; N] {
+        let (mut state, mut now) = (State::default(), Instant::now());
+        signals.map(|signal| {
+            now += Duration::from_secs(1);
+            state.receive(signal, now)
+        })
+    }
+
+    #[test]
+    fn asking_twice_quits_but_a_hangup_never_cuts_a_checkpoint_short() {
+        assert_eq!(quits([Keyboard, Keyboard]), [false, true]);
+        assert_eq!(quits([Terminate, Hangup, Hangup]), [false; 3]);
+        assert_eq!(quits([Hangup, Terminate, Terminate]), [false, false, true]);
+    }
+
+    #[test]
+    fn the_prompt_survives_ctrl_c_but_not_a_hangup_after_it() {
+        let monitor = hashlife::Universe::default().monitor();
+        let supervisor = Supervisor { state: Arc::default(), monitor: monitor.clone(), timeout: None };
+        supervisor.on_signal(Keyboard);
+        assert!(monitor.is_stopped() && supervisor.carry_on() && !monitor.is_stopped());
+        supervisor.on_signal(Keyboard);
+        supervisor.on_signal(Hangup);
+        assert!(!supervisor.carry_on());
+    }
 }

@@ -3,17 +3,18 @@
 mod complete;
 
 use crate::shell::{Failure, Input, Origin, Shell};
-use crate::supervisor::Cause;
+use crate::terminal;
 use complete::Helper;
 use rustyline::config::Behavior;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
-use std::io::IsTerminal;
+use std::fs::File;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// Runs until `quit`, the end of input, or SIGTERM. `earlier` is how the work asked for on the
+/// Runs until `quit`, the end of input, SIGTERM or a hangup. `earlier` is how the work asked for on the
 /// command line went, and when it `began`.
 pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) -> Result<(), Failure> {
     let at_terminal = std::io::stdin().is_terminal();
@@ -29,7 +30,7 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
         _ = editor.load_history(path);
     }
     if at_terminal {
-        crate::terminal::remember_modes();
+        terminal::remember_modes();
         shell.output.note(&format!(
             "hashlife {}. Try 'load acorn', 'step 10^6' and 'show'; 'help' lists the commands.",
             env!("CARGO_PKG_VERSION")
@@ -38,7 +39,7 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
 
     let (mut input, mut outcome, mut ended) = (Input::new(Origin::default()), earlier, false);
     loop {
-        if shell.supervisor.take_signal() == Some(Cause::Terminate) {
+        if !shell.supervisor.carry_on() {
             return outcome.and(Err(hashlife::Error::Stopped.into()));
         }
         match std::mem::replace(&mut outcome, Ok(())) {
@@ -56,7 +57,7 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
 
         editor.set_helper(Some(Helper::new(shell)));
         let prompt = if input.is_waiting() { "      ... " } else { "hashlife> " };
-        let line = shell.supervisor.waiting(|| editor.readline(if at_terminal { prompt } else { "" }));
+        let line = shell.supervisor.waiting(|| read_line(&mut editor, at_terminal.then_some(prompt)));
         began = Instant::now();
         match line {
             Ok(line) => {
@@ -73,6 +74,20 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
             }
             Err(error) => return Err(broken(error)),
         }
+    }
+}
+
+fn read_line(editor: &mut Editor<Helper, FileHistory>, prompt: Option<&str>) -> Result<String, ReadlineError> {
+    match prompt {
+        // On a dumb terminal the editor would write the prompt among the results.
+        Some(prompt) if terminal::is_dumb() => {
+            _ = match File::options().write(true).open(if cfg!(windows) { "CONOUT$" } else { "/dev/tty" }) {
+                Ok(mut terminal) => terminal.write_all(prompt.as_bytes()),
+                Err(_) => std::io::stderr().write_all(prompt.as_bytes()),
+            };
+            editor.readline("")
+        }
+        prompt => editor.readline(prompt.unwrap_or_default()),
     }
 }
 
