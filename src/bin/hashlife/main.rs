@@ -3,6 +3,7 @@
 #[path = "../../atomic.rs"]
 mod atomic;
 mod cli;
+mod outlet;
 mod render;
 mod repl;
 mod shell;
@@ -15,6 +16,7 @@ use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use cli::{Cli, Script};
 use hashlife::Universe;
+use outlet::{Outlet, Results};
 use shell::{Failure, Input, Origin, Output, Settings, Shell};
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -65,7 +67,9 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     };
     let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
         .map_err(|error| format!("cannot start a thread: {error}"))?;
-    let output = Output::new(Box::new(io::stdout()), Box::new(io::stderr()), supervisor.clone(), cli.json, colour);
+    let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
+    let messages = Outlet::new(io::stderr(), supervisor.clone());
+    let output = Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, colour);
     let (rule, warning) = cli.rule.clone().unzip();
     if let Some(warning) = warning.flatten() {
         warn_of_flag(&warning.to_string(), cli.json, colour);
