@@ -7,10 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// Writes a new file beside `path` and, once that is safely on disk, renames it over `path`.
-pub(crate) fn replace_file<T, E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&File) -> Result<T, E>,
-) -> Result<T, E> {
+pub fn replace_file<T, E: From<io::Error>>(path: &Path, write: impl FnOnce(&File) -> Result<T, E>) -> Result<T, E> {
     let Some(replacement) = Replacement::begin(path)? else {
         return write(&File::options().write(true).open(path)?);
     };
@@ -20,7 +17,6 @@ pub(crate) fn replace_file<T, E: From<io::Error>>(
 }
 
 /// Fails as a save to `path` would for a missing folder or permission, and changes nothing.
-#[allow(dead_code, reason = "only the program calls it")]
 pub fn check_writable(path: &Path) -> io::Result<()> {
     Replacement::begin(path).map(drop)
 }

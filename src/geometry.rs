@@ -44,6 +44,13 @@ impl Rect {
         self.width.is_zero() || self.height.is_zero()
     }
 
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let (x, y) = ((&self.x).min(&other.x).clone(), (&self.y).min(&other.y).clone());
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
+    }
+
     /// The most bits in any coordinate of its edges.
     pub(crate) fn bits(&self) -> u64 {
         self.x.bits().max(self.y.bits()).max(self.right().bits()).max(self.bottom().bits())
@@ -78,6 +85,18 @@ pub enum Transform {
 }
 
 impl Transform {
+    /// Each with the name that commands give it.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("rcw", Self::RotateCw),
+        ("rccw", Self::RotateCcw),
+        ("rot180", Self::Rotate180),
+        ("flip_x", Self::FlipX),
+        ("flip_y", Self::FlipY),
+        ("swap_xy", Self::SwapXy),
+        ("swap_xy_flip", Self::SwapXyFlip),
+        ("identity", Self::Identity),
+    ];
+
     pub(crate) const ALL: [Self; 8] = [
         Self::Identity,
         Self::RotateCw,

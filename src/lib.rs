@@ -19,6 +19,7 @@
 mod analysis;
 mod atomic;
 mod bounded;
+pub mod builtin;
 mod error;
 mod format;
 mod geometry;
@@ -28,8 +29,10 @@ pub mod limits;
 mod monitor;
 mod options;
 mod pattern;
+pub mod picture;
 pub mod reference;
 mod rule;
+mod series;
 mod space;
 mod step;
 #[allow(unsafe_code)]
@@ -39,6 +42,7 @@ mod universe;
 mod warning;
 
 pub use analysis::{Census, CensusEntry, Matches, Period};
+pub use atomic::{check_writable, replace_file};
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;
 pub use geometry::{Rect, Transform};
@@ -48,6 +52,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use options::{Algorithm, Options};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
+pub use series::Spacing;
 pub use space::{PasteMode, ReadOptions, Reservation, Space, Stats};
 pub use universe::Universe;
 pub use warning::Warning;

@@ -131,6 +131,64 @@ fn history_goes_back_and_forth() {
 }
 
 #[test]
+fn a_failed_transaction_puts_back_the_pattern_and_its_history() {
+    let mut universe = builtin("glider");
+    universe.step(1u32).unwrap();
+    let before = universe.snapshot();
+    let failed = universe.transaction(|universe| {
+        universe.set(9, 9, true).unwrap();
+        assert!(universe.undo() && universe.undo());
+        Err::<(), ()>(())
+    });
+    assert!(failed.is_err() && universe.snapshot() == before && *universe.generation() == 1u32.into());
+
+    let outer = universe.transaction(|universe| {
+        universe.set(9, 9, true)?;
+        assert!(universe.transaction(|inner| inner.set(20, 20, true).and_then(|()| inner.goto(0u32))).is_err());
+        universe.set(30, 30, true)
+    });
+    assert!(outer.is_ok() && universe.get(9, 9) && !universe.get(20, 20) && universe.get(30, 30));
+    assert!(universe.undo() && universe.snapshot() == before);
+    assert!(universe.undo() && *universe.generation() == 0u32.into());
+}
+
+#[test]
+fn undo_can_be_turned_off() {
+    let mut universe = builtin("glider");
+    universe.set_undo_depth(0);
+    universe.step(8u32).unwrap();
+    assert!(!universe.undo());
+    universe.goto(4u32).unwrap();
+    assert_eq!(universe.bounding_box(), Some(Rect::new(1, 1, 3u32, 3u32)));
+}
+
+#[test]
+fn patterns_are_values_of_their_own_space() {
+    let (mut space, mut other) = (hashlife::Space::default(), hashlife::Space::default());
+    let row = [(-1, 0), (0, 0), (1, 0)];
+    let blinker = space.draw(Rule::default(), row).unwrap();
+    let [turned, back] = [1u32, 2].map(|generations| space.step(&blinker, generations).unwrap());
+    assert_eq!(turned, space.draw(Rule::default(), row.map(|(x, y)| (y, x))).unwrap());
+    assert!(back == blinker && turned != blinker);
+    assert_eq!((blinker.generation(), back.generation()), (&0u32.into(), &2u32.into()));
+    assert_ne!(space.with_rule(&blinker, "HighLife".parse().unwrap()).unwrap(), blinker);
+    assert_ne!(other.draw(Rule::default(), row).unwrap(), blinker);
+    assert!(matches!(other.population(&blinker), Err(Error::Invalid(_))));
+    assert!(matches!(space.draw("Life:P2,2".parse().unwrap(), row), Err(Error::OutsideGrid(_))));
+}
+
+#[test]
+fn an_animation_starts_at_the_present_or_changes_nothing() {
+    let mut universe = builtin("glider");
+    universe.step(5u32).unwrap();
+    assert!(universe.write_gif(3, &2u32.into(), &mut [0; 1000][..]).is_err());
+    assert_eq!(*universe.generation(), 5u32.into());
+    universe.write_gif(3, &2u32.into(), Vec::new()).unwrap();
+    assert_eq!(*universe.generation(), 9u32.into());
+    assert!(universe.undo() && *universe.generation() == 5u32.into());
+}
+
+#[test]
 fn history_gives_way_before_a_step_fails() {
     let mut options = Options::default();
     options.memory = 2 << 20;

@@ -103,7 +103,6 @@ fn far_matches_are_listed_in_json() {
     let (result, _) = within_limit(&["--json"], &format!("pattern {rows}!; shift 2^30000 2^30000; find block"));
     let result: serde_json::Value = serde_json::from_str(&result).unwrap();
     assert_eq!(result["count"], "1600");
-    // So far out, the list is cut short to fit in memory.
-    assert!(result["matches"].as_array().unwrap().len() > 1000);
+    assert_eq!(result["matches"].as_array().unwrap().len(), 1600);
     assert_eq!(result["matches"][0]["x"], common::power(2, 30000).to_string());
 }

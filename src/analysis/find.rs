@@ -29,8 +29,7 @@ pub struct Matches {
 
 impl Space {
     /// Finds the copies of an object that no other live cell touches, in each orientation that
-    /// the rule allows and, if it cycles, in each phase. At most `listed` of them are listed, or
-    /// fewer if their coordinates would take over an eighth of the memory.
+    /// the rule allows and, if it cycles, in each phase. At most `listed` of them are listed.
     ///
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
@@ -50,10 +49,8 @@ impl Space {
             self.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), &grid)))?;
 
         let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
-        // Each box listed has two coordinates, and the first of two shapes are listed at a time.
+        let mut room = self.reserve(0)?;
         let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
-        let listed = listed.min(self.store.monitor.limit() / 8 / box_bytes).max(listed.min(1));
-        let _room = self.reserve(2 * box_bytes * listed.min(1 << 16))?;
         for shape in self.shapes(object, pattern)? {
             let shape = self.sought_cells(&shape)?;
             let (_, (right, bottom)) = corners(shape.iter().copied());
@@ -66,6 +63,9 @@ impl Space {
                 torus.map_or(Ok(places), |grid| torus::cropped(store, places, &grid))
             })?;
             matches.count += self.with_room(|store| tree::population(store, places.tree()))?;
+            // The first of this shape are listed beside the first of those before it.
+            let boxes = usize::try_from(&matches.count).unwrap_or(usize::MAX).min(listed.saturating_mul(2));
+            self.resize(&mut room, boxes.saturating_mul(box_bytes))?;
             matches.first.extend(self.with_room(|store| {
                 let mut first = Vec::new();
                 let scan = tree::for_each_cell(store, places.tree(), |x, y| {

@@ -9,6 +9,8 @@ use crate::space::Space;
 use crate::tree;
 use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The most single steps that a search takes before it turns to long ones.
@@ -29,6 +31,24 @@ pub struct Period {
     pub dx: BigInt,
     /// The shift downwards.
     pub dy: BigInt,
+}
+
+impl Period {
+    /// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`. `None` if it stays.
+    pub fn speed(&self) -> Option<String> {
+        let (dx, dy) = (self.dx.magnitude(), self.dy.magnitude());
+        let (far, near) = (dx.max(dy), dx.min(dy));
+        if !near.is_zero() && near != far {
+            return Some(format!("({far},{near})c/{}", self.period));
+        }
+        let common = far.gcd(&self.period.into());
+        let unless_one =
+            |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
+        let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
+        (!far.is_zero()).then(|| {
+            format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(self.period / &common, "/"))
+        })
+    }
 }
 
 impl Space {

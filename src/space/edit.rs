@@ -24,6 +24,12 @@ pub enum PasteMode {
     Copy,
 }
 
+impl PasteMode {
+    /// Each with the name that commands give it, the default first.
+    pub const NAMES: &[(&str, Self)] =
+        &[("or", Self::Or), ("xor", Self::Xor), ("and", Self::And), ("copy", Self::Copy)];
+}
+
 /// Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
 impl Space {
     /// The same cells under another rule.

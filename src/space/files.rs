@@ -74,7 +74,7 @@ impl Space {
         }
         let warning =
             write_buffered(&pattern.document(&self.store), format, out).map_err(|fault| self.explain(fault))?;
-        self.warnings.extend(warning);
+        warning.into_iter().for_each(|warning| self.warn(warning));
         Ok(())
     }
 
@@ -107,7 +107,7 @@ impl Space {
                 Ok(warning)
             })
         })?;
-        self.warnings.extend(warning);
+        warning.into_iter().for_each(|warning| self.warn(warning));
         Ok(())
     }
 

@@ -230,6 +230,13 @@ impl Universe {
         Ok(settled)
     }
 
+    /// Writes an animation from the present on, as [`Space::write_gif`] does, and stays at its last frame.
+    pub fn write_gif(&mut self, frames: u64, stride: &BigUint, out: impl Write) -> Result<(), Error> {
+        let last = self.ask_for_output(out, |space, now, out| space.write_gif(now, frames, stride, out))?;
+        self.commit(Change::Step, last);
+        Ok(())
+    }
+
     /// Steps by `generations` if the [set stepper](crate::reference::CellSet) agrees cell for
     /// cell. If it does not, which is a bug in this library, it returns false and stays.
     pub fn verify(&mut self, generations: u64) -> Result<bool, Error> {

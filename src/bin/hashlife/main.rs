@@ -1,7 +1,5 @@
 //! The `hashlife` program: a prompt, and a runner of command files.
 
-#[path = "../../atomic.rs"]
-mod atomic;
 mod cli;
 mod outlet;
 mod render;

@@ -1,7 +1,8 @@
 //! A part of the universe, drawn in characters.
 
+use super::braille;
 use super::numbers::{brief, brief_signed};
-use super::{braille, pixel_size, zoom_to_fit};
+use hashlife::picture::{pixel_size, zoom_to_fit};
 use hashlife::{BigInt, BigUint, Error, Rect, Universe, limits};
 
 /// The scales that show single cells, closer than Braille's one dot for each (scale 0). At a
@@ -93,7 +94,7 @@ impl View {
     }
 
     pub fn draw(&self, universe: &mut Universe) -> Result<Vec<String>, Error> {
-        let (width, height) = pixel_size(&self.rect, self.zoom_level());
+        let (width, height) = pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it");
         let pixels = universe.densities(&self.rect, self.zoom_level(), width, height)?;
         let dot = |x: usize, y: usize| x < width && y < height && pixels[y * width + x] > 0.0;
         let line = |y: usize| -> String {

@@ -1,6 +1,7 @@
 //! Tab completion, led by the names of the arguments in the command table.
 
-use crate::shell::{MODES, Shell, TABLE, TRANSFORMS, builtins, expand_home};
+use crate::shell::{Shell, TABLE, expand_home};
+use hashlife::{PasteMode, Transform, builtin};
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
 
@@ -31,13 +32,15 @@ impl Helper {
                 TABLE.find(name).and_then(|command| command.signature.slots().nth(arguments.len())).unwrap_or("EXPR")
             }
         };
-        let (stored, modes) = (self.stored.iter().map(String::as_str), MODES.iter().map(|mode| mode.0));
+        let (stored, modes) = (self.stored.iter().map(String::as_str), PasteMode::NAMES.iter().map(|mode| mode.0));
         let names: Vec<&str> = match slot {
             "COMMAND" => TABLE.names().collect(),
-            "PATTERN" => builtins::names().collect(),
-            "SOURCE" => stored.chain(builtins::names()).collect(),
+            "PATTERN" => builtin::names().collect(),
+            "SOURCE" => stored.chain(builtin::names()).collect(),
             "NAME" => stored.collect(),
-            "T" => TRANSFORMS.iter().map(|transform| transform.0).chain(modes.filter(|_| words.len() > 1)).collect(),
+            "T" => {
+                Transform::NAMES.iter().map(|transform| transform.0).chain(modes.filter(|_| words.len() > 1)).collect()
+            }
             "MODE" => modes.collect(),
             "RULE" => vec!["Life", "HighLife", "Seeds", "DayAndNight"],
             "FILE" | "TEXT" => Vec::new(),

@@ -11,7 +11,6 @@
 //! 5. `runner`: reads lines, looks their commands up, and steers blocks and command files.
 
 mod args;
-pub mod builtins;
 mod command;
 mod commands;
 mod language;
@@ -23,7 +22,6 @@ mod table;
 mod variables;
 
 pub use args::expand_home;
-pub use commands::edit::{MODES, TRANSFORMS};
 pub use language::{Failure, Origin};
 pub use output::Output;
 pub use runner::Input;

@@ -1,9 +1,8 @@
 //! Asking what a pattern is, and what it becomes.
 
 use super::{Args, Failure, Outcome, Shell, files, query};
-use hashlife::{BigUint, CensusEntry, Period};
-use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use hashlife::{BigUint, CensusEntry, Period, Rect};
+use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 /// The generations after which an analysis is undecided, unless told otherwise.
@@ -31,28 +30,13 @@ pub fn period(shell: &mut Shell, args: &mut Args) -> Outcome {
         );
     };
     let Period { period, dx, dy, .. } = &found;
-    let speed = speed(&found);
+    let speed = found.speed();
     let plain = match &speed {
         Some(speed) => format!("period {period}, moving ({dx}, {dy}): {speed}"),
         None if shell.universe.bounding_box().is_none() => "period 1: empty".into(),
         None => format!("period {period}: {}", if *period == 1 { "a still life" } else { "an oscillator" }),
     };
     shell.answer(plain, json!({ "decided": true, "period": period.to_string(), "dx": dx.to_string(), "dy": dy.to_string(), "speed": speed }))
-}
-
-/// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
-fn speed(found: &Period) -> Option<String> {
-    let (dx, dy) = (found.dx.magnitude(), found.dy.magnitude());
-    let (far, near) = (dx.max(dy), dx.min(dy));
-    if !near.is_zero() && near != far {
-        return Some(format!("({far},{near})c/{}", found.period));
-    }
-    let common = far.gcd(&found.period.into());
-    let unless_one =
-        |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
-    let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
-    (!far.is_zero())
-        .then(|| format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(found.period / &common, "/")))
 }
 
 pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -105,9 +89,18 @@ pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
     let object = files::source(shell, args)?;
-    let found = shell.universe.find(&object, if shell.output.json { LISTED.0 } else { LISTED.1 })?;
+    let listed = if shell.output.json { LISTED.0 } else { LISTED.1 };
+    // Far out, so many coordinates might not fit in memory, so they are held as offsets.
+    let far_out = shell.universe.bounding_box().filter(|bounds| bounds.x.bits().max(bounds.y.bits()) > 64);
+    let origin = far_out.filter(|_| !shell.universe.rule().has_grid()).map(|bounds| (bounds.x, bounds.y));
+    let (left, top) = origin.unwrap_or_default();
+    let found = shell.universe.ask(|space, now| {
+        let near = space.shift(now, -&left, -&top)?;
+        space.find(&near, &object, listed)
+    })?;
+    let boxes = found.first.iter().map(|rect| Rect { x: &rect.x + &left, y: &rect.y + &top, ..rect.clone() });
     if shell.output.json {
-        let matches = found.first.iter().map(|rect| query::rect_keys(Some(rect)));
+        let matches = boxes.map(|rect| query::rect_keys(Some(&rect)));
         return shell.answer_list(json!({ "count": found.count.to_string(), "matches": null }), "matches", matches);
     }
     let heading = match (&found.count, found.first.len()) {
@@ -115,5 +108,5 @@ pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
         (count, listed) if *count == listed.into() => format!("{count} found (x y width height):"),
         (count, listed) => format!("{count} found; the first {listed} (x y width height):"),
     };
-    shell.answer_lines([heading].into_iter().chain(found.first.iter().map(ToString::to_string)))
+    shell.answer_lines([heading].into_iter().chain(boxes.map(|rect| rect.to_string())))
 }

@@ -3,20 +3,6 @@
 use super::{Args, Failure, Outcome, Shell, files};
 use hashlife::{PasteMode, Rule, Transform};
 
-pub const TRANSFORMS: &[(&str, Transform)] = &[
-    ("rcw", Transform::RotateCw),
-    ("rccw", Transform::RotateCcw),
-    ("rot180", Transform::Rotate180),
-    ("flip_x", Transform::FlipX),
-    ("flip_y", Transform::FlipY),
-    ("swap_xy", Transform::SwapXy),
-    ("swap_xy_flip", Transform::SwapXyFlip),
-    ("identity", Transform::Identity),
-];
-
-pub const MODES: &[(&str, PasteMode)] =
-    &[("or", PasteMode::Or), ("xor", PasteMode::Xor), ("and", PasteMode::And), ("copy", PasteMode::Copy)];
-
 pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(text) = args.optional(|args| args.text(shell))? else {
         let rule = shell.universe.rule().to_string();
@@ -58,18 +44,19 @@ pub fn shift(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn transform(shell: &mut Shell, args: &mut Args) -> Outcome {
-    Ok(shell.universe.transform(args.choice(TRANSFORMS)?)?)
+    Ok(shell.universe.transform(args.choice(Transform::NAMES)?)?)
 }
 
 pub fn paste(shell: &mut Shell, args: &mut Args) -> Outcome {
     let source = files::source(shell, args)?;
     let (x, y) = args.point(shell)?;
-    let (transform, mode) = (args.take(TRANSFORMS), args.take(MODES));
-    let transform = transform.or_else(|| args.take(TRANSFORMS));
+    let (transform, mode) = (args.take(Transform::NAMES), args.take(PasteMode::NAMES));
+    let transform = transform.or_else(|| args.take(Transform::NAMES));
     if !args.is_empty() {
-        let transforms = TRANSFORMS.iter().map(|choice| choice.0).filter(|_| transform.is_none());
-        return args
-            .unexpected(transforms.chain(MODES.iter().map(|choice| choice.0).filter(|_| mode.is_none())).collect());
+        let transforms = Transform::NAMES.iter().map(|choice| choice.0).filter(|_| transform.is_none());
+        return args.unexpected(
+            transforms.chain(PasteMode::NAMES.iter().map(|choice| choice.0).filter(|_| mode.is_none())).collect(),
+        );
     }
     Ok(shell.universe.paste(&source, x, y, transform.unwrap_or(Transform::Identity), mode.unwrap_or_default())?)
 }

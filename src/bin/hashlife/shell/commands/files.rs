@@ -2,9 +2,9 @@
 
 use super::{Args, Failure, Outcome, Shell};
 use crate::shell::args::{expand_home, locate};
-use crate::shell::builtins;
 use crate::shell::language::suggestion;
 use crate::stoppable::Stoppable;
+use hashlife::builtin;
 use hashlife::{Error, Pattern, ReadOptions, Rule};
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,7 +22,7 @@ pub fn load_named(shell: &mut Shell, name: &Path, folder: Option<&Path>) -> Outc
 
 pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
     let text = args.word()?;
-    if builtins::find(&text).is_some() {
+    if builtin::find(&text).is_some() {
         return args.refuse(format!("'pattern' takes RLE or an apgcode; try 'load {text}'"));
     }
     load_text(shell, &text).map_err(|failure| args.blame(failure))
@@ -63,7 +63,7 @@ fn read_named(
     let action = format!("load {}", if text == "-" { "standard input" } else { &text });
     let is_apgcode =
         ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix)) && text.contains('_') && !text.contains('.');
-    let inline = builtins::find(&text).or(is_apgcode.then_some(&text));
+    let inline = builtin::find(&text).or(is_apgcode.then_some(&text));
     let input: Box<dyn Read> =
         match inline.filter(|_| !path.is_file()) {
             _ if text == "-" => Box::new(Stoppable::new(io::stdin(), shell.universe.monitor())),
@@ -72,7 +72,7 @@ fn read_named(
                 |cause| match cause.kind() {
                     io::ErrorKind::NotFound => Failure::new(format!(
                         "there is no file or built-in pattern '{text}'{}",
-                        suggestion(&text, builtins::names().chain(shell.stored_names()))
+                        suggestion(&text, builtin::names().chain(shell.stored_names()))
                     )),
                     _ => Failure::during(&action, cause),
                 },

@@ -1,10 +1,9 @@
 //! What the program can say about itself.
 
-use super::edit::{MODES, TRANSFORMS};
 use super::{Args, Outcome, Shell};
-use crate::shell::builtins;
 use crate::shell::command::Table;
 use crate::shell::language::suggestion;
+use hashlife::{PasteMode, Transform, builtin};
 use serde_json::json;
 
 const NUMBERS: &str = "Numbers are exact: 10^100, 1e9, 1_000_000, 48*(121^10-1), or with variables,\npopulation, generation, width and height.";
@@ -42,10 +41,10 @@ fn explain(slot: &str) -> Option<String> {
         "RECT" => "RECT is X Y WIDTH HEIGHT; x grows rightwards and y downwards.".into(),
         "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, apgcodes and JSON boards.".into(),
         "SOURCE" => "SOURCE is a stored name, a file, a built-in pattern or an apgcode.".into(),
-        "T" => format!("T is one of {}.", TRANSFORMS.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
+        "T" => format!("T is one of {}.", Transform::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
         "MODE" => format!(
             "MODE is one of {}; the first is the default.",
-            MODES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")
+            PasteMode::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")
         ),
         "LIMIT" => "Past LIMIT generations (default 10^6) the answer is 'undecided'.".into(),
         "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64.".into(),
@@ -58,7 +57,8 @@ fn explain(slot: &str) -> Option<String> {
 }
 
 pub fn patterns(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let rows = builtins::PATTERNS.iter().map(|&(name, rle)| {
+    let rows = builtin::names().map(|name| {
+        let rle = builtin::find(name).unwrap_or_default();
         let field = |mark: &str| rle.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default();
         let (about, author) = (field("#C "), field("#O "));
         (format!("{name:17}{about} ({author})"), json!({ "name": name, "about": about, "author": author }))

@@ -2,8 +2,9 @@
 
 use super::pictures::{picture_path, write_file};
 use super::{Args, Failure, Outcome, Shell};
-use crate::render::{self, plot::Plot};
-use hashlife::{BigUint, Universe};
+use crate::render;
+use hashlife::picture::Plot;
+use hashlife::{BigUint, Spacing, Universe};
 use serde_json::json;
 
 /// The most points in a plot.
@@ -14,8 +15,7 @@ const POINT_BITS: u64 = 8 << 23;
 /// `COUNT by N` or `COUNT times N`.
 struct Schedule {
     count: u64,
-    multiplies: bool,
-    amount: BigUint,
+    spacing: Spacing,
 }
 
 impl Schedule {
@@ -29,17 +29,13 @@ impl Schedule {
         if multiplies && amount == BigUint::ZERO {
             return args.refuse("the generation cannot be multiplied by 0");
         }
-        Ok(Self { count, multiplies, amount })
+        Ok(Self { count, spacing: if multiplies { Spacing::Times(amount) } else { Spacing::By(amount) } })
     }
 
     /// Calls `visit` now and at each later generation, and stays at the last.
     fn run(&self, universe: &mut Universe, mut visit: impl FnMut(&mut Universe) -> Outcome) -> Outcome {
-        for row in 0..self.count {
-            let now = universe.generation();
-            let next = if self.multiplies { (now * &self.amount).max(1u32.into()) } else { now + &self.amount };
-            if row > 0 {
-                universe.goto(next)?;
-            }
+        for (_, generation) in (0..self.count).zip(self.spacing.starting_at(universe.generation())) {
+            universe.goto(generation)?;
             visit(universe)?;
         }
         Ok(())
@@ -88,11 +84,10 @@ pub fn plot(shell: &mut Shell, args: &mut Args) -> Outcome {
             points.push(point);
             Ok(())
         })?;
-        let plot = Plot::new(&points, schedule.multiplies);
+        let plot = Plot::new(&points, matches!(schedule.spacing, Spacing::Times(_)));
         match &path {
-            Some(path) => write_file(path, |file| Ok(file.write_all(render::svg::chart(&plot, &title).as_bytes())?))
-                .map(|()| None),
-            None => Ok(Some(plot.text(render::terminal_size()))),
+            Some(path) => write_file(path, |file| Ok(file.write_all(plot.svg(&title).as_bytes())?)).map(|()| None),
+            None => Ok(Some(render::plot::text(&plot, render::terminal_size()))),
         }
     })?;
     drawn.map_or(Ok(()), |text| shell.answer_text(&text))

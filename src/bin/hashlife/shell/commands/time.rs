@@ -1,7 +1,7 @@
 //! Moving through generations, with checkpoints, and through the history.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::atomic::check_writable;
+use hashlife::check_writable;
 use hashlife::{BigUint, Error, Format, Universe};
 use std::path::Path;
 

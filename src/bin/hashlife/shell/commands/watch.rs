@@ -1,6 +1,6 @@
 //! The full-screen animation.
 
-use super::{Args, Failure, Outcome, Shell, pictures};
+use super::{Args, Failure, Outcome, Shell};
 use crate::render::numbers::brief;
 use crate::render::{self, text::View};
 use crate::terminal::FullScreen;
@@ -93,12 +93,14 @@ struct Player {
 impl Player {
     /// Runs until it is stopped.
     fn play(&mut self, universe: &mut Universe, keys: &Receiver<KeyCode>) -> Result<(), Error> {
-        self.fit(universe);
+        self.fit(universe)?;
         loop {
             let due = Instant::now() + FRAME;
             self.view.resize(size());
-            if self.following && pictures::extent(universe).is_some_and(|extent| !self.view.contains(&extent)) {
-                self.fit(universe);
+            if self.following
+                && universe.ask(|space, now| space.extent(now))?.is_some_and(|extent| !self.view.contains(&extent))
+            {
+                self.fit(universe)?;
             }
             self.draw(universe)?;
             while let Ok(key) = keys.recv_timeout(due.saturating_duration_since(Instant::now())) {
@@ -110,11 +112,12 @@ impl Player {
         }
     }
 
-    fn fit(&mut self, universe: &Universe) {
+    fn fit(&mut self, universe: &mut Universe) -> Result<(), Error> {
         self.following = true;
-        if let Some(extent) = pictures::extent(universe) {
+        if let Some(extent) = universe.ask(|space, now| space.extent(now))? {
             self.view = View::filling(extent, size());
         }
+        Ok(())
     }
 
     fn press(&mut self, key: KeyCode, universe: &mut Universe) -> Result<(), Error> {
@@ -137,7 +140,7 @@ impl Player {
         }
         self.following &= self.view == before;
         if key == KeyCode::Char('f') {
-            self.fit(universe);
+            self.fit(universe)?;
         }
         Ok(())
     }

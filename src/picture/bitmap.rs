@@ -1,7 +1,10 @@
-//! A part of the universe as a PNG, or as the frames of a GIF.
+//! A part of a pattern as a PNG, or as the frames of a GIF.
 
 use super::{pixel_size, zoom_to_fit};
-use hashlife::{Error, Rect, Universe};
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::space::Space;
 use std::io::{self, Write};
 
 /// The colours of empty space and of the densest pixel; the palette runs between them.
@@ -13,9 +16,11 @@ const LARGEST_CELL: usize = 16;
 /// Hundredths of a second.
 const FRAME_TIME: u16 = 8;
 
-pub struct Picture {
+pub(super) struct Picture {
     rect: Rect,
     zoom: u32,
+    /// The squares of 2^`zoom` cells across and down.
+    squares: (usize, usize),
     /// Pixels a cell, when not zoomed out.
     enlargement: usize,
 }
@@ -24,19 +29,19 @@ impl Picture {
     /// `rect`, with no side longer than `longest` pixels.
     pub fn fitting(rect: Rect, longest: usize) -> Self {
         let zoom = zoom_to_fit(&rect, (longest, longest));
-        let (width, height) = pixel_size(&rect, zoom);
-        Self { rect, zoom, enlargement: (longest / width.max(height)).min(LARGEST_CELL) }
+        let (width, height) = pixel_size(&rect, zoom).expect("the zoom fits it");
+        Self { rect, zoom, squares: (width, height), enlargement: (longest / width.max(height)).min(LARGEST_CELL) }
     }
 
     fn size(&self) -> (usize, usize) {
-        let (width, height) = pixel_size(&self.rect, self.zoom);
+        let (width, height) = self.squares;
         (width * self.enlargement, height * self.enlargement)
     }
 
     /// Each pixel's place in the palette.
-    fn shades(&self, universe: &mut Universe) -> Result<Vec<u8>, Error> {
-        let (across, down) = pixel_size(&self.rect, self.zoom);
-        let densities = universe.densities(&self.rect, self.zoom, across, down)?;
+    fn shades(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<u8>, Error> {
+        let (across, down) = self.squares;
+        let densities = space.densities(pattern, &self.rect, self.zoom, across, down)?;
         let densest = densities.iter().copied().fold(0.0, f32::max);
         let (scale, (width, height)) = (self.enlargement, self.size());
         let shade = |x: usize, y: usize| {
@@ -51,8 +56,8 @@ impl Picture {
         Ok((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| shade(x, y)).collect())
     }
 
-    pub fn write_png(&self, universe: &mut Universe, out: &mut dyn Write) -> Result<(), Error> {
-        let (shades, (width, height)) = (self.shades(universe)?, self.size());
+    pub fn write_png(&self, space: &mut Space, pattern: &Pattern, out: &mut dyn Write) -> Result<(), Error> {
+        let (shades, (width, height)) = (self.shades(space, pattern)?, self.size());
         let mut encoder = png::Encoder::new(out, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
@@ -72,7 +77,7 @@ fn palette() -> Vec<u8> {
 }
 
 /// A GIF that loops.
-pub struct Animation<'a> {
+pub(super) struct Animation<'a> {
     picture: Picture,
     encoder: gif::Encoder<&'a mut dyn Write>,
 }
@@ -85,10 +90,10 @@ impl<'a> Animation<'a> {
         Ok(Self { picture, encoder })
     }
 
-    pub fn add_frame(&mut self, universe: &mut Universe) -> Result<(), Error> {
+    pub fn add_frame(&mut self, space: &mut Space, pattern: &Pattern) -> Result<(), Error> {
         let (width, height) = self.picture.size();
         let mut frame =
-            gif::Frame::from_indexed_pixels(width as u16, height as u16, self.picture.shades(universe)?, None);
+            gif::Frame::from_indexed_pixels(width as u16, height as u16, self.picture.shades(space, pattern)?, None);
         frame.delay = FRAME_TIME;
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
     }

@@ -1,4 +1,4 @@
-//! The patterns in `patterns/`, built into the program.
+//! Well-known patterns, by name. Each is RLE that names its discoverer.
 
 macro_rules! patterns {
     ($($name:literal),* $(,)?) => {
@@ -7,7 +7,7 @@ macro_rules! patterns {
 }
 
 /// Each pattern's name and RLE.
-pub const PATTERNS: &[(&str, &str)] = patterns![
+const PATTERNS: &[(&str, &str)] = patterns![
     "block",
     "beehive",
     "eater",
@@ -30,10 +30,12 @@ pub const PATTERNS: &[(&str, &str)] = patterns![
     "infinite-growth",
 ];
 
+/// The name of each.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     PATTERNS.iter().map(|pattern| pattern.0)
 }
 
+/// The RLE of the pattern of this name, in any letter case.
 pub fn find(name: &str) -> Option<&'static str> {
     PATTERNS.iter().find(|pattern| pattern.0.eq_ignore_ascii_case(name)).map(|pattern| pattern.1)
 }
