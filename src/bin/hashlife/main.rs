@@ -67,17 +67,18 @@ fn start(cli: &Cli) -> Result<Shell, String> {
         .map_err(|error| format!("cannot start a thread: {error}"))?;
     let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
     let messages = Outlet::new(io::stderr(), supervisor.clone());
-    let output = Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, colour);
+    let mut output = Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, colour);
     let (rule, warning) = cli.rule.clone().unzip();
     if let Some(warning) = warning.flatten() {
-        warn_of_flag(&warning.to_string(), cli.json, colour);
+        output.warn(&warning.to_string());
     }
     let settings =
         Settings { rule, checkpoint: cli.checkpoint.clone(), checkpoint_every: cli.checkpoint_every, memory };
     let mut shell = Shell::new(universe, output, supervisor, settings);
     for definition in &cli.define {
         if let Err(Failure::Problem(problem)) = shell.assign(definition, 0..definition.len(), true) {
-            return Err(format!("invalid value '{definition}' for '--define <NAME=EXPR>': {}", problem.message));
+            let message = format!("invalid value '{definition}' for '--define <NAME=EXPR>': {}", problem.message);
+            return Err(message.replace(char::is_control, " "));
         }
     }
     Ok(shell)
@@ -91,13 +92,6 @@ fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
         // Not locked, as `load -` would then wait for ever.
         Script::Stdin => named("<stdin>").run(shell, io::BufReader::new(io::stdin())),
     })
-}
-
-/// A warning that belongs to no command.
-fn warn_of_flag(text: &str, json: bool, colour: bool) {
-    let label = if colour { "\x1b[1;33mwarning\x1b[0m" } else { "warning" };
-    let line = if json { serde_json::json!({ "warning": text }).to_string() } else { format!("{label}: {text}") };
-    _ = writeln!(io::stderr(), "{line}");
 }
 
 /// Exits with status 2, or with 0 after `--help` and `--version`.

@@ -66,7 +66,7 @@ impl Output {
         self.message(json!({ "status": text }), self.styled("2", &printable(text)));
     }
 
-    pub(super) fn warn(&mut self, text: &str) {
+    pub fn warn(&mut self, text: &str) {
         self.message(
             json!({ "command": self.command, "warning": text }),
             format!("{}: {}", self.styled("1;33", "warning"), printable(text)),
