@@ -40,6 +40,10 @@ pub enum Error {
     /// The request has no meaning for this pattern or rule.
     #[error("{0}")]
     Invalid(String),
+    /// The system will not give the memory that the work needs, so a higher
+    /// [`Options::memory`](crate::Options::memory) would not help.
+    #[error("the system refuses the memory that this needs")]
+    MemoryRefused,
 }
 
 /// A malformed pattern file: the cause, and the place if there is one.
@@ -80,7 +84,7 @@ pub enum Limit {
 /// Why an operation on the store gave up. Small and `Copy`, as it travels the hot paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
-    /// The memory budget or the ids ran out.
+    /// The memory budget, the system's memory or the ids ran out.
     Full,
     /// A stop was asked for.
     Stopped,

@@ -43,7 +43,7 @@ impl<K: Hash + Eq, V> Cache<K, V> {
         if self.map.len() == self.map.capacity() {
             // While it doubles, the old and the new table both exist.
             self.lease.resize(3 * self.map.allocation_size())?;
-            self.map.try_reserve(self.map.len().max(28)).map_err(|_| Halt::Full)?;
+            self.map.try_reserve(self.map.len().max(28)).map_err(|_| self.lease.monitor().refusal())?;
             self.lease.resize(self.map.allocation_size())?;
         }
         self.lease.monitor().check()

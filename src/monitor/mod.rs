@@ -1,26 +1,37 @@
 //! What other threads can see of a universe, and ask of it, while it works.
 
+mod budget;
+mod lease;
+pub(crate) mod machine;
+
+pub(crate) use lease::Lease;
+
 use crate::error::{Error, Fault, Halt};
+use budget::Budget;
 use num_bigint::BigUint;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A handle to stop a universe's work, or watch its progress, from another thread.
 #[derive(Clone, Debug)]
 pub struct Monitor(Arc<Shared>);
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Shared {
     stop: AtomicBool,
-    limit: usize,
-    used: AtomicUsize,
+    budget: Budget,
     collections: AtomicU64,
     generation: Mutex<BigUint>,
 }
 
 impl Monitor {
     pub(crate) fn new(limit: usize) -> Self {
-        Self(Arc::new(Shared { limit, ..Shared::default() }))
+        Self(Arc::new(Shared {
+            stop: AtomicBool::new(false),
+            budget: Budget::new(limit),
+            collections: AtomicU64::new(0),
+            generation: Mutex::default(),
+        }))
     }
 
     /// Makes operations end with [`Error::Stopped`](crate::Error::Stopped), until
@@ -46,7 +57,7 @@ impl Monitor {
 
     /// The bytes in use, out of [`Options::memory`](crate::Options::memory).
     pub fn memory(&self) -> usize {
-        self.0.used.load(Relaxed)
+        self.0.budget.used()
     }
 
     /// How many times unused nodes have been collected.
@@ -63,13 +74,20 @@ impl Monitor {
     pub(crate) fn explain(&self, fault: impl Into<Fault>) -> Error {
         match fault.into() {
             Fault::Error(error) => error,
-            Fault::Halt(Halt::Full) => Error::OutOfMemory { limit: self.limit() },
+            Fault::Halt(Halt::Full) => self.0.budget.shortage(),
             Fault::Halt(Halt::Stopped | Halt::Spent) => Error::Stopped,
         }
     }
 
+    /// The halt for memory that the system would not give. Making room may cure it like any other.
+    #[cold]
+    pub(crate) fn refusal(&self) -> Halt {
+        self.0.budget.note_refusal();
+        Halt::Full
+    }
+
     pub(crate) fn limit(&self) -> usize {
-        self.0.limit
+        self.0.budget.limit
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -86,52 +104,22 @@ impl Monitor {
 
     /// A claim on the memory limit, of no bytes yet.
     pub(crate) fn lease(&self) -> Lease {
-        Lease { monitor: self.clone(), bytes: 0 }
+        Lease::new(self.clone())
     }
 }
 
-/// A share of the memory limit, given back on drop. Whatever grows with the size of a pattern
-/// holds one, and enlarges it *before* allocating.
-#[derive(Debug)]
-pub(crate) struct Lease {
-    monitor: Monitor,
-    bytes: usize,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Lease {
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
+    #[test]
+    fn a_shortage_is_blamed_on_whoever_caused_it() {
+        let monitor = Monitor::new(usize::MAX);
+        let refused = monitor.lease().reserve(&mut Vec::<u8>::new(), isize::MAX as usize).unwrap_err();
+        assert!(matches!(monitor.explain(refused), Error::MemoryRefused));
 
-    pub fn monitor(&self) -> &Monitor {
-        &self.monitor
-    }
-
-    /// Shrinking never fails.
-    pub fn resize(&mut self, bytes: usize) -> Result<(), Halt> {
-        let shared = &self.monitor.0;
-        let resized = |used: usize| (used - self.bytes).checked_add(bytes).filter(|&used| used <= shared.limit);
-        shared.used.fetch_update(Relaxed, Relaxed, resized).map_err(|_| Halt::Full)?;
-        self.bytes = bytes;
-        Ok(())
-    }
-
-    /// Makes room in `vector`, which this lease alone pays for, for `extra` more items.
-    #[inline]
-    pub fn reserve<T>(&mut self, vector: &mut Vec<T>, extra: usize) -> Result<(), Halt> {
-        if vector.capacity() - vector.len() < extra {
-            let capacity = (vector.len() + extra).max(vector.capacity() / 2 * 3);
-            // While it moves, the old and the new array both exist.
-            self.resize((vector.capacity() + capacity).saturating_mul(size_of::<T>()))?;
-            vector.try_reserve_exact(capacity - vector.len()).map_err(|_| Halt::Full)?;
-            self.resize(capacity * size_of::<T>())?;
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.monitor.0.used.fetch_sub(self.bytes, Relaxed);
+        let monitor = Monitor::new(1000);
+        let too_much = monitor.lease().reserve(&mut Vec::<u8>::new(), 1001).unwrap_err();
+        assert!(matches!(monitor.explain(too_much), Error::OutOfMemory { limit: 1000 }));
     }
 }

@@ -1,0 +1,53 @@
+//! The memory limit, how much of it is taken, and whose fault it is when memory runs short.
+
+use super::machine;
+use crate::error::{Error, Halt};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+#[derive(Debug)]
+pub(super) struct Budget {
+    pub limit: usize,
+    used: AtomicUsize,
+    /// The process's rlimits leave so little beyond `limit` that raising it would not help.
+    at_ceiling: bool,
+    /// The latest shortage was the system's refusal of memory within the limit.
+    refused: AtomicBool,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        let at_ceiling = machine::memory_ceiling().is_some_and(|ceiling| limit >= ceiling - ceiling / 8);
+        Self { limit, used: AtomicUsize::new(0), at_ceiling, refused: AtomicBool::new(false) }
+    }
+
+    pub fn used(&self) -> usize {
+        self.used.load(Relaxed)
+    }
+
+    /// Changes a share of `old` bytes into one of `new`, if that fits.
+    pub fn exchange(&self, old: usize, new: usize) -> Result<(), Halt> {
+        let exchanged = |used: usize| (used - old).checked_add(new).filter(|&used| used <= self.limit);
+        if self.used.fetch_update(Relaxed, Relaxed, exchanged).is_err() {
+            self.refused.store(false, Relaxed);
+            return Err(Halt::Full);
+        }
+        Ok(())
+    }
+
+    pub fn give_back(&self, bytes: usize) {
+        self.used.fetch_sub(bytes, Relaxed);
+    }
+
+    pub fn note_refusal(&self) {
+        self.refused.store(true, Relaxed);
+    }
+
+    /// The error for the latest shortage.
+    pub fn shortage(&self) -> Error {
+        if self.refused.swap(false, Relaxed) || self.at_ceiling {
+            Error::MemoryRefused
+        } else {
+            Error::OutOfMemory { limit: self.limit }
+        }
+    }
+}
