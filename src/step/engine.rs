@@ -1,19 +1,17 @@
-//! Drives the one memoised recursion: which pass is next, on how many threads, and what
-//! happens between passes.
+//! Drives the one memoised recursion: which pass is next, and what happens between passes.
 
-use super::pass::{Pass, Scratch, TASKS, Worker};
+use super::pass::Pass;
 use super::span::{Span, Spans};
-use super::stack::{Job, Stack, Stage};
+use super::stack::{Frame, Job, Stack, Stage};
+use super::team::Team;
 use crate::error::Halt;
 use crate::leaf::{Kernel, Simd};
-use crate::monitor::Monitor;
+use crate::monitor::{Monitor, machine};
 use crate::rule::Rule;
 use crate::store::{Id, Keep, Memo, Store};
 use crate::tree::{self, Tree};
 use num_bigint::BigUint;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Tasks in a batch, for each thread.
 const BATCH: usize = 1024;
@@ -22,22 +20,21 @@ const BASE_WORK: u64 = 8;
 /// A result one level higher outlasts this many more ticks of the collector's clock, as it
 /// costs more to find again.
 const LEVEL_BONUS: u32 = 2;
-/// A pass with less work than this stays on one thread. Sharing narrower ones, even with
-/// threads that spin, loses more to moving cache lines than it gains.
-const WIDE: u64 = 160;
-/// Threads fall asleep after this many times `WIDE` work without them, and only a pass of as
-/// much repays waking them.
-const SLEEP: u64 = 4;
-/// A step enters the pool after this many times `WIDE` work, about a millisecond's worth, so
-/// that small steps do not wait for threads to wake. Even narrow work then has them rebuild
-/// the index.
-const LONG: u64 = 32;
+/// The most ticks that a level can earn.
+const MOST_BONUS: u32 = 60;
 
 /// The universe as one tree, or as StreamLife's two, of equal level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layers {
     pub trees: [Tree; 2],
     pub paired: bool,
+}
+
+/// How far [`Engine::drive`] got.
+#[derive(PartialEq, Eq)]
+enum Progress {
+    Finished,
+    Paused,
 }
 
 pub(crate) struct Engine {
@@ -47,14 +44,8 @@ pub(crate) struct Engine {
     kernel: Kernel,
     spans: Spans,
     stack: Stack,
-    scratch: Box<Scratch>,
-    /// One for each thread of the pool.
-    scratches: Vec<Mutex<Box<Scratch>>>,
-    threads: usize,
-    /// Started by the first long step.
-    pool: Option<Arc<ThreadPool>>,
+    team: Team,
     batch: usize,
-    wide: u64,
     /// The work done so far.
     pub work: u64,
     /// A step gives up, as [`Halt::Spent`], once `work` passes this.
@@ -66,19 +57,16 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn new(monitor: &Monitor, threads: usize, simd: Simd) -> Self {
         let rule = Rule::default();
+        let threads = if threads > 1 { threads.min(machine::useful_threads()) } else { 1 };
         Self {
             kernel: Kernel::new(&rule, simd),
             rule,
             simd,
             spans: Spans::default(),
             stack: Stack::new(monitor),
-            scratch: Scratch::new(),
-            scratches: Vec::new(),
-            threads,
-            pool: None,
+            team: Team::new(threads),
             // Every level of a step pins a batch and its squares, so little memory means small ones.
             batch: (BATCH * threads).min(monitor.limit() >> 16).max(8),
-            wide: WIDE,
             work: 0,
             work_limit: u64::MAX,
             #[cfg(test)]
@@ -86,10 +74,10 @@ impl Engine {
         }
     }
 
-    /// Shares out even the narrowest batches.
+    /// Shares out even the narrowest batches, among threads that may outnumber the cores.
     #[cfg(test)]
-    pub fn spread_everything(&mut self) {
-        self.wide = 0;
+    pub fn spread_everything(&mut self, threads: usize) {
+        self.team = Team::eager(threads);
     }
 
     pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) {
@@ -141,7 +129,7 @@ impl Engine {
         if !results[0].is_known() {
             self.stack.reserve(0)?;
             self.stack.push_root(ticket, level, if layers.paired { Job::Paired } else { Job::Plain }, span);
-            self.resolve(store).inspect_err(|_| self.stack.abandon(store))?;
+            self.resolve_or_clear(store)?;
             results = [0, 1].map(|layer| store.memos.get(self.stack.tasks[0].ticket).value.result(layer));
             self.stack.pop();
         }
@@ -149,99 +137,102 @@ impl Engine {
         Ok(Layers { trees: [tree::trim(store, first)?, tree::trim(store, second)?], ..layers })
     }
 
-    /// Runs until only the root's frame is left, and is done.
-    fn resolve(&mut self, store: &mut Store) -> Result<(), Halt> {
-        if self.drive(store, false)? {
-            return Ok(());
-        }
-        if self.pool.is_none() {
-            self.scratches.resize_with(self.threads, || Scratch::new().into());
-            self.pool =
-                ThreadPoolBuilder::new().num_threads(self.threads).stack_size(512 << 10).build().ok().map(Arc::new);
-        }
-        match self.pool.clone() {
-            Some(pool) => pool.install(|| self.drive(store, true)),
-            None => {
-                // The system has no threads to spare.
-                self.threads = 1;
-                self.drive(store, false)
+    /// As [`Self::resolve`], but however that fails, no frame and no open question is left.
+    fn resolve_or_clear(&mut self, store: &mut Store) -> Result<(), Halt> {
+        match catch_unwind(AssertUnwindSafe(|| self.resolve(store))) {
+            Ok(outcome) => outcome.inspect_err(|_| self.stack.abandon(store)),
+            Err(panic) => {
+                // A host may catch it and go on. A pass was cut short, so the stack cannot be
+                // trusted to name every open question.
+                self.stack = Stack::new(&store.monitor);
+                self.forget(store);
+                resume_unwind(panic)
             }
         }
-        .map(drop)
     }
 
-    /// Takes one pass after another. Outside the pool, it returns false once the step proves
-    /// long enough for threads.
-    fn drive(&mut self, store: &mut Store, in_pool: bool) -> Result<bool, Halt> {
-        let long = self.work + LONG * self.wide;
-        let mut asleep_at = 0;
+    /// Runs until only the root's frame is left, and is done: at first on this thread, and in
+    /// the pool once the step proves long.
+    fn resolve(&mut self, store: &mut Store) -> Result<(), Halt> {
+        let long = self.work.saturating_add(self.team.long_step());
+        if self.drive(store, long)? == Progress::Finished {
+            return Ok(());
+        }
+        let pool = self.team.pool();
+        let mut finish = || self.drive(store, u64::MAX).map(drop);
+        let in_pool = pool.and_then(|pool| pool.run(&mut finish));
+        in_pool.unwrap_or_else(finish)
+    }
+
+    /// Takes one pass after another, but none that would bring the work up to `pause_at`.
+    fn drive(&mut self, store: &mut Store, pause_at: u64) -> Result<Progress, Halt> {
+        while let Some(frame) = self.next_frame(store)? {
+            let tasks = (self.stack.tasks.len() - frame.start) as u64;
+            let work = if frame.stage == Stage::Base { tasks * BASE_WORK } else { tasks };
+            if self.work + work >= pause_at {
+                return Ok(Progress::Paused);
+            }
+            self.spend(store, work)?;
+            self.take_pass(store, frame, work)?;
+        }
+        Ok(Progress::Finished)
+    }
+
+    /// Brings a batch that is ready for a pass to the top of the stack, unless the root is done.
+    #[inline]
+    fn next_frame(&mut self, store: &mut Store) -> Result<Option<Frame>, Halt> {
         loop {
             if self.stack.reserve(self.batch).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
                 self.stack.reserve(self.batch)?;
             }
             self.stack.descend(self.batch);
-            let depth = self.stack.frames.len();
-            let frame = self.stack.frames[depth - 1];
-            if frame.stage == Stage::Done {
-                if depth == 1 {
-                    return Ok(true);
-                }
-                self.stack.pop();
-                continue;
+            match self.stack.frames[..] {
+                [.., top] if top.stage != Stage::Done => return Ok(Some(top)),
+                [_root] => return Ok(None),
+                _ => self.stack.pop(),
             }
-
-            let count = self.stack.tasks.len() - frame.start;
-            let work = count as u64 * if frame.stage == Stage::Base { BASE_WORK } else { 1 };
-
-            if !in_pool && self.threads > 1 && self.work + work >= long {
-                return Ok(false);
-            }
-            self.work += work;
-            store.monitor.check()?;
-            if self.work > self.work_limit {
-                return Err(Halt::Spent);
-            }
-            #[cfg(test)]
-            self.stress.interfere(store, &mut self.stack)?;
-
-            let span = match frame.stage {
-                Stage::Split | Stage::AskPairs(9) => self.spans.halves(frame.span, frame.level).0,
-                Stage::Join | Stage::AskPairs(_) => self.spans.halves(frame.span, frame.level).1,
-                _ => frame.span,
-            };
-            let stamp = store.stamp(((frame.level - Tree::LOWEST) * LEVEL_BONUS).min(60) as u8);
-            let pass =
-                Pass { kernel: &self.kernel, level: frame.level, job: frame.job, stage: frame.stage, span, stamp };
-            match pass.reserve(store, count) {
-                Err(Halt::Full) => {
-                    store.collect(Keep::Results, &mut self.stack)?;
-                    pass.reserve(store, count)?;
-                }
-                other => other?,
-            }
-
-            let tasks = &mut self.stack.tasks[frame.start..];
-            if in_pool && work >= self.wide * if self.work < asleep_at { 1 } else { SLEEP } {
-                asleep_at = self.work + SLEEP * self.wide;
-                let store = &*store;
-                let start = || {
-                    let scratch = &self.scratches[rayon::current_thread_index().expect("this is the pool")];
-                    (Worker::new(pass, store.shared()), scratch.lock().unwrap_or_else(PoisonError::into_inner))
-                };
-                let group = if frame.stage == Stage::Base { TASKS / 4 } else { TASKS };
-                tasks.par_chunks_mut(group).for_each_init(start, |(worker, scratch), tasks| worker.run(tasks, scratch));
-            } else {
-                let mut worker = Worker::new(pass, store.exclusive());
-                tasks.chunks_mut(TASKS).for_each(|tasks| worker.run(tasks, &mut self.scratch));
-            }
-
-            let (stage, job) = pass.outcome();
-            let frame = &mut self.stack.frames[depth - 1];
-            let from = |claims: bool| if claims && stage != Stage::Done { frame.start } else { usize::MAX };
-            frame.cursors = [from(true), from(frame.job == Job::Paired)];
-            (frame.stage, frame.asked) = (stage, (job, span));
         }
+    }
+
+    /// Counts the work of a pass, and halts if the step may not go on.
+    #[inline]
+    fn spend(&mut self, store: &mut Store, work: u64) -> Result<(), Halt> {
+        self.work += work;
+        store.monitor.check()?;
+        if self.work > self.work_limit {
+            return Err(Halt::Spent);
+        }
+        #[cfg(test)]
+        self.stress.interfere(store, &mut self.stack)?;
+        Ok(())
+    }
+
+    /// Takes the top batch through its next pass, collecting first if there is no room for it.
+    #[inline]
+    fn take_pass(&mut self, store: &mut Store, frame: Frame, work: u64) -> Result<(), Halt> {
+        let Frame { level, job, stage, start, .. } = frame;
+        let span = match stage {
+            Stage::Split | Stage::AskPairs(9) => self.spans.halves(frame.span, level).0,
+            Stage::Join | Stage::AskPairs(_) => self.spans.halves(frame.span, level).1,
+            _ => frame.span,
+        };
+        let bonus = ((level - Tree::LOWEST) * LEVEL_BONUS).min(MOST_BONUS);
+        let pass = Pass { kernel: &self.kernel, level, job, stage, span, stamp: store.stamp(bonus as u8) };
+
+        let tasks = self.stack.tasks.len() - start;
+        match pass.reserve(store, tasks) {
+            Err(Halt::Full) => {
+                store.collect(Keep::Results, &mut self.stack)?;
+                pass.reserve(store, tasks)?;
+            }
+            other => other?,
+        }
+        self.team.run(pass, store, &mut self.stack.tasks[start..], work);
+
+        let (next_stage, asked_job) = pass.outcome();
+        self.stack.move_on(next_stage, (asked_job, span));
+        Ok(())
     }
 }
 

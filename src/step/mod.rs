@@ -3,7 +3,7 @@
 //! It goes breadth first: a batch of distinct squares of one level takes each pass together, so
 //! that cache misses overlap and threads can share the work. [`pass`] has the algorithm,
 //! [`stack`] the batches, [`span`] the arithmetic of partial steps, [`stream`] what StreamLife
-//! adds, and [`engine`] the loop that drives them.
+//! adds, [`team`] the sharing among threads, and [`engine`] the loop that drives them.
 
 mod engine;
 mod pass;
@@ -14,6 +14,7 @@ mod stack;
 mod stream;
 #[cfg(test)]
 mod stress;
+mod team;
 mod traffic;
 
 pub(crate) use engine::{Engine, Layers};

@@ -11,6 +11,8 @@ use crate::store::{Id, Pins, Store};
 
 /// The most claims that a batch takes on beyond its size.
 const OVERSHOOT: usize = 7 * 9;
+/// A cursor past every task.
+const NO_CLAIMS: usize = usize::MAX;
 
 /// One question in a batch. A question about two layers is two tasks in a row.
 #[derive(Clone, Copy)]
@@ -141,7 +143,21 @@ impl Stack {
     #[inline]
     fn push(&mut self, start: usize, level: u32, job: Job, span: Span) {
         let stage = if level == crate::tree::Tree::LOWEST { Stage::Base } else { Stage::Split };
-        self.frames.push(Frame { level, job, span, stage, asked: (job, span), start, cursors: [usize::MAX; 2] });
+        self.frames.push(Frame { level, job, span, stage, asked: (job, span), start, cursors: [NO_CLAIMS; 2] });
+    }
+
+    /// After a pass, moves the top frame to its next stage, with the claims that it `asked` still
+    /// to be taken up.
+    #[inline]
+    pub fn move_on(&mut self, stage: Stage, asked: (Job, Span)) {
+        let frame = self.frames.last_mut().expect("a step is under way");
+        frame.stage = stage;
+        frame.asked = asked;
+        frame.cursors = match (stage, frame.job) {
+            (Stage::Done, _) => [NO_CLAIMS; 2],
+            (_, Job::Paired) => [frame.start; 2],
+            _ => [frame.start, NO_CLAIMS],
+        };
     }
 
     #[inline]

@@ -7,6 +7,7 @@
 mod cache;
 mod collect;
 mod index;
+pub(crate) mod pool;
 mod records;
 mod region;
 mod table;
