@@ -158,7 +158,9 @@ impl Store {
     /// Gives priorities to the roots, the pins, and each result with its question.
     fn mark(&self, pins: &mut dyn Pins) -> Result<Marks, Halt> {
         let (nodes, leaves) = (self.nodes.len(), self.leaves.len());
-        let words = Region::new(nodes + leaves + self.memos.len())?;
+        let records = nodes + leaves + self.memos.len();
+        let mut words = Region::empty(records);
+        words.resize(records).map_err(|_| self.monitor.refusal())?;
         let mut marks = Marks { words, starts: [0, 1 << 30, nodes, nodes + leaves] };
         for root in self.roots.iter().filter_map(Weak::upgrade) {
             marks.raise(Id(root.load(Relaxed)), PINNED);

@@ -23,7 +23,7 @@ pub(super) struct Index {
 
 impl Index {
     pub fn empty(monitor: &Monitor) -> Self {
-        Self { slots: Region::empty(), lease: monitor.lease() }
+        Self { slots: Region::empty(monitor.limit() / size_of::<u32>()), lease: monitor.lease() }
     }
 
     /// Frees every slot, and makes them at least `len`. Growing in place keeps the pages that have been
@@ -33,7 +33,7 @@ impl Index {
         self.lease.resize(len * size_of::<u32>())?;
         self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
         let before = self.slots.len();
-        self.slots.resize(len)?;
+        self.slots.resize(len).map_err(|_| self.lease.monitor().refusal())?;
         self.slots.expect_use(before * size_of::<u32>()..len * size_of::<u32>(), 0);
         Ok(())
     }

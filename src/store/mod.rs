@@ -10,6 +10,7 @@ mod index;
 pub(crate) mod pool;
 mod records;
 mod region;
+mod sizing;
 mod table;
 
 pub(crate) use cache::Cache;

@@ -5,8 +5,10 @@
 //! names, so its position is higher.
 
 use super::index::{Index, Slots};
+use super::pool;
 use super::records::{Id, Key, Record};
 use super::region::{Region, prefetch};
+use super::sizing::{Demand, LOAD, Plan};
 use crate::error::Halt;
 use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
@@ -21,11 +23,6 @@ pub(crate) const GROUP: usize = 160;
 
 /// How many keys apart the stages of a lookup run.
 const AHEAD: usize = 24;
-
-/// The index doubles at this load, in percent...
-const LOAD: usize = 72;
-/// ...or, when memory is short, fills up to this.
-const TIGHT_LOAD: usize = 86;
 
 type Records<K> = [UnsafeCell<Record<K>>];
 
@@ -55,8 +52,10 @@ impl<K: Key> Table<K> {
     pub const COST: usize = size_of::<Record<K>>() + 4 * 100 / LOAD;
 
     pub(super) fn new(monitor: &Monitor) -> Self {
+        let mut records = Region::empty((monitor.limit() / size_of::<Record<K>>()).min(K::POSITION as usize));
+        records.resize(1).expect("one page can be mapped");
         Self {
-            records: Region::new(1).expect("one page can be mapped"),
+            records,
             lease: monitor.lease(),
             len: Length(AtomicU32::new(1)),
             room: 0,
@@ -123,36 +122,36 @@ impl<K: Key> Table<K> {
         }
         let paid = self.lease.bytes() / size;
         if paid > self.records.len() {
-            self.records.resize(2 * paid).or_else(|_| self.records.resize(paid))?;
+            self.lengthen_arena(paid).inspect_err(|_| _ = self.lease.resize(before))?;
         }
         self.records.expect_use(before..self.lease.bytes(), stride);
         self.room = self.grow_index(needed)?.min(paid).min(most);
         Ok(())
     }
 
-    /// Makes the index fit `needed` keys, and returns how many it fits.
-    fn grow_index(&mut self, needed: usize) -> Result<usize, Halt> {
-        let monitor = self.lease.monitor().clone();
-        let slots_for = |keys: usize, load: usize| (keys * 100).div_ceil(load).min(u32::MAX as usize);
-        let (slots, tight) = (self.index.len(), self.index.len() * TIGHT_LOAD / 100);
-        if needed <= slots * LOAD / 100 {
-            return Ok(slots * LOAD / 100);
-        }
-        // Right after a collection, the size to come is known.
-        let keys = if slots == 0 { self.expected.max(needed + needed / 8) } else { 2 * needed };
-        let spare = (monitor.limit() - monitor.memory()) / size_of::<u32>();
-        let wanted = slots_for(keys, LOAD).min(slots + spare / 2).max(slots_for(needed + needed / 16, TIGHT_LOAD));
-        if needed <= tight && (self.expected > 0 || wanted < slots + slots / 4) {
-            return Ok(tight);
-        }
-        if wanted > slots + spare {
-            return Err(Halt::Full);
-        }
-        self.index.renew(wanted).and_then(|()| self.fill_index()).inspect_err(|_| self.drop_index())?;
-        Ok(needed.max(wanted * LOAD / 100))
+    /// Maps more than the `paid` records if it can, to resize less often. It is not much more,
+    /// as some systems count even pages that are never touched.
+    fn lengthen_arena(&mut self, paid: usize) -> Result<(), Halt> {
+        let monitor = self.lease.monitor();
+        let ahead = paid.min(monitor.limit() / 32 / size_of::<Record<K>>());
+        self.records.resize(paid + ahead).or_else(|_| self.records.resize(paid)).map_err(|_| monitor.refusal())
     }
 
-    /// Enters every record in the empty index. Within a thread pool, its threads share the work.
+    /// Makes the index fit `needed` keys, and returns how many it fits.
+    fn grow_index(&mut self, needed: usize) -> Result<usize, Halt> {
+        let monitor = self.lease.monitor();
+        let spare = (monitor.limit() - monitor.memory()) / size_of::<u32>();
+        let demand = Demand { needed, expected: self.expected, slots: self.index.len(), spare };
+        match demand.plan()? {
+            Plan::Keep { keys } => Ok(keys),
+            Plan::Rebuild { slots, keys } => {
+                self.index.renew(slots).and_then(|()| self.fill_index()).inspect_err(|_| self.drop_index())?;
+                Ok(keys)
+            }
+        }
+    }
+
+    /// Enters every record in the empty index. Within our pool, its threads share the work.
     fn fill_index(&self) -> Result<(), Halt> {
         const PART: usize = 1 << 13;
         let slots = self.index.view();
@@ -171,7 +170,7 @@ impl<K: Key> Table<K> {
             }
             self.lease.monitor().check()
         };
-        if self.len() > 8 * PART && rayon::current_thread_index().is_some() {
+        if self.len() > 8 * PART && pool::is_current() {
             (1..self.len()).into_par_iter().step_by(PART).try_for_each(|start| fill(start, true))
         } else {
             (1..self.len()).step_by(PART).try_for_each(|start| fill(start, false))
