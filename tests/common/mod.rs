@@ -50,8 +50,21 @@ pub struct Run {
     pub status: i32,
 }
 
+/// The emulator that runs the program when the tests are built for another CPU, such as
+/// `qemu-aarch64`.
+pub fn runner() -> Option<std::ffi::OsString> {
+    std::env::var_os("HASHLIFE_TEST_RUNNER")
+}
+
+/// The words that start the program.
+pub fn invocation() -> Vec<std::ffi::OsString> {
+    runner().into_iter().chain([env!("CARGO_BIN_EXE_hashlife").into()]).collect()
+}
+
 pub fn program(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hashlife"));
+    let words = invocation();
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
     command.current_dir(folder).args(arguments).env_remove("HASHLIFE_SIMD");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
