@@ -34,6 +34,7 @@ fn setups() -> Vec<Setup> {
         let base = Setup { algorithm, ..plain };
         setups.extend([Setup { threads: 5, ..base }, Setup { threads: 3, memory: 0, ..base }]);
         setups.extend([Setup { collect: Some(Keep::Results), ..base }, Setup { stops: true, ..base }]);
+        setups.push(Setup { threads: 3, stops: true, ..base });
     }
     setups.extend([
         Setup { collect: Some(Keep::Nothing), stops: true, ..plain },
@@ -56,7 +57,7 @@ impl Subject {
         let mut universe = Universe::new(Options { simd, threads, algorithm, memory });
         let list: String = cells.iter().map(|(x, y)| format!("{} {}\n", &origin.0 + x, &origin.1 + y)).collect();
         universe.load_from(format!("#Life 1.06\n#R {rule}\n{list}").as_bytes()).unwrap();
-        universe.space.engine.spread_everything();
+        universe.space.engine.spread_everything(threads);
         universe.space.engine.stress.collect = setup.collect;
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
@@ -226,6 +227,48 @@ fn opposing_streams_that_pass_graze_and_collide() {
             let cells: Vec<Cell> = one_way.clone().chain(one_way.map(|(x, y)| (gap % 2 - x, gap - y))).collect();
             compare(&cells, (gap.into(), (3 * gap).into()), &[(&life, 256), (&life, 131)]);
         }
+    }
+}
+
+#[test]
+fn auto_switches_to_streamlife_for_opposing_streams_alone() {
+    // Irregular gaps, so that Hashlife meets each pair of stretches of the streams only once.
+    let mut rng = Rng::with_seed(6);
+    let mut stream = || -> Vec<Cell> {
+        let places: Vec<i64> = (1..=100).map(|ship| 24 * ship + rng.i64(0..12)).collect();
+        places.into_iter().flat_map(|back| GLIDER.map(|(x, y)| (x - back, y - back))).collect()
+    };
+    let (down, other) = (stream(), stream());
+    let distance = 1 << 12;
+    for (way, opposing) in [(-1, true), (1, false)] {
+        let beside = || other.iter().map(|(x, y)| (way * x, way * y + 40));
+        let cells: Vec<Cell> = down.iter().copied().chain(beside()).collect();
+        let setup = Setup { algorithm: Algorithm::Auto, simd: Simd::detect(), ..setups()[0] };
+        let mut subject = Subject::new(setup, &Rule::default(), &cells, &Default::default());
+        subject.step(4 * distance as u64);
+        assert_eq!(subject.universe.stats().streamlife, opposing);
+
+        let moved = |by: i64| move |(x, y): Cell| (x + by, y + by);
+        let mut expected: Vec<Cell> = down.iter().copied().map(moved(distance)).collect();
+        expected.extend(beside().map(moved(way * distance)));
+        expected.sort_unstable_by_key(|&(x, y)| (y, x));
+        assert!(subject.cells() == expected);
+    }
+}
+
+#[test]
+fn a_step_after_a_caught_panic_is_exact() {
+    let (life, cells) = (Rule::default(), soup(&mut Rng::with_seed(7), (0, 0), 90, 90));
+    let mut set: CellSet = cells.iter().copied().collect();
+    (0..100).for_each(|generation| set.step(&life, generation));
+    for setup in setups().into_iter().filter(|setup| setup.collect.is_none() && !setup.stops) {
+        let mut subject = Subject::new(setup, &life, &cells, &Default::default());
+        let universe = &mut subject.universe;
+        universe.space.engine.stress.stop_after = Some(7);
+        universe.space.engine.stress.panics = true;
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| universe.goto(100u32))).is_err());
+        universe.goto(100u32).unwrap();
+        assert!(subject.cells() == set.cells(), "{setup:?}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! For tests: collections and stops at every place where they could happen.
+//! For tests: collections, stops and panics at every place where they could happen.
 
 use super::stack::Stack;
 use crate::error::Halt;
@@ -10,6 +10,8 @@ pub(crate) struct Stress {
     pub collect: Option<Keep>,
     /// Stop after this many more passes.
     pub stop_after: Option<u32>,
+    /// Panic in place of that stop.
+    pub panics: bool,
 }
 
 impl Stress {
@@ -17,6 +19,7 @@ impl Stress {
         if let Some(passes) = self.stop_after {
             self.stop_after = passes.checked_sub(1);
             if passes == 0 {
+                assert!(!self.panics, "a panic that the test asked for");
                 store.monitor.stop();
             }
         }
