@@ -82,6 +82,8 @@ impl Pace {
             _ if is_held && halvings_needed > 0 => self.hold(bits, halvings_needed),
             // One slow stride may be chance, so it earns one halving at most.
             _ if gained_nothing && took > target => self.hold(bits, halvings_needed.min(1)),
+            // The next stride is the first of the new length.
+            Gait::Growing { .. } if bits <= last_bits && took > target => {}
             Gait::HeldForTime { strides: left @ 1.. } if took > target / 4 => {
                 self.gait = Gait::HeldForTime { strides: left - 1 };
             }

@@ -16,8 +16,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use std::time::{Duration, Instant};
 
-/// However young a run is, a stride may take this long.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// However young a run is, a stride may take this long. Tests must not depend on the machine's speed.
+const PATIENCE: Duration = if cfg!(test) { Duration::from_secs(3600) } else { Duration::from_secs(2) };
 
 /// Whoever keeps earlier patterns while a step moves on from them.
 pub(crate) trait Keeper {
@@ -69,7 +69,7 @@ impl Run {
 
     /// How long a stride should take, so that a stop loses little and pauses come in time.
     fn stride_time(&self) -> Duration {
-        (self.began.elapsed() / 8).max(PATIENCE).min(self.between_pauses / 2)
+        (self.began.elapsed() / 8).max(PATIENCE).min(self.between_pauses / 4)
     }
 }
 
