@@ -46,6 +46,13 @@ pub enum Error {
     MemoryRefused,
 }
 
+impl Error {
+    /// Whether memory ran short, under the limit or the system's.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self, Self::OutOfMemory { .. } | Self::MemoryRefused)
+    }
+}
+
 /// A malformed pattern file: the cause, and the place if there is one.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{cause}", .line.map(|line| format!("line {line}: ")).unwrap_or_default())]

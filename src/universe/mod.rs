@@ -78,7 +78,7 @@ impl Universe {
     ) -> Result<T, Error> {
         loop {
             let result = work(&mut self.space, &self.now);
-            let may_retry = matches!(result, Err(Error::OutOfMemory { .. })) && repeatable();
+            let may_retry = result.as_ref().is_err_and(Error::is_out_of_memory) && repeatable();
             if !(may_retry && self.give_up_history()) {
                 self.space.store.monitor.report_generation(&self.now.generation);
                 return result;

@@ -107,6 +107,7 @@ impl Shell {
                 "out of memory: this needs more than the {} that --memory allows",
                 mebibytes(self.settings.memory)
             ),
+            (Error::MemoryRefused, _) => format!("out of memory: {error}"),
             _ => return Problem { message: error.to_string(), ..Problem::default() },
         };
         let interrupted = matches!(error, Error::Stopped) && !matches!(cause, Some(Cause::Timeout(_)));

@@ -24,13 +24,13 @@ fn run_to(shell: &mut Shell, target: BigUint) -> Outcome {
     check_writable(path).map_err(|error| Failure::during(&action, error))?;
     let ran = universe.goto_with(target, settings.checkpoint_every, |universe| match checkpoint(universe, path) {
         // A full disk must not end a run of days: the next checkpoint may succeed.
-        Err(error @ (Error::Io(_) | Error::OutOfMemory { .. })) => {
+        Err(error @ (Error::Io(_) | Error::OutOfMemory { .. } | Error::MemoryRefused)) => {
             output.warn(&format!("cannot {action}: {error}"));
             Ok(())
         }
         other => other,
     });
-    if !matches!(ran, Ok(()) | Err(Error::Stopped | Error::OutOfMemory { .. })) {
+    if !matches!(ran, Ok(()) | Err(Error::Stopped | Error::OutOfMemory { .. } | Error::MemoryRefused)) {
         return Ok(ran?);
     }
     match (ran, supervisor.shielded(|| checkpoint(universe, path))) {

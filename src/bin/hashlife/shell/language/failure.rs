@@ -50,7 +50,7 @@ impl Failure {
     /// A library error about a file or a pattern, with what was being done to it.
     pub fn during(action: &str, error: impl Into<hashlife::Error>) -> Self {
         match error.into() {
-            error @ (hashlife::Error::Stopped | hashlife::Error::OutOfMemory { .. }) => Self::Engine(error),
+            error if error.is_out_of_memory() || matches!(error, hashlife::Error::Stopped) => Self::Engine(error),
             // The name of a temporary file, and the number of the error, tell the user nothing.
             hashlife::Error::Io(cause) => Self::new(format!(
                 "cannot {action}: {}",
