@@ -265,7 +265,7 @@ fn a_save_that_runs_out_of_room_half_way_leaves_the_old_file() {
     builtin("gosper-gun").save(&path).unwrap();
     let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" -e 'soup 500 500 50 1; save gun.rle'";
     let mut shell = std::process::Command::new("sh");
-    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_hashlife")]).current_dir(&folder).output().unwrap();
+    let output = shell.args(["-c", script, &HASHLIFE]).current_dir(&folder).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("too large"), "{output:?}");
     assert_holds_only_the_gun(&path);
 }

@@ -26,7 +26,8 @@ fn within_limit(flags: &[&str], commands: &str) -> (String, String) {
     let peak = peak_memory(child.id());
     drop(child.stdin.take());
     assert!(child.wait().unwrap().success());
-    assert!(peak <= LIMIT, "{} MiB for {commands:.80}", peak >> 20);
+    // An emulator's own memory would count too.
+    assert!(peak <= LIMIT || common::runner().is_some(), "{} MiB for {commands:.80}", peak >> 20);
     (first, std::fs::read_to_string(messages).unwrap())
 }
 

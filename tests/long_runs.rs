@@ -154,7 +154,7 @@ fn a_save_spares_a_file_that_only_others_may_write() {
     let (theirs, copy) = (folder.path().join("theirs.rle"), folder.path().join("hashlife"));
     fs::write(&theirs, "o!").unwrap();
     fs::set_permissions(&theirs, PermissionsExt::from_mode(0o464)).unwrap();
-    let original = env!("CARGO_BIN_EXE_hashlife");
+    let original = HASHLIFE.as_str();
     let mut command = built(original);
     if rustix::process::geteuid().is_root() {
         // Root may write anything, so be nobody, who needs a copy of the program within reach.

@@ -57,8 +57,7 @@ mod linux {
     /// The exit status and stderr under a `ulimit`.
     fn limited(limit: &str, arguments: &[&str]) -> (Option<i32>, String) {
         let script = format!("ulimit {limit}; exec \"$@\"");
-        let output =
-            Command::new("sh").args(["-c", &script, "sh"]).args(invocation()).args(arguments).output().unwrap();
+        let output = Command::new("sh").args(["-c", &script, "sh"]).arg(&*HASHLIFE).args(arguments).output().unwrap();
         (output.status.code(), String::from_utf8(output.stderr).unwrap())
     }
 

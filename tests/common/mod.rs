@@ -56,15 +56,20 @@ pub fn runner() -> Option<std::ffi::OsString> {
     std::env::var_os("HASHLIFE_TEST_RUNNER")
 }
 
-/// The words that start the program.
-pub fn invocation() -> Vec<std::ffi::OsString> {
-    runner().into_iter().chain([env!("CARGO_BIN_EXE_hashlife").into()]).collect()
-}
+/// The program, or a script that starts it under the emulator.
+pub static HASHLIFE: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    let built = env!("CARGO_BIN_EXE_hashlife");
+    let Some(runner) = runner() else { return built.into() };
+    let script = format!("{}/emulated-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    let text = format!("#!/bin/sh\nexec {} {built} \"$@\"", runner.display());
+    // A shell writes it, as a file that this process had open for writing could not be run at once.
+    let write = ["-c", r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#, &script, &text];
+    assert!(Command::new("sh").args(write).status().unwrap().success());
+    script
+});
 
 pub fn program(folder: &Path, arguments: &[&str]) -> Command {
-    let words = invocation();
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]);
+    let mut command = Command::new(&*HASHLIFE);
     command.current_dir(folder).args(arguments).env_remove("HASHLIFE_SIMD");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
