@@ -61,7 +61,7 @@ pub fn patterns(shell: &mut Shell, _: &mut Args) -> Outcome {
         let rle = builtin::find(name).unwrap_or_default();
         let field = |mark: &str| rle.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default();
         let (about, author) = (field("#C "), field("#O "));
-        (format!("{name:17}{about} ({author})"), json!({ "name": name, "about": about, "author": author }))
+        (format!("{name:19}{about} ({author})"), json!({ "name": name, "about": about, "author": author }))
     });
     let (lines, objects): (Vec<_>, Vec<_>) = rows.unzip();
     shell.answer(lines.join("\n"), json!({ "patterns": objects }))
