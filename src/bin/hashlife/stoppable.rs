@@ -1,7 +1,24 @@
 //! Input that a stop can interrupt, although a pipe or a terminal may stay silent for ever.
 
 use hashlife::Monitor;
+use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
+
+/// Opens a file without waiting for a FIFO's writer, which leaves the waiting to [`Stoppable`].
+#[cfg(target_os = "linux")]
+pub fn open(path: &Path) -> io::Result<File> {
+    use rustix::fs::{Mode, OFlags, fcntl_setfl};
+    let file = rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK, Mode::empty())?;
+    fcntl_setfl(&file, OFlags::empty())?;
+    Ok(file.into())
+}
+
+/// Elsewhere `poll` may take a FIFO that has had no writer yet for one that has ended.
+#[cfg(not(target_os = "linux"))]
+pub fn open(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
 
 pub struct Stoppable<R> {
     input: R,

@@ -4,8 +4,8 @@
 //! Each layer uses only those listed before it:
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
-//! 2. `memory`, `output`, `state`, `variables`, `args`, `command`: what a command works on, and
-//!    what one is.
+//! 2. `memory`, `output`, `state`, `args`, `sources`, `variables`, `command`: what a command works
+//!    on, and what one is.
 //! 3. `commands`: what each does.
 //! 4. `table`: their names and usage.
 //! 5. `runner`: reads lines, looks their commands up, and steers blocks and command files.
@@ -17,6 +17,7 @@ mod language;
 mod memory;
 mod output;
 mod runner;
+mod sources;
 mod state;
 mod table;
 mod variables;

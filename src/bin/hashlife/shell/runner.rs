@@ -166,7 +166,8 @@ impl Shell {
 
     pub fn run_file(&mut self, path: &Path) -> Result<(), Failure> {
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|cause| Failure::during(&format!("read {name}"), cause))?;
+        let opened = self.supervisor.waiting(|| File::open(path));
+        let file = opened.map_err(|cause| Failure::during(&format!("read {name}"), cause))?;
         Input::new(Origin { name: Some(name), folder: path.parent().map(Into::into) }).run(self, BufReader::new(file))
     }
 

@@ -33,6 +33,8 @@ pub struct Shell {
     pub(super) depth: usize,
     /// Whether the universe may have changed since the last status line.
     pub(super) changed: bool,
+    /// The rule that a load has replaced since then.
+    pub(super) rule_replaced: Option<Rule>,
     /// The prompt starts afresh after an error, yet the rest of a bad paste is still to come.
     pub(super) paste_failed: bool,
 }
@@ -54,6 +56,7 @@ impl Shell {
             operand_room: Share::default(),
             depth: 0,
             changed: false,
+            rule_replaced: None,
             paste_failed: false,
         }
     }
@@ -133,6 +136,12 @@ impl Shell {
     pub fn status(&mut self, took: Duration) {
         if !std::mem::take(&mut self.changed) {
             return;
+        }
+        // The status line names any other rule, so only a change to Life could go unnoticed.
+        if let Some(before) = self.rule_replaced.take().filter(|_| *self.universe.rule() == Rule::default()) {
+            self.output.note(&format!(
+                "the rule has changed from {before} to B3/S23, which 'load' assumes if the pattern names none"
+            ));
         }
         let population = self.supervised("population", |shell| Ok(shell.universe.population()?));
         let population = population.map_or("unknown".into(), |population| brief(&population));

@@ -1,13 +1,8 @@
 //! Loading, saving and keeping patterns.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::shell::args::{expand_home, locate};
 use crate::shell::language::suggestion;
-use crate::stoppable::Stoppable;
-use hashlife::builtin;
-use hashlife::{Error, Pattern, ReadOptions, Rule};
-use std::fs::File;
-use std::io::{self, Read};
+use hashlife::{Pattern, Rule, builtin};
 use std::path::Path;
 
 pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -16,8 +11,11 @@ pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn load_named(shell: &mut Shell, name: &Path, folder: Option<&Path>) -> Outcome {
-    let pattern = read_named(shell, name, folder, &read_options(shell, Rule::default()))?;
-    Ok(shell.universe.load(&pattern)?)
+    let pattern = shell.read_named(name, folder)?;
+    let rule_before = shell.universe.rule().clone();
+    shell.universe.load(&pattern)?;
+    shell.rule_replaced = Some(rule_before).filter(|before| before != pattern.rule());
+    Ok(())
 }
 
 pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -30,58 +28,16 @@ pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 /// Loads a pattern that was typed or pasted. The rule stays unless it names one.
 pub fn load_text(shell: &mut Shell, text: &str) -> Outcome {
-    let options = read_options(shell, shell.universe.rule().clone());
+    let options = shell.read_options(shell.universe.rule().clone());
     let pattern =
         shell.universe.read(text.as_bytes(), &options).map_err(|error| Failure::during("read the pattern", error))?;
     Ok(shell.universe.load(&pattern)?)
 }
 
-/// Takes a SOURCE: a stored name, else a file, else a built-in.
+/// Takes a SOURCE.
 pub fn source(shell: &mut Shell, args: &mut Args) -> Result<Pattern, Failure> {
     let name = args.text(shell)?;
-    match shell.stored.get(&name) {
-        Some(stored) => Ok(stored.clone()),
-        None => read_named(shell, &expand_home(&name), args.folder(), &read_options(shell, Rule::default()))
-            .map_err(|failure| args.blame(failure)),
-    }
-}
-
-fn read_options(shell: &Shell, default_rule: Rule) -> ReadOptions {
-    let mut options = ReadOptions::default();
-    (options.rule, options.default_rule) = (shell.settings.rule.clone(), default_rule);
-    options
-}
-
-/// Reads a file, standard input for `-`, or else a built-in pattern or an apgcode.
-fn read_named(
-    shell: &mut Shell,
-    name: &Path,
-    folder: Option<&Path>,
-    options: &ReadOptions,
-) -> Result<Pattern, Failure> {
-    let (path, text) = (locate(name, folder), name.to_string_lossy());
-    let action = format!("load {}", if text == "-" { "standard input" } else { &text });
-    let is_apgcode =
-        ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix)) && text.contains('_') && !text.contains('.');
-    let inline = builtin::find(&text).or(is_apgcode.then_some(&text));
-    let input: Box<dyn Read> =
-        match inline.filter(|_| !path.is_file()) {
-            _ if text == "-" => Box::new(Stoppable::new(io::stdin(), shell.universe.monitor())),
-            Some(inline) => Box::new(inline.as_bytes()),
-            None => Box::new(File::open(&path).map(|file| Stoppable::new(file, shell.universe.monitor())).map_err(
-                |cause| match cause.kind() {
-                    io::ErrorKind::NotFound => Failure::new(format!(
-                        "there is no file or built-in pattern '{text}'{}",
-                        suggestion(&text, builtin::names().chain(shell.stored_names()))
-                    )),
-                    _ => Failure::during(&action, cause),
-                },
-            )?),
-        };
-    let read = shell.universe.read(input, options);
-    read.map_err(|error| {
-        Failure::during(&action, if shell.universe.monitor().is_stopped() { Error::Stopped } else { error })
-    })
+    shell.source(&name, args.folder()).map_err(|failure| args.blame(failure))
 }
 
 /// The rule for a load that names none.

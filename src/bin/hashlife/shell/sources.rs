@@ -1,0 +1,59 @@
+//! From a PATTERN or a SOURCE, as it is written, to the pattern that it names.
+
+use super::args::{expand_home, locate};
+use super::language::{Failure, suggestion};
+use super::state::Shell;
+use crate::stoppable::{self, Stoppable};
+use hashlife::{Error, Pattern, ReadOptions, Rule, builtin};
+use std::io::{self, Read};
+use std::path::Path;
+
+impl Shell {
+    /// A SOURCE: a stored name, or else a PATTERN.
+    pub(super) fn source(&mut self, name: &str, folder: Option<&Path>) -> Result<Pattern, Failure> {
+        match self.stored.get(name) {
+            Some(stored) => Ok(stored.clone()),
+            None => self.read_named(&expand_home(name), folder),
+        }
+    }
+
+    /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
+    pub(super) fn read_named(&mut self, name: &Path, folder: Option<&Path>) -> Result<Pattern, Failure> {
+        let (path, text) = (locate(name, folder), name.to_string_lossy());
+        let action = format!("load {}", if text == "-" { "standard input" } else { &text });
+        let inline = builtin::find(&text).or((is_apgcode(&text) || is_rle(&text)).then_some(&text));
+        let monitor = self.universe.monitor();
+        let input: Box<dyn Read> = match inline.filter(|_| !path.is_file()) {
+            _ if text == "-" => Box::new(Stoppable::new(io::stdin(), monitor.clone())),
+            Some(inline) => Box::new(inline.as_bytes()),
+            None => match stoppable::open(&path) {
+                Ok(file) => Box::new(Stoppable::new(file, monitor.clone())),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                    let hint = suggestion(&text, builtin::names().chain(self.stored_names()));
+                    return Err(Failure::new(format!("there is no file or built-in pattern '{text}'{hint}")));
+                }
+                Err(cause) => return Err(Failure::during(&action, cause)),
+            },
+        };
+        let read = self.universe.read(input, &self.read_options(Rule::default()));
+        read.map_err(|error| Failure::during(&action, if monitor.is_stopped() { Error::Stopped } else { error }))
+    }
+
+    pub(super) fn read_options(&self, default_rule: Rule) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.rule = self.settings.rule.clone();
+        options.default_rule = default_rule;
+        options
+    }
+}
+
+fn is_apgcode(text: &str) -> bool {
+    ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix)) && text.contains('_') && !text.contains('.')
+}
+
+/// Narrower than what the reader accepts, as the name of a missing file must not pass for cells.
+fn is_rle(text: &str) -> bool {
+    let has_header = text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='));
+    let is_data = text.chars().all(|c| c.is_ascii_digit() || "bo.A$! ".contains(c));
+    (has_header && text.ends_with('!')) || (is_data && text.contains(['$', '!']))
+}
