@@ -7,7 +7,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{self, Op, Tree};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 /// How a pasted pattern meets the cells under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,12 +22,27 @@ pub enum PasteMode {
     And,
     /// Its bounding box is replaced, dead cells too.
     Copy,
+    /// Its live cells kill those under them.
+    Subtract,
+}
+
+/// How [`Space::combine`] takes two patterns, cell by cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combination {
+    /// Live in either.
+    Or,
+    /// Live in both.
+    And,
+    /// Live in just one.
+    Xor,
+    /// Live in the first only.
+    Minus,
 }
 
 impl PasteMode {
     /// Each with the name that commands give it, the default first.
     pub const NAMES: &[(&str, Self)] =
-        &[("or", Self::Or), ("xor", Self::Xor), ("and", Self::And), ("copy", Self::Copy)];
+        &[("or", Self::Or), ("xor", Self::Xor), ("and", Self::And), ("copy", Self::Copy), ("subtract", Self::Subtract)];
 }
 
 /// Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
@@ -87,14 +102,39 @@ impl Space {
             let turned = tree::transform(store, source.tree(), transform)?;
             let Some(bounds) = tree::bounds(store, turned) else { return Ok(now) };
             let placed = tree::shift(store, turned, &(&x - &bounds.x), &(&y - &bounds.y))?;
-            if let PasteMode::Or | PasteMode::Xor = mode {
-                return tree::combine(store, if mode == PasteMode::Or { Op::Or } else { Op::Xor }, now, placed);
-            }
+            let inside = match mode {
+                PasteMode::Or => return tree::combine(store, Op::Or, now, placed),
+                PasteMode::Xor => return tree::combine(store, Op::Xor, now, placed),
+                PasteMode::Subtract => return tree::combine(store, Op::Minus, now, placed),
+                PasteMode::And => tree::combine(store, Op::And, now, placed)?,
+                PasteMode::Copy => placed,
+            };
             let solid = tree::rectangle(store, &Rect { x: x.clone(), y: y.clone(), ..bounds })?;
             let outside = tree::combine(store, Op::Minus, now, solid)?;
-            let inside = if mode == PasteMode::And { tree::combine(store, Op::And, now, placed)? } else { placed };
             tree::combine(store, Op::Or, outside, inside)
         })
+    }
+
+    /// A source as it would be `generations` later under `rule`, for pasting in another phase. It
+    /// runs on the unbounded plane, unless the grid of `rule` is its own.
+    pub fn phase(&mut self, source: &Pattern, rule: &Rule, generations: impl Into<BigUint>) -> Result<Pattern, Error> {
+        let rule = if source.rule == *rule { rule.clone() } else { rule.with_grid(None) };
+        self.step(&Pattern { rule, ..source.clone() }, generations)
+    }
+
+    /// The cells of two patterns of one rule, combined where they lie.
+    pub fn combine(&mut self, pattern: &Pattern, other: &Pattern, how: Combination) -> Result<Pattern, Error> {
+        self.check_owner(other)?;
+        if pattern.rule != other.rule {
+            return Err(Error::Invalid(format!("the rules differ: {} and {}", pattern.rule, other.rule)));
+        }
+        let op = match how {
+            Combination::Or => Op::Or,
+            Combination::And => Op::And,
+            Combination::Xor => Op::Xor,
+            Combination::Minus => Op::Minus,
+        };
+        self.edit(pattern, |store, now| tree::combine(store, op, now, other.tree()))
     }
 
     fn overlay(&mut self, pattern: &Pattern, rect: &Rect, op: Op) -> Result<Pattern, Error> {

@@ -9,7 +9,7 @@ mod room;
 mod run;
 mod strategy;
 
-pub use edit::PasteMode;
+pub use edit::{Combination, PasteMode};
 pub use files::ReadOptions;
 pub use query::Stats;
 pub use room::Reservation;

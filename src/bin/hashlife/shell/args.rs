@@ -20,9 +20,14 @@ impl Signature {
     }
 
     /// The name of each argument that it can take; a RECT is four.
-    pub fn slots(&self) -> impl Iterator<Item = &'static str> {
+    pub fn slots(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let words = |name: &str| match name {
+            "RECT" | "RECT|core" => 4,
+            "PLACE" => 2,
+            _ => 1,
+        };
         let names = self.usage.split_whitespace().map(|name| name.trim_matches(['[', ']']));
-        names.flat_map(|name| std::iter::repeat_n(name, if name == "RECT" { 4 } else { 1 }))
+        names.flat_map(move |name| std::iter::repeat_n(name, words(name)))
     }
 
     /// Whether all that follows the name is one argument, spaces and all.
@@ -59,6 +64,11 @@ impl<'a> Args<'a> {
         self.words.len() == 0
     }
 
+    /// How many arguments are not yet taken.
+    pub fn left(&self) -> usize {
+        self.words.len()
+    }
+
     pub fn line(&self) -> &'a str {
         &self.statement.line.text
     }
@@ -79,7 +89,11 @@ impl<'a> Args<'a> {
 
     pub fn next(&mut self) -> Result<Range<usize>, Failure> {
         self.last = self.words.next().ok_or_else(|| {
-            let hint = if self.signature.usage.contains("RECT") { ", where RECT is X Y WIDTH HEIGHT" } else { "" };
+            let hint = match self.signature.usage {
+                usage if usage.contains("RECT") => ", where RECT is X Y WIDTH HEIGHT",
+                usage if usage.contains("PLACE") => ", where PLACE is X Y, or 'here'",
+                _ => "",
+            };
             Failure::new(format!("an argument is missing from '{}'{hint}", self.signature.synopsis()))
         })?;
         Ok(self.last.clone())
@@ -100,6 +114,11 @@ impl<'a> Args<'a> {
         let word = &self.line()[self.words.as_slice().first()?.clone()];
         let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim_matches('"')))?;
         self.next().ok().map(|_| choice.1)
+    }
+
+    /// Takes the next word if it is this one.
+    pub fn keyword(&mut self, word: &str) -> bool {
+        self.take(&[(word, ())]).is_some()
     }
 
     pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T, Failure> {

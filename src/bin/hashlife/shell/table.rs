@@ -120,8 +120,8 @@ pub static TABLE: Table = Table(&[
             "Move every cell", "shift 10 -3"),
         command(&["transform"], "T", Changes(edit::transform),
             "Rotate or reflect about (0,0)", "transform rcw"),
-        command(&["paste"], "SOURCE X Y [T] [MODE]", Changes(edit::paste),
-            "Paste with the corner of its box at X Y", "paste glider 20 20 rot180 xor"),
+        command(&["paste"], "SOURCE PLACE [T] [MODE] [phase K]", Changes(edit::paste),
+            "Paste a pattern, turned or advanced", "paste glider 20 20 rot180 xor phase 2"),
     ]),
     ("Script", &[
         command(&["let"], "NAME = EXPR", Asks(script::assign),

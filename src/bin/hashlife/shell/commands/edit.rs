@@ -1,7 +1,7 @@
 //! Changing the cells and the rule.
 
 use super::{Args, Failure, Outcome, Shell, files};
-use hashlife::{PasteMode, Rule, Transform};
+use hashlife::{BigUint, PasteMode, Rule, Transform};
 
 pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(text) = args.optional(|args| args.text(shell))? else {
@@ -47,16 +47,48 @@ pub fn transform(shell: &mut Shell, args: &mut Args) -> Outcome {
     Ok(shell.universe.transform(args.choice(Transform::NAMES)?)?)
 }
 
-pub fn paste(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let source = files::source(shell, args)?;
-    let (x, y) = args.point(shell)?;
-    let (transform, mode) = (args.take(Transform::NAMES), args.take(PasteMode::NAMES));
-    let transform = transform.or_else(|| args.take(Transform::NAMES));
-    if !args.is_empty() {
-        let transforms = Transform::NAMES.iter().map(|choice| choice.0).filter(|_| transform.is_none());
-        return args.unexpected(
-            transforms.chain(PasteMode::NAMES.iter().map(|choice| choice.0).filter(|_| mode.is_none())).collect(),
-        );
+/// What may follow the place of a paste, in any order.
+#[derive(Default)]
+struct PasteOptions {
+    transform: Option<Transform>,
+    mode: Option<PasteMode>,
+    phase: Option<BigUint>,
+}
+
+impl PasteOptions {
+    fn take_rest(&mut self, shell: &mut Shell, args: &mut Args) -> Outcome {
+        while !args.is_empty() {
+            let left = args.left();
+            self.transform = self.transform.or_else(|| args.take(Transform::NAMES));
+            self.mode = self.mode.or_else(|| args.take(PasteMode::NAMES));
+            if self.phase.is_none() && args.keyword("phase") {
+                self.phase = Some(args.count(shell, "the phase")?);
+            }
+            if args.left() == left {
+                let transforms = Transform::NAMES.iter().map(|choice| choice.0).filter(|_| self.transform.is_none());
+                let modes = PasteMode::NAMES.iter().map(|choice| choice.0).filter(|_| self.mode.is_none());
+                return args
+                    .unexpected(transforms.chain(modes).chain(self.phase.is_none().then_some("phase")).collect());
+            }
+        }
+        Ok(())
     }
-    Ok(shell.universe.paste(&source, x, y, transform.unwrap_or(Transform::Identity), mode.unwrap_or_default())?)
+}
+
+pub fn paste(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let mut source = files::source(shell, args)?;
+    let is_here = shell.variables.get("here").is_none() && args.keyword("here");
+    let corner = if is_here { None } else { Some(args.point(shell)?) };
+    let mut options = PasteOptions { transform: is_here.then_some(Transform::Identity), ..PasteOptions::default() };
+    options.take_rest(shell, args)?;
+
+    if let Some(phase) = options.phase {
+        source = shell.universe.ask(|space, now| space.phase(&source, now.rule(), phase.clone()))?;
+    }
+    let (x, y) = match corner {
+        Some(corner) => corner,
+        None => shell.universe.space().bounding_box(&source)?.map(|own| (own.x, own.y)).unwrap_or_default(),
+    };
+    let transform = options.transform.unwrap_or(Transform::Identity);
+    Ok(shell.universe.paste(&source, x, y, transform, options.mode.unwrap_or_default())?)
 }

@@ -41,6 +41,8 @@ fn explain(slot: &str) -> Option<String> {
         "RECT" => "RECT is X Y WIDTH HEIGHT; x grows rightwards and y downwards.".into(),
         "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, apgcodes and JSON boards.".into(),
         "SOURCE" => "SOURCE is a stored name, a file, a built-in pattern, an apgcode or RLE.".into(),
+        "PLACE" => "PLACE is X Y, for the corner of its box, or 'here', for where it lies.".into(),
+        "phase" => "'phase K' first advances the source by K generations, in the present rule.".into(),
         "T" => format!("T is one of {}.", Transform::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
         "MODE" => format!(
             "MODE is one of {}; the first is the default.",
