@@ -53,6 +53,6 @@ pub use options::{Algorithm, Options};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
 pub use series::Spacing;
-pub use space::{Combination, PasteMode, ReadOptions, Reservation, Space, Stats};
+pub use space::{Alignment, Combination, PasteMode, ReadOptions, Reservation, Space, Stats};
 pub use universe::Universe;
 pub use warning::Warning;

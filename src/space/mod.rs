@@ -1,5 +1,6 @@
 //! The store and the engine, behind operations that take and give [`Pattern`] values.
 
+mod compare;
 mod edit;
 mod files;
 mod make;
@@ -9,6 +10,7 @@ mod room;
 mod run;
 mod strategy;
 
+pub use compare::Alignment;
 pub use edit::{Combination, PasteMode};
 pub use files::ReadOptions;
 pub use query::Stats;

@@ -92,6 +92,8 @@ pub static TABLE: Table = Table(&[
             "Print the Catagolue code", "load pulsar; apgcode"),
         command(&["find"], "SOURCE", Asks(analysis::find),
             "Find isolated copies, any way round", "find glider"),
+        command(&["compare"], "SOURCE", Asks(analysis::compare),
+            "Tell whether it is SOURCE, moved or turned", "step 2; compare glider"),
         command(&["series"], "COUNT by|times N", Changes(series::series),
             "Print population and size over time, as CSV", "series 10 times 10"),
         command(&["plot"], "COUNT by|times N [to FILE]", Changes(series::plot),

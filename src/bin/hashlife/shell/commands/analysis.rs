@@ -1,7 +1,7 @@
 //! Asking what a pattern is, and what it becomes.
 
 use super::{Args, Failure, Outcome, Shell, files, query};
-use hashlife::{BigUint, CensusEntry, Period, Rect};
+use hashlife::{BigUint, CensusEntry, Period, Rect, Transform};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
@@ -109,4 +109,20 @@ pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
         (count, listed) => format!("{count} found; the first {listed} (x y width height):"),
     };
     shell.answer_lines([heading].into_iter().chain(boxes.map(|rect| rect.to_string())))
+}
+
+pub fn compare(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let source = files::source(shell, args)?;
+    let Some(found) = shell.universe.ask(|space, now| space.compare(now, &source))? else {
+        return shell
+            .answer("different", json!({ "relation": "different", "transform": null, "dx": null, "dy": null }));
+    };
+    let (transform, _) = Transform::NAMES.iter().find(|named| named.1 == found.transform).expect("each has a name");
+    let (relation, dx, dy) = (found.relation(), found.dx.to_string(), found.dy.to_string());
+    let plain = match relation {
+        "identical" => relation.into(),
+        "shifted" => format!("{relation} by ({dx}, {dy})"),
+        _ => format!("{relation} by {transform}, then shifted by ({dx}, {dy})"),
+    };
+    shell.answer(plain, json!({ "relation": relation, "transform": transform, "dx": dx, "dy": dy }))
 }
