@@ -4,6 +4,7 @@ mod compare;
 mod edit;
 mod files;
 mod make;
+mod meta;
 mod pace;
 mod query;
 mod room;

@@ -13,6 +13,7 @@ mod fold;
 mod measure;
 mod raster;
 mod rebuild;
+mod scale;
 mod scan;
 mod stencil;
 
@@ -21,6 +22,7 @@ pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
 pub(crate) use fold::{Fold, Part};
 pub(crate) use measure::{bounds, digest, get, population};
 pub(crate) use raster::densities;
+pub(crate) use scale::{block_corners, substitute};
 pub(crate) use scan::{for_each_cell, for_each_run};
 pub(crate) use stencil::{Stencil, places};
 

@@ -96,6 +96,11 @@ impl Write for Watched<'_> {
 
 /// Edits. Each fails, changing nothing, if it would put live cells outside a bounded grid.
 impl Universe {
+    /// Makes what `work` gives the present. It is run as by [`ask`](Self::ask).
+    pub fn edit(&mut self, mut work: impl FnMut(&mut Space, &Pattern) -> Result<Pattern, Error>) -> Result<(), Error> {
+        self.change(Change::Edit, |space, now| work(space, now).and_then(|edited| space.fitted(edited)))
+    }
+
     /// Changes the rule, and keeps the cells.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         self.change(Change::Edit, |space, now| space.with_rule(now, rule.clone()))

@@ -124,6 +124,10 @@ pub static TABLE: Table = Table(&[
             "Rotate or reflect about (0,0)", "transform rcw"),
         command(&["paste"], "SOURCE PLACE [T] [MODE] [phase K]", Changes(edit::paste),
             "Paste a pattern, turned or advanced", "paste glider 20 20 rot180 xor phase 2"),
+        command(&["metafy"], "ON OFF PITCH", Changes(edit::metafy),
+            "Replace each cell by a whole pattern", "metafy beehive block 8"),
+        command(&["sample"], "X Y PITCH", Changes(edit::sample),
+            "Keep one cell in every PITCH x PITCH", "metafy beehive block 8; sample 2 0 8"),
     ]),
     ("Script", &[
         command(&["let"], "NAME = EXPR", Asks(script::assign),

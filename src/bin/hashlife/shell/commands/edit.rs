@@ -92,3 +92,15 @@ pub fn paste(shell: &mut Shell, args: &mut Args) -> Outcome {
     let transform = options.transform.unwrap_or(Transform::Identity);
     Ok(shell.universe.paste(&source, x, y, transform, options.mode.unwrap_or_default())?)
 }
+
+pub fn metafy(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (on, off) = (files::source(shell, args)?, files::source(shell, args)?);
+    let pitch = args.count(shell, "the pitch")?;
+    Ok(shell.universe.edit(|space, now| space.metafy(now, &on, &off, pitch.clone()))?)
+}
+
+pub fn sample(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (x, y) = args.point(shell)?;
+    let pitch = args.count(shell, "the pitch")?;
+    Ok(shell.universe.edit(|space, now| space.sample(now, x.clone(), y.clone(), pitch.clone()))?)
+}
