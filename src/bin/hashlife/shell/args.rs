@@ -50,6 +50,7 @@ impl<'a> Args<'a> {
         let slots = signature.slots().count();
         let words: Vec<_> = match statement.arguments() {
             all if signature.takes_whole_line() && !all.is_empty() => vec![all],
+            _ if signature.usage == "FILE [RECT]" => name_and_words(statement).take(slots + 1).collect(),
             _ => statement.words().take(slots + 1).collect(),
         };
         if let Some(extra) = words.get(slots) {
@@ -76,6 +77,11 @@ impl<'a> Args<'a> {
     /// The folder of the command file, if the command is in one.
     pub fn folder(&self) -> Option<&'a Path> {
         self.statement.line.origin.folder.as_deref()
+    }
+
+    /// The place of the argument taken last.
+    pub fn last(&self) -> Range<usize> {
+        self.last.clone()
     }
 
     /// Points a failure at the argument taken last.
@@ -197,6 +203,18 @@ impl<'a> Args<'a> {
     pub fn path_to_read(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
         Ok(locate(&self.path(shell)?, self.folder()))
     }
+}
+
+/// The name of a file, which may have spaces, and any words after its extension.
+fn name_and_words(statement: &Statement) -> impl Iterator<Item = Range<usize>> {
+    // In a number, only a digit can follow a point.
+    let has_extension = |word: &Range<usize>| {
+        statement.line.text[word.clone()].split('.').skip(1).any(|part| part.starts_with(char::is_alphabetic))
+    };
+    let all = statement.arguments();
+    let end = statement.words().filter(has_extension).last().map_or(all.end, |word| word.end);
+    let name = Some(all.start..end).filter(|name| !name.is_empty());
+    name.into_iter().chain(statement.words().skip_while(move |word| word.start < end))
 }
 
 /// Finds room for a text, and for the copies that a result, a path or a message makes of it.

@@ -63,9 +63,17 @@ pub fn reset(shell: &mut Shell, _: &mut Args) -> Outcome {
     Ok(shell.universe.reset()?)
 }
 
+/// Takes a RECT if there is one, and gives the pattern within it.
+pub fn part(shell: &mut Shell, args: &mut Args) -> Result<Option<Pattern>, Failure> {
+    let Some(rect) = args.optional(|args| args.rect(shell))? else { return Ok(None) };
+    Ok(Some(shell.universe.ask(|space, now| space.crop(now, &rect))?))
+}
+
 pub fn save(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let path = args.path(shell)?;
-    shell.universe.save(&path).map_err(|error| args.blame(Failure::during(&format!("save {}", path.display()), error)))
+    let (path, name) = (args.path(shell)?, args.last());
+    let part = part(shell, args)?;
+    let saved = shell.universe.ask(|space, now| space.save(part.as_ref().unwrap_or(now), &path));
+    saved.map_err(|error| Failure::during(&format!("save {}", path.display()), error).at(name))
 }
 
 pub fn store(shell: &mut Shell, args: &mut Args) -> Outcome {

@@ -1,8 +1,8 @@
 //! Questions about the universe as it is.
 
-use super::{Args, Outcome, Shell};
+use super::{Args, Outcome, Shell, files};
 use crate::render::numbers::{brief, brief_signed, mebibytes};
-use hashlife::{Format, Rect};
+use hashlife::{Format, Pattern, Rect, Universe};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -55,24 +55,29 @@ pub fn cells(shell: &mut Shell, args: &mut Args) -> Outcome {
     value.close(listed, "]}")
 }
 
-pub fn rle(shell: &mut Shell, _: &mut Args) -> Outcome {
-    print(shell, Format::Rle, "rle", "\"")
+pub fn rle(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let part = files::part(shell, args)?;
+    print(shell, part, Format::Rle, "rle", "\"")
 }
 
 pub fn board(shell: &mut Shell, _: &mut Args) -> Outcome {
-    print(shell, Format::Board, "board", "")
+    print(shell, None, Format::Board, "board", "")
 }
 
-/// Prints the pattern; in JSON as the value of `key`, within `quote`s if it is a string.
-fn print(shell: &mut Shell, format: Format, key: &str, quote: &str) -> Outcome {
+/// Prints the pattern or a part; in JSON as the value of `key`, within `quote`s if it is a string.
+fn print(shell: &mut Shell, part: Option<Pattern>, format: Format, key: &str, quote: &str) -> Outcome {
+    let write = |universe: &mut Universe, out: &mut dyn Write| match &part {
+        Some(part) => universe.space().write(part, format, out),
+        None => universe.write(format, out),
+    };
     let Shell { universe, output, .. } = shell;
     let printed = if output.json {
         let mut value =
             JsonValue::new(output.opening(universe.generation(), key) + quote, output.stream(), !quote.is_empty());
-        let written = universe.write(format, &mut value);
+        let written = write(universe, &mut value);
         value.close(written, &format!("{quote}}}"))
     } else {
-        Ok(universe.write(format, output.stream())?)
+        Ok(write(universe, output.stream())?)
     };
     // Warnings of what a file would not keep do not concern a print.
     universe
