@@ -13,6 +13,8 @@ const ENDS: [[u8; 3]; 2] = [[255, 255, 255], [16, 32, 72]];
 const FAINTEST: f32 = 90.0;
 /// Small patterns are enlarged to at most this many pixels a cell.
 const LARGEST_CELL: usize = 16;
+/// At a given scale, a picture has at most this many pixels along a side.
+const LONGEST_SIDE: usize = 1 << 15;
 /// Hundredths of a second.
 const FRAME_TIME: u16 = 8;
 
@@ -33,18 +35,27 @@ impl Picture {
         Self { rect, zoom, squares: (width, height), enlargement: (longest / width.max(height)).min(LARGEST_CELL) }
     }
 
+    /// `rect`, with `scale` pixels along each side of a cell.
+    pub fn scaled(rect: Rect, scale: usize) -> Result<Self, Error> {
+        let fits = |cells: usize| (1..=LONGEST_SIDE).contains(&cells.saturating_mul(scale));
+        let squares = pixel_size(&rect, 0).filter(|&(across, down)| fits(across) && fits(down)).ok_or_else(|| {
+            Error::Invalid(format!("at this scale a side would not be from 1 to {LONGEST_SIDE} pixels long"))
+        })?;
+        Ok(Self { rect, zoom: 0, squares, enlargement: scale })
+    }
+
     fn size(&self) -> (usize, usize) {
         let (width, height) = self.squares;
         (width * self.enlargement, height * self.enlargement)
     }
 
-    /// Each pixel's place in the palette.
-    fn shades(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<u8>, Error> {
+    /// The rows of pixels, each pixel as its place in the palette.
+    fn rows(&self, space: &mut Space, pattern: &Pattern) -> Result<impl Iterator<Item = Vec<u8>> + use<>, Error> {
         let (across, down) = self.squares;
         let densities = space.densities(pattern, &self.rect, self.zoom, across, down)?;
         let densest = densities.iter().copied().fold(0.0, f32::max);
         let (scale, (width, height)) = (self.enlargement, self.size());
-        let shade = |x: usize, y: usize| {
+        let shade = move |x: usize, y: usize| {
             let density = densities[y / scale * across + x / scale];
             // Large cells get a faint grid between them.
             match scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1) {
@@ -53,19 +64,23 @@ impl Picture {
                 false => (FAINTEST + (255.0 - FAINTEST) * (density / densest).sqrt()) as u8,
             }
         };
-        Ok((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| shade(x, y)).collect())
+        Ok((0..height).map(move |y| (0..width).map(|x| shade(x, y)).collect()))
     }
 
     pub fn write_png(&self, space: &mut Space, pattern: &Pattern, out: &mut dyn Write) -> Result<(), Error> {
-        let (shades, (width, height)) = (self.shades(space, pattern)?, self.size());
+        let (rows, (width, height)) = (self.rows(space, pattern)?, self.size());
         let mut encoder = png::Encoder::new(out, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
         encoder.set_filter(png::Filter::NoFilter);
-        let written = encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&shades).and_then(|()| writer.finish()));
-        Ok(written.map_err(io::Error::other)?)
+        let mut writer = encoder.write_header().map_err(io::Error::other)?;
+        let mut pixels = writer.stream_writer().map_err(io::Error::other)?;
+        for row in rows {
+            space.store.monitor.check().map_err(|halt| space.explain(halt))?;
+            pixels.write_all(&row)?;
+        }
+        pixels.finish().map_err(io::Error::other)?;
+        Ok(writer.finish().map_err(io::Error::other)?)
     }
 }
 
@@ -92,8 +107,8 @@ impl<'a> Animation<'a> {
 
     pub fn add_frame(&mut self, space: &mut Space, pattern: &Pattern) -> Result<(), Error> {
         let (width, height) = self.picture.size();
-        let mut frame =
-            gif::Frame::from_indexed_pixels(width as u16, height as u16, self.picture.shades(space, pattern)?, None);
+        let shades: Vec<u8> = self.picture.rows(space, pattern)?.flatten().collect();
+        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, shades, None);
         frame.delay = FRAME_TIME;
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
     }

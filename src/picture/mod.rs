@@ -37,6 +37,19 @@ impl Space {
         Picture::fitting(area, PNG_SIDE).write_png(self, pattern, &mut out)
     }
 
+    /// As [`write_png`](Self::write_png), with `scale` pixels along each side of a cell. It fails if
+    /// a side would have more than 32,768 pixels.
+    pub fn write_scaled_png(
+        &mut self,
+        pattern: &Pattern,
+        area: Option<&Rect>,
+        scale: usize,
+        mut out: impl Write,
+    ) -> Result<(), Error> {
+        let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
+        Picture::scaled(area, scale)?.write_png(self, pattern, &mut out)
+    }
+
     /// Writes a GIF of up to 800 pixels a side, whose first frame is `first`, and whose others
     /// are `stride` generations apart. It returns the last.
     pub fn write_gif(

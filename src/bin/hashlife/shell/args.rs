@@ -53,12 +53,21 @@ impl<'a> Args<'a> {
             _ if signature.usage == "FILE [RECT]" => name_and_words(statement).take(slots + 1).collect(),
             _ => statement.words().take(slots + 1).collect(),
         };
-        if let Some(extra) = words.get(slots) {
-            let hint = if slots > 1 { "; here an expression with spaces needs brackets" } else { "" };
-            return Err(Failure::new(format!("too many arguments for '{}'{hint}", signature.synopsis()))
-                .at(extra.start..statement.span().end));
-        }
-        Ok(Self { statement, signature, words: words.into_iter(), last: statement.span() })
+        let args = Self { statement, signature, words: words.into_iter(), last: statement.span() };
+        args.check_at_most(slots).map(|()| args)
+    }
+
+    /// Fails if any argument is not yet taken.
+    pub fn finish(&self) -> Result<(), Failure> {
+        self.check_at_most(0)
+    }
+
+    fn check_at_most(&self, count: usize) -> Result<(), Failure> {
+        let Some(extra) = self.words.as_slice().get(count) else { return Ok(()) };
+        let has_several = self.signature.slots().count() > 1;
+        let hint = if has_several { "; here an expression with spaces needs brackets" } else { "" };
+        Err(Failure::new(format!("too many arguments for '{}'{hint}", self.signature.synopsis()))
+            .at(extra.start..self.statement.span().end))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 /// The most frames in an animation.
 const FRAMES: u64 = 100_000;
+/// The most pixels along a side of a cell.
+const LARGEST_SCALE: u64 = 1024;
 
 /// The RECT given, which must have cells to draw.
 fn area(shell: &mut Shell, args: &mut Args) -> Result<Option<Rect>, Failure> {
@@ -39,8 +41,21 @@ pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn image(shell: &mut Shell, args: &mut Args) -> Outcome {
     let path = picture_path(shell, args, "png")?;
-    let area = area(shell, args)?;
-    write_file(&path, |file| shell.universe.ask(|space, now| space.write_png(now, area.as_ref(), &mut *file)))
+    // A variable may be called `scale`, and start a RECT.
+    let mut has_scale = args.left() < 4 && args.keyword("scale");
+    let mut rect = None;
+    if !has_scale {
+        rect = area(shell, args)?;
+        has_scale = args.optional(|args| args.choice(&[("scale", ())]))?.is_some();
+    }
+    let scale = has_scale.then(|| args.small(shell, "the scale", 1..=LARGEST_SCALE)).transpose()?;
+    args.finish()?;
+    write_file(&path, |file| {
+        shell.universe.ask(|space, now| match scale {
+            Some(scale) => space.write_scaled_png(now, rect.as_ref(), scale as usize, &mut *file),
+            None => space.write_png(now, rect.as_ref(), &mut *file),
+        })
+    })
 }
 
 pub fn gif(shell: &mut Shell, args: &mut Args) -> Outcome {
