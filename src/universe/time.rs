@@ -84,12 +84,21 @@ impl Universe {
     /// Runs `changes` as one change for [`undo`](Self::undo). If it fails, the pattern and its
     /// history are put back as they were. Transactions nest.
     pub fn transaction<T, E>(&mut self, changes: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let before = self.snapshot();
-        self.history.begin();
-        let result = changes(self);
-        self.history.end(result.is_ok());
+        Self::transaction_in(self, |universe| universe, changes)
+    }
+
+    /// As [`transaction`](Self::transaction), for changes that need all of something that holds the universe.
+    pub fn transaction_in<H, T, E>(
+        holder: &mut H,
+        universe: fn(&mut H) -> &mut Self,
+        changes: impl FnOnce(&mut H) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let before = universe(holder).snapshot();
+        universe(holder).history.begin();
+        let result = changes(holder);
+        universe(holder).history.end(result.is_ok());
         if result.is_err() {
-            self.arrive_at(before);
+            universe(holder).arrive_at(before);
         }
         result
     }

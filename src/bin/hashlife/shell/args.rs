@@ -32,7 +32,7 @@ impl Signature {
 
     /// Whether all that follows the name is one argument, spaces and all.
     fn takes_whole_line(&self) -> bool {
-        self.slots().count() == 1 || self.usage.contains('=')
+        self.slots().count() == 1 || self.usage.contains('=') || self.usage.starts_with("COND")
     }
 }
 

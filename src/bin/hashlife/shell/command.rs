@@ -21,7 +21,7 @@ pub(super) enum Action {
     Changes(Run),
     /// The runner runs a command file.
     Source,
-    /// It opens, divides or closes a block.
+    /// It opens, divides, leaves or closes a block.
     Shapes(Keyword),
 }
 

@@ -24,6 +24,14 @@ const DEPTH: usize = 200;
 /// A line of commands has at most this many bytes.
 const LONGEST_LINE: usize = 1 << 22;
 
+/// Where a block goes after one of its statements.
+#[derive(PartialEq, Eq)]
+enum Flow {
+    Onward,
+    Continue,
+    Break,
+}
+
 /// One source of lines, and what it has begun and not yet finished.
 pub struct Input {
     origin: Rc<Origin>,
@@ -114,7 +122,7 @@ impl Input {
             Action::Shapes(keyword) => self.blocks.shape(keyword, statement)?,
             _ => self.blocks.add(statement, command),
         };
-        ready.map_or(Ok(()), |node| shell.run(&node))
+        ready.map_or(Ok(()), |node| shell.run(&node).map(drop))
     }
 
     /// Finds room for what is not yet finished, and for `length` bytes of text in hand.
@@ -171,17 +179,28 @@ impl Shell {
         Input::new(Origin { name: Some(name), folder: path.parent().map(Into::into) }).run(self, BufReader::new(file))
     }
 
-    fn run(&mut self, node: &Node) -> Result<(), Failure> {
+    fn run(&mut self, node: &Node) -> Result<Flow, Failure> {
         let (statement, result) = match node {
-            Node::Command(statement, command) => (statement, self.run_command(statement, command)),
-            Node::For(block) => (&block.opener, self.nested(|shell| shell.run_loop(block))),
+            Node::Command(statement, command) => {
+                (statement, self.run_command(statement, command).map(|()| Flow::Onward))
+            }
+            Node::For(block) => (&block.opener, self.nested(|shell| shell.run_for(block))),
+            Node::While(block) => (&block.opener, self.nested(|shell| shell.run_while(block))),
             Node::If(block) => (&block.opener, self.nested(|shell| shell.run_choice(block))),
+            Node::Break => return Ok(Flow::Break),
+            Node::Continue => return Ok(Flow::Continue),
         };
         result.map_err(|failure| statement.blame(failure))
     }
 
-    fn run_all(&mut self, nodes: &[Node]) -> Result<(), Failure> {
-        nodes.iter().try_for_each(|node| self.run(node))
+    fn run_all(&mut self, nodes: &[Node]) -> Result<Flow, Failure> {
+        for node in nodes {
+            let flow = self.run(node)?;
+            if flow != Flow::Onward {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Onward)
     }
 
     fn run_command(&mut self, statement: &Statement, command: &Command) -> Result<(), Failure> {
@@ -201,13 +220,27 @@ impl Shell {
         }
     }
 
-    fn run_choice(&mut self, block: &Block) -> Result<(), Failure> {
+    /// Whether the condition of an `if` or a `while` holds.
+    fn test(&mut self, keyword: &'static str, block: &Block) -> Result<bool, Failure> {
         let condition = Parser::new(&block.opener.line.text, block.opener.arguments()).whole()?;
-        let holds = self.supervised("if", |shell| condition.holds(shell, &mut Default::default()))?;
+        self.supervised(keyword, |shell| condition.holds(shell, &mut Default::default()))
+    }
+
+    fn run_choice(&mut self, block: &Block) -> Result<Flow, Failure> {
+        let holds = self.test("if", block)?;
         self.run_all(if holds { &block.body } else { block.otherwise.as_deref().unwrap_or_default() })
     }
 
-    fn nested(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<(), Failure> {
+    fn run_while(&mut self, block: &Block) -> Result<Flow, Failure> {
+        while self.test("while", block)? {
+            if self.run_all(&block.body)? == Flow::Break {
+                break;
+            }
+        }
+        Ok(Flow::Onward)
+    }
+
+    fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Failure> {
         if self.depth == DEPTH {
             return Err(Failure::new(format!(
                 "command files and blocks are nested more than {DEPTH} deep; does a file source itself?"
@@ -219,17 +252,19 @@ impl Shell {
         result
     }
 
-    fn run_loop(&mut self, block: &Block) -> Result<(), Failure> {
+    fn run_for(&mut self, block: &Block) -> Result<Flow, Failure> {
         let (name, [mut value, last, by]) = self.supervised("for", |shell| shell.loop_range(&block.opener))?;
         let mut share = Share::default();
         let bytes = [&value, &last, &by].map(number_bytes).iter().sum();
         share.resize(&mut self.universe, bytes).map_err(|error| self.no_room_for("this loop", error))?;
         while if by.is_positive() { value <= last } else { value >= last } {
             self.supervised("for", |shell| shell.set_variable(name, &value))?;
-            self.run_all(&block.body)?;
+            if self.run_all(&block.body)? == Flow::Break {
+                break;
+            }
             value += &by;
         }
-        Ok(())
+        Ok(Flow::Onward)
     }
 
     /// From `NAME in A..B [by N]`: the name, the first value, the last allowed, and the stride.
@@ -238,7 +273,7 @@ impl Shell {
         let name = assignable(&mut parser)?;
         parser.expect(&["in"])?;
         let (first, dots, end) = (parser.expression()?, parser.expect(&["..", "..="])?, parser.expression()?);
-        let stride = parser.take(&["by"]).map(|_| parser.expression()).transpose()?;
+        let stride = parser.clause("by")?;
         parser.finish()?;
         let by = stride.as_ref().map_or(Ok(1.into()), |stride| stride.integer(self))?;
         if let Some(stride) = stride.filter(|_| by.is_zero()) {

@@ -9,6 +9,9 @@ use hashlife::{BigInt, Error, Pattern, Rule, Universe};
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// The generations after which a question is undecided, unless told otherwise.
+pub const LIMIT: u64 = 1_000_000;
+
 /// What the command line decides for the whole run.
 pub struct Settings {
     /// The rule after every load.

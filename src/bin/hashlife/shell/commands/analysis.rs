@@ -1,12 +1,11 @@
 //! Asking what a pattern is, and what it becomes.
 
 use super::{Args, Failure, Outcome, Shell, files, query};
+use crate::shell::state::LIMIT;
 use hashlife::{BigUint, CensusEntry, Period, Rect, Transform};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
-/// The generations after which an analysis is undecided, unless told otherwise.
-const LIMIT: u64 = 1_000_000;
 /// `find` lists at most this many matches in JSON, and this many as text.
 const LISTED: (usize, usize) = (10_000, 20);
 

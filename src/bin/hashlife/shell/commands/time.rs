@@ -1,8 +1,9 @@
 //! Moving through generations, with checkpoints, and through the history.
 
 use super::{Args, Failure, Outcome, Shell};
-use hashlife::check_writable;
-use hashlife::{BigUint, Error, Format, Universe};
+use crate::shell::language::{Expr, Parser};
+use crate::shell::state::LIMIT;
+use hashlife::{BigUint, Error, Format, Universe, check_writable};
 use std::path::Path;
 
 pub fn step(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -49,6 +50,43 @@ fn checkpoint(universe: &mut Universe, path: &Path) -> Result<(), Error> {
         Format::Macrocell,
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")),
     )
+}
+
+pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let mut parser = Parser::new(args.line(), args.next()?);
+    let condition = parser.expression()?;
+    let mut stride = parser.clause("by")?;
+    let limit = parser.clause("within")?;
+    if stride.is_none() {
+        stride = parser.clause("by")?;
+    }
+    parser.finish()?;
+    let stride = stride.map_or(Ok(1u32.into()), |stride| at_least(1, &stride, shell))?;
+    let limit = limit.map_or(Ok(LIMIT.into()), |limit| at_least(0, &limit, shell))?;
+
+    let last = shell.universe.generation() + &limit;
+    let search = |shell: &mut Shell| {
+        while !condition.holds(shell, &mut Default::default())? {
+            let next = shell.universe.generation() + &stride;
+            if next > last {
+                return Ok(false);
+            }
+            shell.heed_stop()?;
+            shell.universe.goto(next)?;
+        }
+        Ok::<bool, Failure>(true)
+    };
+    let decided = Universe::transaction_in(shell, |shell| &mut shell.universe, search)?;
+    let plain = match decided {
+        true => format!("holds at generation {}", shell.universe.generation()),
+        false => format!("undecided: not seen to hold within {limit} generations"),
+    };
+    shell.answer(plain, serde_json::json!({ "decided": decided }))
+}
+
+fn at_least(least: u32, expr: &Expr, shell: &mut Shell) -> Result<BigUint, Failure> {
+    let count = expr.integer(shell)?.to_biguint().filter(|count| *count >= least.into());
+    count.ok_or_else(|| Failure::new(format!("this must be at least {least}")).at(expr.span.clone()))
 }
 
 pub fn undo(shell: &mut Shell, _: &mut Args) -> Outcome {

@@ -9,10 +9,13 @@ const DEPTH: usize = 100;
 /// What the allocator adds to the few allocations of a line or a block.
 const OVERHEAD: usize = 64;
 
-/// A word that opens, divides or closes a block.
+/// A word that opens, divides, leaves or closes a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keyword {
     For,
+    While,
+    Break,
+    Continue,
     If,
     Else,
     End,
@@ -22,6 +25,9 @@ impl Keyword {
     fn name(self) -> &'static str {
         match self {
             Self::For => "for",
+            Self::While => "while",
+            Self::Break => "break",
+            Self::Continue => "continue",
             Self::If => "if",
             Self::Else => "else",
             Self::End => "end",
@@ -33,7 +39,10 @@ impl Keyword {
 pub enum Node<C> {
     Command(Statement, C),
     For(Box<Block<C>>),
+    While(Box<Block<C>>),
     If(Box<Block<C>>),
+    Break,
+    Continue,
 }
 
 pub struct Block<C> {
@@ -94,7 +103,7 @@ impl<C> Blocks<C> {
     pub fn shape(&mut self, keyword: Keyword, statement: Statement) -> Result<Option<Node<C>>, Failure> {
         let refuse = |message: &str| Err(statement.blame(Failure::new(message)));
         match keyword {
-            Keyword::Else | Keyword::End if !statement.arguments().is_empty() => {
+            Keyword::Else | Keyword::End | Keyword::Break | Keyword::Continue if !statement.arguments().is_empty() => {
                 refuse(&format!("nothing may follow '{}', except after a ';'", keyword.name()))
             }
             Keyword::Else => match self.open.last_mut() {
@@ -104,13 +113,19 @@ impl<C> Blocks<C> {
                 }
                 _ => refuse("this 'else' has no 'if'"),
             },
+            Keyword::Break | Keyword::Continue if self.open.iter().all(|open| open.0 == Keyword::If) => {
+                refuse(&format!("this '{}' is in no 'for' or 'while'", keyword.name()))
+            }
+            Keyword::Break => Ok(self.place(Node::Break)),
+            Keyword::Continue => Ok(self.place(Node::Continue)),
             Keyword::End => match self.open.pop() {
                 Some((Keyword::For, block)) => Ok(self.place(Node::For(block.into()))),
+                Some((Keyword::While, block)) => Ok(self.place(Node::While(block.into()))),
                 Some((_, block)) => Ok(self.place(Node::If(block.into()))),
-                None => refuse("this 'end' has no 'for' or 'if'"),
+                None => refuse("this 'end' has no 'for', 'while' or 'if'"),
             },
             _ if self.open.len() == DEPTH => refuse(&format!("blocks are nested more than {DEPTH} deep")),
-            Keyword::For | Keyword::If => {
+            Keyword::For | Keyword::While | Keyword::If => {
                 self.count_line(&statement.line);
                 self.bytes += size_of::<Block<C>>() + OVERHEAD;
                 self.open.push((keyword, Block { opener: statement, body: Vec::new(), otherwise: None }));

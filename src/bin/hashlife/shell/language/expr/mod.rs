@@ -197,6 +197,11 @@ impl<'a> Parser<'a> {
         Ok(Expr { line: self.text, span: self.either::<NoScope>(None)?.span })
     }
 
+    /// The expression after `word`, if that word comes next.
+    pub fn clause(&mut self, word: &'static str) -> Result<Option<Expr<'a>>, Mistake> {
+        self.take(&[word]).map(|_| self.expression()).transpose()
+    }
+
     fn either<S: Scope>(&mut self, scope: Option<&mut S>) -> Result<Term, S::Error> {
         self.conditions("or", Self::both, scope)
     }
