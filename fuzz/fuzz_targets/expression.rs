@@ -5,7 +5,7 @@
 #[path = "../../src/bin/hashlife/shell/language/expr/mod.rs"]
 mod expr;
 
-use expr::{Mistake, Parser, Scope};
+use expr::{Mistake, Parser, Question, Scope};
 use hashlife::BigInt;
 use std::ops::Range;
 
@@ -16,6 +16,10 @@ impl Scope for Lengths {
 
     fn value(&mut self, name: &str, _: Range<usize>) -> Result<BigInt, Mistake> {
         Ok(name.len().into())
+    }
+
+    fn answer(&mut self, question: Question) -> Result<BigInt, Mistake> {
+        Ok(if let Question::Count(line, source) = question { line[source].len().into() } else { BigInt::ZERO })
     }
 }
 

@@ -85,7 +85,7 @@ fn start(cli: &Cli) -> Result<Shell, String> {
 }
 
 fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
-    let named = |name: &str| Input::new(Origin { name: Some(name.into()), folder: None });
+    let named = |name: &str| Input::new(Origin { name: Some(name.into()) });
     scripts.iter().try_for_each(|script| match script {
         Script::Text(text) => named("<eval>").run(shell, text.as_bytes()),
         Script::File(path) => shell.run_file(path),

@@ -83,11 +83,6 @@ impl<'a> Args<'a> {
         &self.statement.line.text
     }
 
-    /// The folder of the command file, if the command is in one.
-    pub fn folder(&self) -> Option<&'a Path> {
-        self.statement.line.origin.folder.as_deref()
-    }
-
     /// The place of the argument taken last.
     pub fn last(&self) -> Range<usize> {
         self.last.clone()
@@ -179,30 +174,7 @@ impl<'a> Args<'a> {
 
     /// The text without its quotes, and with each `{EXPR}` filled in.
     pub fn text(&mut self, shell: &mut Shell) -> Result<String, Failure> {
-        let Range { start: mut at, end } = self.next()?;
-        let mut text = String::new();
-        make_room(shell, end - at)?;
-        while let Some(character) = self.line()[at..end].chars().next() {
-            let rest = &self.line()[at..end];
-            at += character.len_utf8();
-            match character {
-                '"' => {}
-                '{' | '}' if rest[1..].starts_with(character) => {
-                    text.push(character);
-                    at += 1;
-                }
-                '{' => {
-                    let length = rest[1..].find('}').ok_or_else(|| {
-                        Failure::new("this brace is never closed; write {{ for a brace itself").at(at - 1..at)
-                    })?;
-                    text += &Parser::new(self.line(), at..at + length).whole()?.integer(shell)?.to_string();
-                    at += length + 1;
-                    make_room(shell, text.len() + (end - at))?;
-                }
-                _ => text.push(character),
-            }
-        }
-        Ok(text)
+        fill_in(shell, self.line(), self.next()?)
     }
 
     pub fn path(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
@@ -210,7 +182,7 @@ impl<'a> Args<'a> {
     }
 
     pub fn path_to_read(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
-        Ok(locate(&self.path(shell)?, self.folder()))
+        Ok(locate(&self.path(shell)?, shell.folder.as_deref()))
     }
 }
 
@@ -224,6 +196,34 @@ fn name_and_words(statement: &Statement) -> impl Iterator<Item = Range<usize>> {
     let end = statement.words().filter(has_extension).last().map_or(all.end, |word| word.end);
     let name = Some(all.start..end).filter(|name| !name.is_empty());
     name.into_iter().chain(statement.words().skip_while(move |word| word.start < end))
+}
+
+/// A part of a line without its quotes, and with each `{EXPR}` filled in.
+pub fn fill_in(shell: &mut Shell, line: &str, span: Range<usize>) -> Result<String, Failure> {
+    let Range { start: mut at, end } = span;
+    let mut text = String::new();
+    make_room(shell, end - at)?;
+    while let Some(character) = line[at..end].chars().next() {
+        let rest = &line[at..end];
+        at += character.len_utf8();
+        match character {
+            '"' => {}
+            '{' | '}' if rest[1..].starts_with(character) => {
+                text.push(character);
+                at += 1;
+            }
+            '{' => {
+                let length = rest[1..].find('}').ok_or_else(|| {
+                    Failure::new("this brace is never closed; write {{ for a brace itself").at(at - 1..at)
+                })?;
+                text += &Parser::new(line, at..at + length).whole()?.integer(shell)?.to_string();
+                at += length + 1;
+                make_room(shell, text.len() + (end - at))?;
+            }
+            _ => text.push(character),
+        }
+    }
+    Ok(text)
 }
 
 /// Finds room for a text, and for the copies that a result, a path or a message makes of it.

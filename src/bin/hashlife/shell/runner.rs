@@ -162,7 +162,7 @@ impl Shell {
     /// Loads the pattern named on the command line.
     pub fn load(&mut self, name: &Path) -> Result<(), Failure> {
         self.changed = true;
-        self.supervised("load", |shell| load_named(shell, name, None))
+        self.supervised("load", |shell| load_named(shell, name))
     }
 
     fn load_paste(&mut self, rle: &Rle) -> Result<(), Failure> {
@@ -176,7 +176,10 @@ impl Shell {
         let name = path.display().to_string();
         let opened = self.supervisor.waiting(|| File::open(path));
         let file = opened.map_err(|cause| Failure::during(&format!("read {name}"), cause))?;
-        Input::new(Origin { name: Some(name), folder: path.parent().map(Into::into) }).run(self, BufReader::new(file))
+        let outer_folder = std::mem::replace(&mut self.folder, path.parent().map(Into::into));
+        let result = Input::new(Origin { name: Some(name) }).run(self, BufReader::new(file));
+        self.folder = outer_folder;
+        result
     }
 
     fn run(&mut self, node: &Node) -> Result<Flow, Failure> {

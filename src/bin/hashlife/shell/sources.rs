@@ -10,16 +10,16 @@ use std::path::Path;
 
 impl Shell {
     /// A SOURCE: a stored name, or else a PATTERN.
-    pub(super) fn source(&mut self, name: &str, folder: Option<&Path>) -> Result<Pattern, Failure> {
+    pub(super) fn source(&mut self, name: &str) -> Result<Pattern, Failure> {
         match self.stored.get(name) {
             Some(stored) => Ok(stored.clone()),
-            None => self.read_named(&expand_home(name), folder),
+            None => self.read_named(&expand_home(name)),
         }
     }
 
     /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
-    pub(super) fn read_named(&mut self, name: &Path, folder: Option<&Path>) -> Result<Pattern, Failure> {
-        let (path, text) = (locate(name, folder), name.to_string_lossy());
+    pub(super) fn read_named(&mut self, name: &Path) -> Result<Pattern, Failure> {
+        let (path, text) = (locate(name, self.folder.as_deref()), name.to_string_lossy());
         let action = format!("load {}", if text == "-" { "standard input" } else { &text });
         let inline = builtin::find(&text).or((is_apgcode(&text) || is_rle(&text)).then_some(&text));
         let monitor = self.universe.monitor();

@@ -32,6 +32,8 @@ pub struct Shell {
     /// Room for the running command's text, and for the operands in its expressions.
     pub(super) text_room: Share,
     pub(super) operand_room: Share,
+    /// The folder of the command file that is being run.
+    pub(super) folder: Option<PathBuf>,
     /// How many command files are being run, one from another.
     pub(super) depth: usize,
     /// Whether the universe may have changed since the last status line.
@@ -57,6 +59,7 @@ impl Shell {
             stored: Named::new(),
             text_room: Share::default(),
             operand_room: Share::default(),
+            folder: None,
             depth: 0,
             changed: false,
             rule_replaced: None,

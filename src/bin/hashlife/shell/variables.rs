@@ -1,7 +1,8 @@
-//! The names that expressions read.
+//! The names that expressions read, and what their functions ask.
 
-use super::language::{Failure, Parser, Scope, suggestion};
-use super::state::Shell;
+use super::args::fill_in;
+use super::language::{Failure, Parser, Question, Scope, function_names, suggestion};
+use super::state::{LIMIT, Shell};
 use hashlife::BigInt;
 use std::ops::Range;
 
@@ -20,6 +21,11 @@ impl Scope for Shell {
             "generation" => self.universe.generation().clone(),
             "width" => self.universe.bounding_box().map(|bounds| bounds.width).unwrap_or_default(),
             "height" => self.universe.bounding_box().map(|bounds| bounds.height).unwrap_or_default(),
+            _ if function_names().any(|function| function == name) => {
+                return Err(
+                    Failure::new(format!("unknown variable '{name}'; the function needs its brackets")).at(span)
+                );
+            }
             _ => {
                 return Err(Failure::new(format!(
                     "unknown variable '{name}'{}",
@@ -28,6 +34,21 @@ impl Scope for Shell {
                 .at(span));
             }
         }))
+    }
+
+    fn answer(&mut self, question: Question) -> Result<BigInt, Failure> {
+        Ok(match question {
+            Question::Population(rect) => self.universe.population_in(&rect)?.into(),
+            Question::Get(x, y) => u8::from(self.universe.get(x, y)).into(),
+            Question::Left => self.universe.bounding_box().map(|bounds| bounds.x).unwrap_or_default(),
+            Question::Top => self.universe.bounding_box().map(|bounds| bounds.y).unwrap_or_default(),
+            Question::Period => self.universe.period(LIMIT)?.map_or(0, |found| found.period).into(),
+            Question::Count(line, span) => {
+                let name = fill_in(self, line, span.clone())?;
+                let object = self.source(&name).map_err(|failure| failure.at(span))?;
+                self.universe.find(&object, 0)?.count.into()
+            }
+        })
     }
 
     fn hold(&mut self, bytes: usize) -> Result<(), Failure> {

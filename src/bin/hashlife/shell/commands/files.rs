@@ -7,11 +7,11 @@ use std::path::Path;
 
 pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
     let name = args.path(shell)?;
-    load_named(shell, &name, args.folder()).map_err(|failure| args.blame(failure))
+    load_named(shell, &name).map_err(|failure| args.blame(failure))
 }
 
-pub fn load_named(shell: &mut Shell, name: &Path, folder: Option<&Path>) -> Outcome {
-    let pattern = shell.read_named(name, folder)?;
+pub fn load_named(shell: &mut Shell, name: &Path) -> Outcome {
+    let pattern = shell.read_named(name)?;
     let rule_before = shell.universe.rule().clone();
     shell.universe.load(&pattern)?;
     shell.rule_replaced = Some(rule_before).filter(|before| before != pattern.rule());
@@ -37,7 +37,7 @@ pub fn load_text(shell: &mut Shell, text: &str) -> Outcome {
 /// Takes a SOURCE.
 pub fn source(shell: &mut Shell, args: &mut Args) -> Result<Pattern, Failure> {
     let name = args.text(shell)?;
-    shell.source(&name, args.folder()).map_err(|failure| args.blame(failure))
+    shell.source(&name).map_err(|failure| args.blame(failure))
 }
 
 /// The rule for a load that names none.

@@ -1,6 +1,5 @@
 //! A line of commands, and where it came from.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 /// Where lines come from.
@@ -8,8 +7,6 @@ use std::rc::Rc;
 pub struct Origin {
     /// None at the prompt.
     pub name: Option<String>,
-    /// The folder of a command file.
-    pub folder: Option<PathBuf>,
 }
 
 #[derive(Debug)]

@@ -10,7 +10,7 @@ mod report;
 mod statement;
 
 pub use blocks::{Block, Blocks, Keyword, Node};
-pub use expr::{Expr, Parser, Scope};
+pub use expr::{Expr, Parser, Question, Scope, function_names};
 pub use failure::{Failure, Problem, suggestion};
 pub use line::{Line, Origin};
 pub use paste::{Paste, Rle, Verdict};

@@ -7,8 +7,11 @@
 //! twice: first without a scope, which checks how it is written and works nothing out, and then
 //! with one. What `and` and `or` skip is read without a scope again.
 
+mod call;
 mod number;
 mod token;
+
+pub use call::{Question, function_names};
 
 use hashlife::BigInt;
 use number::{apply, compare, literal};
@@ -36,11 +39,13 @@ fn mistake<T>(message: impl Into<String>, span: Range<usize>) -> Result<T, Mista
     Err(Mistake { message: message.into(), span })
 }
 
-/// Gives names their values.
+/// Gives names their values, and answers what functions ask.
 pub trait Scope {
     type Error: From<Mistake>;
 
     fn value(&mut self, name: &str, span: Range<usize>) -> Result<BigInt, Self::Error>;
+
+    fn answer(&mut self, question: Question) -> Result<BigInt, Self::Error>;
 
     /// Finds room for this many bytes of numbers that wait for their other operand.
     fn hold(&mut self, _bytes: usize) -> Result<(), Self::Error> {
@@ -55,6 +60,10 @@ impl Scope for NoScope {
     type Error = Mistake;
 
     fn value(&mut self, _: &str, _: Range<usize>) -> Result<BigInt, Mistake> {
+        match *self {}
+    }
+
+    fn answer(&mut self, _: Question) -> Result<BigInt, Mistake> {
         match *self {}
     }
 }
@@ -124,6 +133,8 @@ pub struct Parser<'a> {
     /// The next token, which is empty at the end.
     next: Range<usize>,
     depth: usize,
+    /// Whether it is among the arguments of a function.
+    in_call: bool,
     /// The bytes of the numbers that wait for their other operand.
     held: usize,
     /// The two sides of the last comparison made.
@@ -133,7 +144,15 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(line: &'a str, part: Range<usize>) -> Self {
         let text = &line[..part.end];
-        Self { text, at: part.start, next: token(text, part.start), depth: 0, held: 0, sides: Default::default() }
+        Self {
+            text,
+            at: part.start,
+            next: token(text, part.start, false),
+            depth: 0,
+            in_call: false,
+            held: 0,
+            sides: Default::default(),
+        }
     }
 
     fn peek(&self) -> (&'a str, Range<usize>) {
@@ -142,7 +161,7 @@ impl<'a> Parser<'a> {
 
     fn advance(&mut self) {
         self.at = self.next.end;
-        self.next = token(self.text, self.at);
+        self.next = token(self.text, self.at, self.in_call);
     }
 
     /// Takes the next token if it is one of these.
@@ -280,13 +299,10 @@ impl<'a> Parser<'a> {
         mut scope: Option<&mut S>,
     ) -> Result<Option<[BigInt; 2]>, S::Error> {
         let left = left.number()?;
-        let bytes = left.as_ref().map_or(0, |number| number.bits() as usize / 8);
-        self.held += bytes;
-        if let Some(scope) = scope.as_deref_mut().filter(|_| self.held > UNCOUNTED) {
-            scope.hold(self.held)?;
-        }
+        let held_before = self.held;
+        self.wait(left.as_ref(), scope.as_deref_mut())?;
         let right = right(self, scope)?.number()?;
-        self.held -= bytes;
+        self.held = held_before;
         Ok(left.zip(right).map(Into::into))
     }
 
@@ -322,10 +338,13 @@ impl<'a> Parser<'a> {
             }
             Some(first) if first.is_alphabetic() || first == '_' => {
                 let (name, span) = self.name()?;
-                scope.map(|scope| scope.value(name, span)).transpose()?
+                match self.peek() {
+                    ("(", _) => self.call(name, span, scope)?,
+                    _ => scope.map(|scope| scope.value(name, span)).transpose()?,
+                }
             }
             _ => self.unexpected("a number")?,
         };
-        Ok(Term { value: number.map(Value::Number), span })
+        Ok(Term { value: number.map(Value::Number), span: span.start..self.at })
     }
 }

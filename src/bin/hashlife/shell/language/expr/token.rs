@@ -6,8 +6,8 @@ use std::ops::Range;
 const SYMBOLS: [&str; 17] =
     ["..=", "..", "==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")"];
 
-/// The place of the first token from `at` on.
-pub fn token(text: &str, at: usize) -> Range<usize> {
+/// The place of the first token from `at` on. In a call, a comma ends a number.
+pub fn token(text: &str, at: usize, in_call: bool) -> Range<usize> {
     let rest = text[at..].trim_start();
     let start = text.len() - rest.len();
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -17,7 +17,7 @@ pub fn token(text: &str, at: usize) -> Range<usize> {
             let signs_exponent = |at: usize| rest[..at].ends_with(['e', 'E']);
             let goes_on = |&(at, c): &(usize, char)| {
                 is_word(c)
-                    || c == ','
+                    || (c == ',' && !in_call)
                     || (c == '.' && !rest[at..].starts_with(".."))
                     || ("+-".contains(c) && signs_exponent(at))
             };
