@@ -8,19 +8,37 @@ use std::path::Path;
 
 #[test]
 fn every_command_has_an_example_that_runs_and_a_place_in_the_manual() {
-    let (overview, manual) = (eval("help"), fs::read_to_string("docs/commands.md").unwrap());
+    let pages = fs::read_dir("docs").unwrap().filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
+    let manual: String = pages.collect();
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("setup.hl"), "step").unwrap();
-    for name in overview.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()) {
+    let all = eval("help all");
+    let names = all.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for name in names.filter(|name| !name.is_empty()) {
         assert!(
             manual.contains(&format!("`{name}`")) || manual.contains(&format!("`{name} ")),
             "{name} is not in the manual"
         );
-        let help = eval(&format!("help {name}"));
-        let run = run_in(folder.path(), &["glider", "-e", help.split_once("Example: ").unwrap().1], "");
+        let help = fitting_help(name);
+        let example = help.split_once("Example: ").unwrap().1.replace('\n', " ");
+        let run = run_in(folder.path(), &["glider", "-e", &example], "");
         assert!(run.status == 0 || run.err.contains("needs a terminal"), "{name}: {}", run.err);
     }
-    insta::assert_snapshot!(overview);
+}
+
+/// The help on a topic, which must leave room for the prompt in a terminal of 80 by 24.
+fn fitting_help(topic: &str) -> String {
+    let help = eval(&format!("help {topic}"));
+    assert!(help.lines().count() <= 22 && help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    help
+}
+
+#[test]
+fn help_fits_a_small_terminal() {
+    for group in eval("help all").lines().filter(|line| !line.starts_with(' ')) {
+        assert!(fitting_help(group).starts_with(&format!("{group}\n")), "{group} is no topic");
+    }
+    insta::assert_snapshot!(["", "edit", "paste", "numbers", "lines"].map(fitting_help).join("\n\n"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tab completion, led by the names of the arguments in the command table.
 
-use crate::shell::{Shell, TABLE, expand_home};
+use crate::shell::{Shell, TABLE, expand_home, function_names, topics};
 use hashlife::{PasteMode, Transform, builtin};
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
@@ -26,40 +26,90 @@ impl Helper {
                 start = at + 1;
             }
         }
-        let slot = match words.split_first() {
-            None => "COMMAND",
-            Some((name, arguments)) => {
-                TABLE.find(name).and_then(|command| command.signature.slots().nth(arguments.len())).unwrap_or("EXPR")
+        let slots = words.split_first().map_or(vec!["COMMAND"], |(name, arguments)| slots_after(name, arguments));
+        let typed = &line[start..];
+        let mut pairs = Vec::new();
+        for slot in slots {
+            pairs
+                .extend(self.words_for(slot).map_or_else(|| self.operands(typed), |words| starting(typed, words, " ")));
+            if matches!(slot, "FILE" | "PATTERN" | "SOURCE" | "ON" | "OFF") {
+                pairs.extend(paths(typed));
             }
-        };
-        let (stored, modes) = (self.stored.iter().map(String::as_str), PasteMode::NAMES.iter().map(|mode| mode.0));
-        let names: Vec<&str> = match slot {
-            "COMMAND" => TABLE.names().collect(),
-            "PATTERN" => builtin::names().collect(),
-            "SOURCE" => stored.chain(builtin::names()).collect(),
-            "NAME" => stored.collect(),
-            "T" => {
-                Transform::NAMES.iter().map(|transform| transform.0).chain(modes.filter(|_| words.len() > 1)).collect()
-            }
-            "MODE" => modes.collect(),
-            "RULE" => vec!["Life", "HighLife", "Seeds", "DayAndNight"],
-            "FILE" | "TEXT" => Vec::new(),
-            _ if slot.starts_with(char::is_lowercase) => slot.split('|').collect(),
-            _ => {
-                start = line.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
-                self.variables.iter().map(String::as_str).collect()
-            }
-        };
-        let typed = line[start..].to_lowercase();
-        let matching = names.into_iter().filter(|name| name.to_lowercase().starts_with(&typed));
-        let mut pairs: Vec<Pair> =
-            matching.map(|name| Pair { display: name.into(), replacement: format!("{name} ") }).collect();
-        if matches!(slot, "FILE" | "PATTERN" | "SOURCE") {
-            pairs.extend(paths(&line[start..]));
         }
         pairs.sort_by(|a, b| a.display.cmp(&b.display));
+        pairs.dedup_by(|a, b| a.replacement == b.replacement);
         (start, pairs)
     }
+
+    /// The words that can fill a slot; `None` if it takes an expression.
+    fn words_for<'a>(&'a self, slot: &'a str) -> Option<Vec<&'a str>> {
+        let stored = self.stored.iter().map(String::as_str);
+        Some(match slot {
+            "COMMAND" => TABLE.names().collect(),
+            "TOPIC" => TABLE.names().chain(topics(&TABLE)).collect(),
+            "PATTERN" => builtin::names().collect(),
+            "SOURCE" | "ON" | "OFF" => stored.chain(builtin::names()).collect(),
+            "NAME" => stored.collect(),
+            "T" => Transform::NAMES.iter().map(|transform| transform.0).collect(),
+            "MODE" => PasteMode::NAMES.iter().map(|mode| mode.0).collect(),
+            "RULE" => vec!["Life", "HighLife", "Seeds", "DayAndNight"],
+            "FILE" | "TEXT" => Vec::new(),
+            _ if slot.starts_with(char::is_lowercase) => vec![slot],
+            _ => return None,
+        })
+    }
+
+    /// The ways to finish the name at the end of an expression.
+    fn operands(&self, typed: &str) -> Vec<Pair> {
+        let (before, mut pairs) = if let Some(at) = typed.rfind("count(").filter(|&at| !typed[at..].contains(')')) {
+            let (before, source) = typed.split_at(at + "count(".len());
+            (before, starting(source, self.words_for("SOURCE").unwrap_or_default(), ")"))
+        } else {
+            let before = typed.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+            let name = &typed[before.len()..];
+            let mut pairs = starting(name, self.variables.iter().map(String::as_str), "");
+            let functions = function_names().filter(|function| !self.variables.iter().any(|known| known == function));
+            pairs.extend(starting(name, functions, "("));
+            (before, pairs)
+        };
+        pairs.iter_mut().for_each(|pair| pair.replacement.insert_str(0, before));
+        pairs
+    }
+}
+
+/// The slots that the next argument of a command could fill.
+fn slots_after(name: &str, arguments: &[&str]) -> Vec<&'static str> {
+    let Some(signature) = TABLE.find(name).map(|command| command.signature) else { return vec!["EXPR"] };
+    let is_keyword = |slot: &str| slot.starts_with(char::is_lowercase);
+    let all: Vec<&str> = signature.slots().collect();
+    // What follows a keyword is known, wherever that stands.
+    let keyword = arguments.last().and_then(|last| all.iter().position(|slot| is_keyword(slot) && slot == last));
+    if let Some(&slot) = keyword.and_then(|at| all.get(at + 1)) {
+        return vec![slot];
+    }
+    // `here` stands for both words of a PLACE.
+    let filled = arguments.len() + arguments.iter().filter(|&&word| word == "here").count();
+    let mut slots: Vec<&str> = all.get(filled).unwrap_or(&"EXPR").split('|').collect();
+    if all.get(filled..filled + 2) == Some(&["PLACE"; 2]) {
+        slots.push("here");
+    }
+    // Optional words may be left out, and a condition has any number of words.
+    let optional = signature.usage.split('[').skip(1).filter_map(|part| part.split([' ', ']']).next());
+    let required = all.iter().position(|&slot| optional.clone().next() == Some(slot)).unwrap_or(all.len());
+    if filled >= required {
+        slots.extend(optional.filter(|&slot| is_keyword(slot) || matches!(slot, "T" | "MODE")));
+    }
+    if all.first() == Some(&"COND") {
+        slots.push("EXPR");
+    }
+    slots
+}
+
+/// The names that start as `typed` does, each to be followed by `ending`.
+fn starting<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>, ending: &str) -> Vec<Pair> {
+    let typed = typed.to_lowercase();
+    let matching = names.into_iter().filter(|name| name.to_lowercase().starts_with(&typed));
+    matching.map(|name| Pair { display: name.into(), replacement: format!("{name}{ending}") }).collect()
 }
 
 /// The names worth offering. They are copied at every prompt, and a script may have made millions.
@@ -122,7 +172,16 @@ mod tests {
             ("paste ga", 6, "gadget "),
             ("paste glider 1 2 rot", 17, "rot180 "),
             ("series 5 t", 9, "times "),
-            ("step 2*pop", 7, "population "),
+            ("step 2*pop", 5, "2*population"),
+            ("paste glider h", 13, "here "),
+            ("paste glider here sub", 18, "subtract "),
+            ("paste glider 1 2 ph", 17, "phase "),
+            ("metafy block gad", 13, "gadget "),
+            ("image a.png sc", 12, "scale "),
+            ("until 1 > gc", 10, "gcd("),
+            ("until 1 > 0 wit", 12, "within "),
+            ("until count(gad", 6, "count(gadget)"),
+            ("help numb", 5, "numbers "),
         ] {
             let (at, pairs) = helper.candidates(line);
             assert_eq!(

@@ -25,7 +25,7 @@ pub(super) enum Action {
     Shapes(Keyword),
 }
 
-/// Commands, in groups with titles.
+/// Commands, in groups. Each title is a topic of `help`: one word in lower case, and no command's name.
 pub struct Table(pub &'static [(&'static str, &'static [Command])]);
 
 impl Table {

@@ -4,12 +4,13 @@
 //! Each layer uses only those listed before it:
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
-//! 2. `memory`, `output`, `state`, `args`, `sources`, `variables`, `command`: what a command works
-//!    on, and what one is.
+//! 2. `memory`, `output`, `state`, `args`, `sources`, `variables`, `command`, `advice`: what a
+//!    command works on, and what one is.
 //! 3. `commands`: what each does.
 //! 4. `table`: their names and usage.
 //! 5. `runner`: reads lines, looks their commands up, and steers blocks and command files.
 
+mod advice;
 mod args;
 mod command;
 mod commands;
@@ -23,7 +24,8 @@ mod table;
 mod variables;
 
 pub use args::expand_home;
-pub use language::{Failure, Origin};
+pub use commands::help::topics;
+pub use language::{Failure, Origin, function_names};
 pub use output::Output;
 pub use runner::Input;
 pub use state::{Settings, Shell};

@@ -1,10 +1,11 @@
 //! Runs lines, from a file or from the prompt: plain commands, blocks, command files and pasted
 //! RLE.
 
+use super::advice::unknown_command;
 use super::args::Args;
 use super::command::{Action, Command};
 use super::commands::files::{load_named, load_text};
-use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict, suggestion};
+use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict};
 use super::memory::Share;
 use super::state::Shell;
 use super::table::TABLE;
@@ -151,11 +152,8 @@ impl Input {
 /// The command that a statement names.
 fn look_up(statement: &Statement) -> Result<&'static Command, Failure> {
     let name = &statement.line.text[statement.name()];
-    TABLE.find(name).ok_or_else(|| {
-        let hint = Some(suggestion(name, TABLE.names())).filter(|hint| !hint.is_empty());
-        let hint = hint.as_deref().unwrap_or("; 'help' lists them");
-        statement.blame(Failure::new(format!("unknown command '{name:.40}'{hint}")).at(statement.name()))
-    })
+    let unknown = || Failure::new(unknown_command(name, TABLE.names())).at(statement.name());
+    TABLE.find(name).ok_or_else(|| statement.blame(unknown()))
 }
 
 impl Shell {

@@ -25,7 +25,7 @@ fn help_on_table(shell: &mut Shell, args: &mut Args) -> Result<(), Failure> {
 
 #[rustfmt::skip]
 pub static TABLE: Table = Table(&[
-    ("Load and save", &[
+    ("files", &[
         command(&["load", "open"], "PATTERN", Changes(files::load),
             "Load a file, or a built-in pattern", "load gosper-gun"),
         command(&["pattern"], "TEXT", Changes(files::pattern),
@@ -45,7 +45,7 @@ pub static TABLE: Table = Table(&[
         command(&["patterns"], "", Asks(help::patterns),
             "List the built-in patterns", "patterns"),
     ]),
-    ("Run", &[
+    ("time", &[
         command(&["step", "run", "advance"], "[N]", Changes(time::step),
             "Advance exactly N generations (default 1)", "step 10^100"),
         command(&["goto"], "N", Changes(time::goto),
@@ -61,7 +61,7 @@ pub static TABLE: Table = Table(&[
         command(&["verify"], "[N]", Changes(time::verify),
             "Step, checked against the set stepper", "verify 100"),
     ]),
-    ("Ask", &[
+    ("ask", &[
         command(&["generation", "gen"], "", Asks(query::generation),
             "Print the generation", "generation"),
         command(&["population", "pop"], "[RECT]", Asks(query::population),
@@ -83,7 +83,7 @@ pub static TABLE: Table = Table(&[
         command(&["stats"], "", Asks(query::stats),
             "Show memory, cache and vector path", "stats"),
     ]),
-    ("Analyse", &[
+    ("analyse", &[
         command(&["period"], "[LIMIT]", Asks(analysis::period),
             "Find the period, displacement and speed", "load lwss; period"),
         command(&["stabilize", "stabilise"], "[LIMIT]", Changes(analysis::stabilize),
@@ -101,7 +101,7 @@ pub static TABLE: Table = Table(&[
         command(&["plot"], "COUNT by|times N [to FILE]", Changes(series::plot),
             "Plot the population, or write it as SVG", "plot 100 by 10 to growth.svg"),
     ]),
-    ("See", &[
+    ("see", &[
         command(&["show", "view"], "[RECT]", Asks(pictures::show),
             "Draw in the terminal, zoomed to fit", "show -20 -20 80 40"),
         command(&["watch"], "[N]", Changes(watch::watch),
@@ -111,7 +111,7 @@ pub static TABLE: Table = Table(&[
         command(&["gif"], "FILE FRAMES [N]", Changes(pictures::gif),
             "Write an animation, N generations a frame", "gif run.gif 30 1"),
     ]),
-    ("Edit", &[
+    ("edit", &[
         command(&["set"], "X Y", Changes(edit::set),
             "Make a cell live", "set 2^100 -5"),
         command(&["unset"], "X Y", Changes(edit::unset),
@@ -131,7 +131,7 @@ pub static TABLE: Table = Table(&[
         command(&["sample"], "X Y PITCH", Changes(edit::sample),
             "Keep one cell in every PITCH x PITCH", "metafy beehive block 8; sample 2 0 8"),
     ]),
-    ("Script", &[
+    ("script", &[
         command(&["let"], "NAME = EXPR", Asks(script::assign),
             "Set a variable", "let n = 48 * (121^10 - 1)"),
         command(&["default"], "NAME = EXPR", Asks(script::default),
@@ -156,8 +156,8 @@ pub static TABLE: Table = Table(&[
             "Close a 'for', a 'while' or an 'if'", "for i in 1..=3; echo {i}; end"),
         command(&["source"], "FILE", Source,
             "Run a command file", "source setup.hl"),
-        command(&["help"], "[COMMAND]", Asks(help_on_table),
-            "List the commands, or explain one", "help paste"),
+        command(&["help"], "[TOPIC]", Asks(help_on_table),
+            "List the commands, or explain one or a group", "help paste"),
         command(&["quit", "exit"], "", Asks(|_, _| Err(Failure::Quit)),
             "Leave", "quit"),
     ]),
