@@ -3,7 +3,9 @@
 mod common;
 
 use common::*;
-use hashlife::{BigInt, Error, Options, PasteMode, Rect, Rule, Transform, Universe, Warning};
+use hashlife::{
+    BigInt, Combination, Error, Options, PasteMode, Pattern, Rect, Rule, Space, Transform, Universe, Warning,
+};
 use std::collections::BTreeSet;
 
 type Move = fn(Cell) -> Cell;
@@ -63,6 +65,7 @@ fn edits_do_what_they_do_to_a_set() {
         for (mode, expected) in [
             (PasteMode::Or, &set | &placed),
             (PasteMode::Xor, &set ^ &placed),
+            (PasteMode::Subtract, &set - &placed),
             (PasteMode::And, &outside | &(&set & &placed)),
             (PasteMode::Copy, &outside | &placed),
         ] {
@@ -77,6 +80,81 @@ fn edits_do_what_they_do_to_a_set() {
         assert_eq!(universe.population_in(&rect).unwrap(), set.iter().filter(|cell| inside(cell)).count().into());
         assert!(set.iter().all(|&(x, y)| universe.get(x, y) && universe.get(x + 1, y) == set.contains(&(x + 1, y))));
     }
+}
+
+fn drawn(space: &mut Space, cells: impl IntoIterator<Item = Cell>) -> Pattern {
+    space.draw(Rule::default(), cells).unwrap()
+}
+
+#[test]
+fn patterns_combine_and_compare_as_sets_do() {
+    let (mut space, mut rng) = (Space::default(), fastrand::Rng::with_seed(3));
+    for (round, (transform, moved)) in TRANSFORMS.into_iter().enumerate() {
+        let [a, b] = [12, 12 << round].map(|reach| scatter(&mut rng, reach));
+        let [first, second] = [&a, &b].map(|set| drawn(&mut space, set.clone()));
+        for (how, expected) in [
+            (Combination::Or, &a | &b),
+            (Combination::And, &a & &b),
+            (Combination::Xor, &a ^ &b),
+            (Combination::Minus, &a - &b),
+        ] {
+            assert_eq!(space.combine(&first, &second, how).unwrap(), drawn(&mut space, expected));
+        }
+        let (dx, dy) = (rng.i64(-999..999), rng.i64(1..1 << 40));
+        let image = drawn(&mut space, b.iter().copied().map(moved).map(|(x, y)| (x + dx, y + dy)));
+        let found = space.compare(&image, &second).unwrap().unwrap();
+        assert_eq!((found.transform, found.dx, found.dy), (transform, dx.into(), dy.into()));
+        assert_eq!(space.compare(&first, &second).unwrap(), None);
+    }
+    let [life, seeds] = ["Life", "Seeds"].map(|rule| space.empty(rule.parse().unwrap()));
+    assert!(matches!(space.combine(&life, &seeds, Combination::Or), Err(Error::Invalid(_))));
+}
+
+#[test]
+fn metafy_and_sample_do_what_they_do_to_a_set() {
+    let (mut space, mut rng) = (Space::default(), fastrand::Rng::with_seed(4));
+    for zoom in [0, 1, 2, 3, 4, 5, 6, 7, 11, 40] {
+        let pitch = 1i64 << zoom;
+        let set: BTreeSet<Cell> = (0..200).map(|_| (rng.i64(-36..5), rng.i64(-3..9))).collect();
+        let mut tile = || Vec::from_iter((0..12).map(|_| (rng.i64(-pitch - 2..2 * pitch), rng.i64(-2..2 * pitch))));
+        let (on, off) = (tile(), tile());
+        let (low, high) = corners(&set);
+        let mut expected = BTreeSet::new();
+        for (x, y) in (low.0..=high.0).flat_map(|x| (low.1..=high.1).map(move |y| (x, y))) {
+            let copy = if set.contains(&(x, y)) { &on } else { &off };
+            expected.extend(copy.iter().map(|cell| (cell.0 + x * pitch, cell.1 + y * pitch)));
+        }
+        let [small, on_tile, off_tile] =
+            [&Vec::from_iter(set), &on, &off].map(|cells| drawn(&mut space, cells.clone()));
+        let large = space.metafy(&small, &on_tile, &off_tile, pitch as u64).unwrap();
+        assert_eq!(large, drawn(&mut space, expected.clone()), "pitch {pitch}");
+
+        let (x, y) = (on[0].0 + 100 * pitch, on[0].1);
+        let offsets = expected.iter().map(|cell| (cell.0 - x, cell.1 - y));
+        let sampled = offsets.filter(|(x, y)| x % pitch == 0 && y % pitch == 0).map(|(x, y)| (x / pitch, y / pitch));
+        assert_eq!(space.sample(&large, x, y, pitch as u64).unwrap(), drawn(&mut space, sampled), "pitch {pitch}");
+    }
+}
+
+#[test]
+fn metafy_works_at_any_size() {
+    let commands = "load gosper-gun; step 10^30; store gun; let live = population; let area = width * height
+        metafy 2o$2o! 2$2bo! 2^200; assert population == 4 * live + (area - live)
+        sample 1 1 2^200; compare gun";
+    assert_eq!(eval(commands), "identical");
+}
+
+#[test]
+fn a_paste_takes_the_phase_and_the_place_asked_for() {
+    let listed = |cells: Vec<Cell>| Vec::from_iter(cells.iter().map(|(x, y)| format!("{x} {y}"))).join("\n");
+    let later = expected_after(&mut builtin("acorn"), 30);
+    assert_eq!(eval("paste acorn here phase 30; cells"), listed(later.clone()));
+    let (low, _) = corners(&later.iter().copied().collect());
+    let placed = later.iter().map(|(x, y)| (x - low.0 + 5, y - low.1 + 7)).collect();
+    assert_eq!(eval("paste acorn 5 7 phase 30 xor; cells"), listed(placed));
+    // In Seeds, a domino gives birth above and below itself.
+    assert_eq!(eval("rule Seeds; paste 2o! here phase 1; cells"), "0 -1\n1 -1\n0 1\n1 1");
+    assert_eq!(eval("load 3o!; paste bo! here subtract; cells"), "0 0\n2 0");
 }
 
 #[test]

@@ -55,6 +55,9 @@ fn expressions_are_exact() {
         ("-7%3", "2"),
         ("10 - 3 - 2 * 2", "3"),
         ("(-1)^(10^100+1)", "-1"),
+        ("min(1,000) + 1,000", "1000"),
+        ("max(1,200, min(300,400)) - abs(-2)", "298"),
+        ("gcd(-12, 18 * 10^30, 0)", "12"),
     ] {
         assert_eq!(eval(&format!("echo {{{text}}}")), value, "{text}");
     }
@@ -62,6 +65,95 @@ fn expressions_are_exact() {
         eval("if 1 == 1 or 1 == 2 and 1/0 == 0; echo yes; end; for i in 7..=1 by -3; echo {i}; end"),
         "yes\n7\n4\n1"
     );
+}
+
+#[test]
+fn functions_ask_about_the_pattern() {
+    let commands = "load blinker; shift -7 3; store b1; paste b1 20 20 rcw
+        echo {left()} {top()} {get(-7,3)} {get(-7,4)} {population(-7,3,2,100)} {period()} {count( 3o! )}
+        assert count(b{2 - 1}) == 2; load r-pentomino; echo {period()}";
+    assert_eq!(eval(commands), "-7 3 1 0 2 2 2\n0");
+}
+
+#[test]
+fn break_and_continue_steer_the_innermost_loop() {
+    let commands = "let i = 0
+        while i < 9
+          let i = i + 1
+          if i == 2; continue; end
+          for j in 0..9; if j == 0; continue; else; if j == 2; break; end; end; echo {i}{j}; end
+          if i == 3; break; end
+        end
+        echo {i}";
+    assert_eq!(eval(commands), "11\n31\n3");
+}
+
+#[test]
+fn until_is_one_change_or_none() {
+    let mut gun = builtin("gosper-gun");
+    let is_in_box = |&(x, y): &Cell| (100..110).contains(&x) && (80..90).contains(&y);
+    let arrived = [329, 330].map(|generations| expected_after(&mut gun, generations).iter().any(is_in_box));
+    assert_eq!(arrived, [false, true]);
+    let commands = "load gosper-gun; until population(100,80,10,10) > 0; undo; gen
+        until generation > 20 by 7; until 1 == 1; until population == 0 by 4 within 10; gen
+        until 1 / (generation - 35) == 5\ngen";
+    assert_eq!(
+        run_in(Path::new("."), &["-i"], commands).out,
+        "holds at generation 330\n0\nholds at generation 21\nholds at generation 21\n\
+         undecided: not seen to hold within 10 generations\n29\n29\n"
+    );
+}
+
+#[test]
+fn new_words_stay_usable_as_variables() {
+    let words = "while until within break continue core here phase scale subtract min left period count";
+    for word in words.split(' ') {
+        let commands = "let W = 2; paste block W W phase W; image a.png W W W W scale W; image a.png scale W
+            until generation == W by W within W; echo {min(W, 3) + W}; bbox; show W W W W";
+        let printed = eval(&commands.replace('W', word));
+        assert_eq!(printed, "holds at generation 2\n4\n2 2 2 2\nx 2  y 2  size 2 x 2  scale 1:1\n████\n████", "{word}");
+    }
+}
+
+#[test]
+fn a_part_is_printed_or_saved_and_a_name_may_have_spaces() {
+    let commands = "load glider; rle 1 1 2 2; save my part.rle 1 1 2 (1 + 1); save a.b 1 2 3 4 5 whole.rle
+        load my part.rle; cells; load a.b 1 2 3 4 5 whole.rle; compare glider";
+    let printed = eval(commands);
+    assert!(printed.starts_with("#CXRLE Pos=1,1\n"), "{printed}");
+    assert!(printed.ends_with("\nbo$2o!\n2 1\n1 2\n2 2\nidentical"), "{printed}");
+}
+
+#[test]
+fn the_prompt_says_when_a_load_falls_back_on_life() {
+    for (load, is_told) in [("load xs4_33", true), ("load 3o!", true), ("pattern 3o!", false)] {
+        let run = run_in(Path::new("."), &["-i"], &format!("rule Seeds\n{load}\n"));
+        assert_eq!(run.err.contains("from B2/S to B3/S23"), is_told, "{}", run.err);
+    }
+    assert_eq!(eval("load x = 3, y = 1, rule = B2/S 3o!; rule; pop"), "B2/S\n3");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_fifo_is_read_or_waited_for_until_a_stop() {
+    let folder = tempfile::tempdir().unwrap();
+    let fifo = folder.path().join("fifo");
+    assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
+    let run = run_in(folder.path(), &["fifo", "--timeout", "50ms"], "");
+    assert!(run.status == 1 && run.err.contains("timed out"), "{}", run.err);
+    std::thread::spawn(move || fs::write(fifo, "3o!"));
+    assert_eq!(run_in(folder.path(), &["fifo", "-e", "pop"], "").out, "3\n");
+}
+
+#[test]
+fn a_scale_sets_the_size_of_a_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run_in(folder.path(), &["glider", "-e", "image a.png 1 0 1000 1 scale 3"], "").status, 0);
+    let file = BufReader::new(fs::File::open(folder.path().join("a.png")).unwrap());
+    let mut png = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; png.output_buffer_size().unwrap()];
+    assert_eq!(png.next_frame(&mut pixels).map(|frame| (frame.width, frame.height)).unwrap(), (3000, 3));
+    assert!(pixels.iter().enumerate().all(|(at, &shade)| (shade > 128) == (at % 3000 < 3)));
 }
 
 #[test]
@@ -103,6 +195,23 @@ fn mistakes_name_their_place_and_cause() {
         "end",
         "for i in 1..3 by 0; end",
         "watch",
+        "rotate 90",
+        "g.flip(0)",
+        "glider",
+        "load foo!",
+        "if 1 == 1; break; end",
+        "while 1 == 1",
+        "until 1 == 2 by 0",
+        "step sqrt(4)",
+        "step get(1)",
+        "step left",
+        "step count(glidr)",
+        "step population(0, 0, -1, 1)",
+        "paste glider here rcw",
+        "metafy block block 12",
+        "save a.rle 0 0 5",
+        "image a.png scale 2 3",
+        "image a.png 0 0 10^6 1 scale 1",
         "load glider; step 5; set 9 9; goto 1",
         "load gosper-gun; step 10^50; save x.rle",
     ];
