@@ -15,6 +15,7 @@ mod raster;
 mod rebuild;
 mod scale;
 mod scan;
+mod sift;
 mod stencil;
 
 pub(crate) use canvas::Canvas;
@@ -24,6 +25,7 @@ pub(crate) use measure::{bounds, digest, get, population};
 pub(crate) use raster::densities;
 pub(crate) use scale::{block_corners, substitute};
 pub(crate) use scan::{for_each_cell, for_each_run};
+pub(crate) use sift::sift;
 pub(crate) use stencil::{Stencil, places};
 
 use crate::error::Halt;
