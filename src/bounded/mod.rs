@@ -9,6 +9,7 @@ mod tiles;
 
 use crate::error::{Fault, Halt};
 use crate::geometry::Rect;
+use crate::leaf::Kernel;
 use crate::pattern::Pattern;
 use crate::rule::Grid;
 use crate::step::{Engine, Layers};
@@ -46,6 +47,17 @@ struct Landmark {
 pub(crate) fn anchor(grid: Option<&Grid>, bounds: &Rect) -> (BigInt, BigInt) {
     let along = |side: Option<u32>, start: &BigInt| if side.unwrap_or(0) == 0 { start.clone() } else { BigInt::ZERO };
     (along(grid.map(|grid| grid.width), &bounds.x), along(grid.map(|grid| grid.height), &bounds.y))
+}
+
+/// Every cell that is live in the next so many generations of a pattern near the origin of the
+/// plane, in no order. The plane is a grid with two infinite sides.
+pub(crate) fn trace(
+    store: &Store,
+    kernel: &Kernel,
+    pattern: &Pattern,
+    generations: u64,
+) -> Result<Vec<(i64, i64)>, Fault> {
+    Ok(Tiles::new(store, pattern, Grid::plane(0, 0), &Default::default())?.trace(kernel, generations)?)
 }
 
 impl Walk {

@@ -102,6 +102,24 @@ impl Tiles {
         Ok(period)
     }
 
+    /// Runs so many generations, and returns every cell that was live before one of them.
+    pub fn trace(&mut self, kernel: &Kernel, generations: u64) -> Result<Vec<Cell>, Halt> {
+        let mut seen: Vec<Window> = Vec::new();
+        for _ in 0..generations {
+            seen.resize(self.windows.len(), Window::EMPTY);
+            for (seen, window) in seen.iter_mut().zip(&self.windows) {
+                seen.words_mut().iter_mut().zip(window.words()).for_each(|(seen, word)| *seen |= word);
+            }
+            self.generation(kernel)?;
+        }
+        let mut cells = Vec::new();
+        for (tile, window) in self.tiles.iter().zip(&seen).skip(1) {
+            let (left, top) = self.window_corner(tile.place);
+            (1..63).for_each(|y| cells.extend(bits(window.row(y)).map(|x| (left + i64::from(x), top + y as i64))));
+        }
+        Ok(cells)
+    }
+
     pub fn draw(&self, store: &mut Store) -> Result<Tree, Halt> {
         let mut canvas = Canvas::new(store);
         for (tile, window) in self.tiles.iter().zip(&self.windows).skip(1) {
