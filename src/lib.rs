@@ -17,6 +17,7 @@
 //! [`Warning`]s wait to be [taken](Universe::take_warnings).
 
 mod analysis;
+mod ash;
 mod atomic;
 mod bounded;
 pub mod builtin;
@@ -41,7 +42,7 @@ mod tree;
 mod universe;
 mod warning;
 
-pub use analysis::{Census, CensusEntry, Matches, Period};
+pub use analysis::{Census, CensusEntry, Inventory, Matches, Period};
 pub use atomic::{check_writable, replace_file};
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;

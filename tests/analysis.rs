@@ -121,7 +121,7 @@ fn pseudo_objects_are_split_and_true_ones_are_not() {
     assert_eq!(census(&mut loaded("2ob2o$2ob2o!")), ["2 block"]);
     assert_eq!(census(&mut loaded("2ob2o$2ob2o2$2ob2o$2ob2o!")), ["4 block"]);
     assert_eq!(census(&mut loaded("2b3o2$o5bo$o5bo$o5bo2$2b3o!")), ["4 blinker"]);
-    assert_eq!(census(&mut loaded("o2bo$4o2$4o$o2bo!")), ["1 xs12_raar"]);
+    assert_eq!(census(&mut loaded("o2bo$4o2$4o$o2bo!")), ["1 table on table"]);
 }
 
 #[test]

@@ -1,19 +1,25 @@
 //! Counting objects.
 
-use super::ash::Body;
-use super::meeting::Traffic;
-use super::orbit::{Cell, Law, corners, normalised};
-use super::{names, split, torus};
+use super::Period;
+use super::apart::Ash;
+use super::stabilize::Proof;
+use crate::ash::{Area, Catalogue, Effort, Species};
 use crate::error::Error;
-use crate::geometry::{Rect, Transform};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rule::Grid;
 use crate::space::Space;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+use std::sync::Arc;
 
-/// The cell steps spent on finding cycles among the objects present.
-const EFFORT: usize = 300_000;
+/// The longest period sought among the objects present before asking what they settle into, and
+/// the same for a pattern that looks like a soup.
+const PRESENT: u64 = 256;
+const PRESENT_IF_ERRATIC: u64 = 32;
+/// The most cells of a pattern whose collisions are followed to see whether they come full circle.
+const FOLLOWED: u32 = 100_000;
 
 /// The objects of a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,12 +37,22 @@ pub struct Census {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Its code, as in Catagolue.
+    /// Its code, as in Catagolue: `ov_` and its kind and period if it is too large to spell out.
     pub apgcode: String,
-    /// Its common name, if it is a well-known object of Conway's Life.
+    /// Its common name, if it runs just as a well-known object of Conway's Life does.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: BigUint,
+}
+
+/// What can be said of a pattern, as it is now, whose census is undecided.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inventory {
+    /// The objects that would cycle if they were alone, the commonest first.
+    pub recognised: Vec<CensusEntry>,
+    /// The boxes of the other clusters of cells, in reading order.
+    pub unrecognised: Vec<Rect>,
 }
 
 impl Space {
@@ -44,65 +60,126 @@ impl Space {
     /// holds anything else, the count is of what it settles into; `None` if that is undecided
     /// after `limit` generations.
     pub fn census(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Option<Census>, Error> {
-        self.check_owner(pattern)?;
-        let grid = pattern.rule.grid();
-        if let Some(bodies) = self.present_bodies(pattern)? {
-            let at_rest = bodies.iter().all(|body| body.orbit.shift == (0, 0));
-            let is_clear = Traffic::new(&bodies, self.monitor()).is_clear().map_err(|halt| self.explain(halt))?;
-            return self.count(pattern, &bodies, is_clear && (at_rest || grid.is_none())).map(Some);
+        self.survey(pattern, limit).map(Result::ok)
+    }
+
+    /// The [census](Self::census), or if that is undecided, what can be recognised now.
+    pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
+        let limit = limit.into();
+        if let Some(census) = self.census_of_present(pattern, &limit)? {
+            return Ok(Ok(census));
         }
-        if self.population(pattern)? > crate::limits::ANALYSED_CELLS.into() {
-            return Ok(None);
-        }
-        let (reached, bodies) = match grid {
-            None => self.settle(pattern, &limit.into())?,
-            Some(_) => match self.settle_on_grid(pattern, &limit.into())? {
-                (reached, true) => (reached.clone(), self.present_bodies(&reached)?),
-                (reached, false) => (reached, None),
-            },
+        let settling = self.settle(pattern, &limit)?;
+        let settled = match settling.proof {
+            Some(Proof::Apart(ash)) => Some(Census::of(&settling.pattern, true, ash.entries()?)),
+            Some(Proof::Cycle(found)) => self.census_of_cycle(&settling.pattern, &found)?,
+            None => None,
         };
-        bodies.map(|bodies| self.count(&reached, &bodies, true)).transpose()
-    }
-
-    /// A pattern as bodies, if their next cycle is the same on its grid as on the plane.
-    fn present_bodies(&mut self, pattern: &Pattern) -> Result<Option<Vec<Body>>, Error> {
-        let Some(&grid) = pattern.rule.grid() else { return self.bodies(pattern, EFFORT) };
-        let plane = self.off_grid(pattern)?;
-        let Some(bodies) = self.bodies(&plane, EFFORT)? else { return Ok(None) };
-        let fit = bodies.iter().all(|body| is_clear_of_edges(body, &grid))
-            || self.with_room(|store| torus::wraps_without_overlap(&bodies, &grid, &store.monitor))?;
-        Ok(fit.then_some(bodies))
-    }
-
-    fn count(&self, pattern: &Pattern, bodies: &[Body], settled: bool) -> Result<Census, Error> {
-        let law = Law::new(pattern.rule(), pattern.generation().bit(0));
-        let symmetries = pattern.rule().symmetries();
-        let mut shapes: HashMap<Vec<Cell>, (&Body, u64)> = HashMap::new();
-        for body in bodies {
-            shapes.entry(normalised(&body.orbit.phases[0], Transform::Identity)).or_insert((body, 0)).1 += 1;
+        if let Some(census) = settled {
+            return Ok(Ok(census));
         }
-        let mut counts: HashMap<String, u64> = HashMap::new();
-        for (body, count) in shapes.into_values() {
-            for object in split::objects(&body.orbit, law, &self.store.monitor).map_err(|halt| self.explain(halt))? {
-                let orbit = law.orbit(object, usize::MAX).expect("an object cycles as it does within its body");
-                *counts.entry(orbit.apgcode(&symmetries)).or_default() += count;
+        Ok(match self.take_apart_fully(pattern)? {
+            Some(ash) if !ash.has_strays() => Ok(Census::of(pattern, ash.parts.is_clear, ash.entries()?)),
+            Some(mut ash) => {
+                ash.part_close_neighbours();
+                let mut areas: Vec<Area> = ash.parts.strays.iter().map(|stray| Area::of(stray)).collect();
+                areas.sort_by_key(|area| area.low);
+                let unrecognised = areas.into_iter().map(|area| ash.frame.rect(area)).collect();
+                Err(Inventory { recognised: ash.entries()?, unrecognised })
+            }
+            None => {
+                Err(Inventory { recognised: Vec::new(), unrecognised: Vec::from_iter(self.bounding_box(pattern)?) })
+            }
+        })
+    }
+
+    /// The objects present, if a brief look shows that each of them cycles.
+    fn census_of_present(&mut self, pattern: &Pattern, limit: &BigUint) -> Result<Option<Census>, Error> {
+        let population = self.population(pattern)?;
+        let generations = match self.is_erratic(pattern, &population)? {
+            true if population > FOLLOWED.into() => return Ok(None),
+            true => PRESENT_IF_ERRATIC,
+            false => PRESENT,
+        };
+        let effort = Effort::for_periods(generations, &population);
+        let Some(mut ash) = self.take_apart(pattern, effort)?.filter(|ash| !ash.has_strays()) else { return Ok(None) };
+        if !ash.repeated.is_empty() {
+            return Ok(Some(Census::of(pattern, self.moves_as_one(pattern, &ash)?, ash.entries()?)));
+        }
+        // Objects that are going to collide may be the parts of one, such as a loop of reflectors.
+        let may_be_a_loop = !ash.parts.is_clear && pattern.rule.grid().is_none() && population <= FOLLOWED.into();
+        if may_be_a_loop && self.is_confined(pattern)? {
+            ash = self.take_apart_fully(pattern)?.filter(|fuller| !fuller.has_strays()).unwrap_or(ash);
+            if !ash.parts.is_clear
+                && let Some(found) = self.period(pattern, limit.to_u64().unwrap_or(u64::MAX).min(1 << 24))?
+            {
+                return self.census_of_one(pattern, &found).map(Some);
             }
         }
-        let entry = |(apgcode, count): (String, u64)| CensusEntry {
-            name: names::name(&apgcode).filter(|_| pattern.rule().is_life()),
-            apgcode,
-            count: count.into(),
-        };
-        let mut objects: Vec<CensusEntry> = counts.into_iter().map(entry).collect();
-        objects.sort_by(|a, b| (&b.count, &a.apgcode).cmp(&(&a.count, &b.apgcode)));
-        Ok(Census { generation: pattern.generation().clone(), settled, objects })
+        Ok(Some(Census::of(pattern, ash.parts.is_clear, ash.entries()?)))
+    }
+
+    /// Whether all the objects have one velocity, and the whole pattern returns with them.
+    fn moves_as_one(&mut self, pattern: &Pattern, ash: &Ash) -> Result<bool, Error> {
+        let mut species = ash.species().map(|(species, _)| species).peekable();
+        let velocity = species.peek().map(|first| first.velocity());
+        let period = species.try_fold(1u64, |all, species| {
+            let together = (all / all.gcd(&species.period)).checked_mul(species.period);
+            together.filter(|&together| together <= 1 << 20 && Some(species.velocity()) == velocity)
+        });
+        period.map_or(Ok(false), |period| self.returns_after(pattern, period).map(|shift| shift.is_some()))
+    }
+
+    /// The objects of a pattern that returns as a whole.
+    fn census_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<Census>, Error> {
+        let ash = self.take_apart_fully(pattern)?.filter(|ash| !ash.has_strays());
+        let is_apart = |ash: &Ash| ash.parts.is_clear || !ash.repeated.is_empty();
+        match ash {
+            Some(ash) if is_apart(&ash) || pattern.rule.has_grid() => {
+                Ok(Some(Census::of(pattern, is_apart(&ash), ash.entries()?)))
+            }
+            _ if pattern.rule.has_grid() => Ok(None),
+            _ => self.census_of_one(pattern, found).map(Some),
+        }
+    }
+
+    fn census_of_one(&mut self, pattern: &Pattern, found: &Period) -> Result<Census, Error> {
+        let entry = CensusEntry { apgcode: self.code_of_cycle(pattern, found)?, name: None, count: 1u32.into() };
+        Ok(Census::of(pattern, true, vec![entry]))
     }
 }
 
-/// Whether a body's next cycle is the same on a grid as on the plane.
-fn is_clear_of_edges(body: &Body, grid: &Grid) -> bool {
-    let (low, high) = corners(body.orbit.phases.iter().flatten().copied());
-    let [width, height] = [high.0 - low.0, high.1 - low.1].map(|span| span.unsigned_abs() + 1);
-    let margin = grid.margin(&Rect::new(&body.origin.0 + low.0, &body.origin.1 + low.1, width, height));
-    margin.is_some_and(|margin| margin > 0 || (!grid.wraps() && body.orbit.shift == (0, 0)))
+impl Census {
+    fn of(pattern: &Pattern, settled: bool, objects: Vec<CensusEntry>) -> Self {
+        Self { generation: pattern.generation.clone(), settled, objects }
+    }
+}
+
+impl Ash {
+    /// The objects of its bodies, the commonest first.
+    pub(crate) fn entries(&self) -> Result<Vec<CensusEntry>, Error> {
+        tally(&self.catalogue, self.species())
+    }
+
+    fn species(&self) -> impl Iterator<Item = (&Arc<Species>, BigUint)> {
+        let listed = self.parts.bodies.iter().map(|body| (&body.species, BigUint::from(1u32)));
+        listed.chain(self.repeated.iter().map(|(species, count)| (species, count.clone())))
+    }
+}
+
+/// The objects that so many of each species make, the commonest first.
+pub(crate) fn tally<'a>(
+    catalogue: &Catalogue,
+    counted: impl Iterator<Item = (&'a Arc<Species>, BigUint)>,
+) -> Result<Vec<CensusEntry>, Error> {
+    let mut kinds: HashMap<&str, (Option<&'static str>, BigUint)> = HashMap::new();
+    for (species, count) in counted {
+        for piece in catalogue.pieces(species)? {
+            kinds.entry(&piece.apgcode).or_insert((piece.name, BigUint::ZERO)).1 += &count;
+        }
+    }
+    let entry = |(apgcode, (name, count)): (&str, _)| CensusEntry { apgcode: apgcode.into(), name, count };
+    let mut entries: Vec<CensusEntry> = kinds.into_iter().map(entry).collect();
+    entries.sort_by(|a, b| (&b.count, &a.apgcode).cmp(&(&a.count, &b.apgcode)));
+    Ok(entries)
 }

@@ -1,15 +1,15 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::orbit::{Cell, corners, influence, normalised};
 use super::torus;
+use crate::ash::{Area, Cell};
 use crate::error::{Error, Fault, Halt};
-use crate::geometry::{Rect, Transform};
+use crate::geometry::Rect;
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::space::Space;
 use crate::store::Store;
-use crate::tree::{self, Held, Op, Stencil, Tree};
+use crate::tree::{self, Op, Stencil, Tree};
 use crate::warning::Warning;
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +36,7 @@ impl Space {
     pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
         self.check_owner(object)?;
         let bounds = self.bounding_box(pattern)?;
-        self.sought_cells(&object.cells)?;
+        self.sought_cells(object)?;
         let grid = pattern.rule.grid().copied().filter(|grid| grid.wraps());
         let on_edge = grid.zip(bounds).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
         if on_edge && grid.is_some_and(|grid| grid.lattice().is_none()) {
@@ -53,7 +53,7 @@ impl Space {
         let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
         for shape in self.shapes(object, pattern)? {
             let shape = self.sought_cells(&shape)?;
-            let (_, (right, bottom)) = corners(shape.iter().copied());
+            let (right, bottom) = Area::of(&shape).high.pair();
             let too_long = |last: i64, side: u32| side > 0 && last >= side.into();
             if torus.is_some_and(|grid| too_long(right, grid.width) || too_long(bottom, grid.height)) {
                 continue;
@@ -83,10 +83,9 @@ impl Space {
         Ok(matches)
     }
 
-    /// The cells of a shape, sorted, and counted from the corner of their box.
-    fn sought_cells(&mut self, shape: &Held) -> Result<Vec<Cell>, Error> {
-        let cells = self.listed_from_corner(shape, limits::SOUGHT_CELLS, 1 << 32)?.filter(|cells| !cells.is_empty());
-        cells.map(|cells| normalised(&cells, Transform::Identity)).ok_or_else(|| {
+    /// The cells of a shape, in reading order, and counted from the corner of their box.
+    fn sought_cells(&mut self, shape: &Pattern) -> Result<Vec<Cell>, Error> {
+        self.cells_of(shape, limits::SOUGHT_CELLS)?.filter(|cells| !cells.is_empty()).ok_or_else(|| {
             Error::Invalid(format!(
                 "the object sought must have from 1 to {} cells, less than 2^32 apart",
                 limits::SOUGHT_CELLS
@@ -95,13 +94,14 @@ impl Space {
     }
 
     /// The distinct forms in which an object can appear in a pattern.
-    fn shapes(&mut self, object: &Pattern, pattern: &Pattern) -> Result<Vec<Held>, Error> {
+    fn shapes(&mut self, object: &Pattern, pattern: &Pattern) -> Result<Vec<Pattern>, Error> {
         let rule = pattern.rule.with_grid(None);
         let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
         let period = self.period(&phase, limits::SOUGHT_PERIOD)?.map(|found| found.period);
         if period.is_none() {
             self.warn(Warning::OnePhaseSought);
         }
+        let symmetries = rule.symmetries();
         let mut shapes = BTreeMap::new();
         for number in 0..period.unwrap_or(1) {
             phase = self.step(&phase, number.min(1))?;
@@ -109,9 +109,10 @@ impl Space {
             if period.is_some() && rule.alternates() && phase.generation.bit(0) != pattern.generation.bit(0) {
                 continue;
             }
-            for turn in rule.symmetries() {
-                let shape = self.build(|store| tree::transform(store, phase.tree(), turn))?;
-                shapes.insert(self.digest_of(&shape)?, shape);
+            let cells = self.sought_cells(&phase)?;
+            for symmetry in &symmetries {
+                let shape = self.draw(rule.clone(), cells.iter().map(|cell| symmetry.apply(cell.pair())))?;
+                shapes.insert(self.digest(&shape)?, shape);
             }
         }
         Ok(shapes.into_values().collect())
@@ -121,20 +122,20 @@ impl Space {
 /// A live cell at the corner of the box of each isolated copy of a shape.
 fn places(store: &mut Store, tree: Tree, shape: &[Cell]) -> Result<Tree, Halt> {
     let mut pieces: BTreeMap<Cell, BTreeSet<Cell>> = BTreeMap::new();
-    for &(x, y) in shape {
-        let corner = (x / PIECE * PIECE - 1, y / PIECE * PIECE - 1);
-        pieces.entry(corner).or_default().extend(influence((x, y)).map(|(cell, _)| cell));
+    for &cell in shape {
+        let corner = Cell::new(cell.x / PIECE * PIECE - 1, cell.y / PIECE * PIECE - 1);
+        pieces.entry(corner).or_default().extend(Area::of(&[cell]).grown(1).squares(0));
     }
     let mut all = None;
     // The two ends leave the fewest places, and each later piece is sought only around those.
-    for ((left, top), cells) in pieces.pop_last().into_iter().chain(pieces) {
+    for (Cell { x: left, y: top }, cells) in pieces.pop_last().into_iter().chain(pieces) {
         let around = all.and_then(|all| tree::bounds(store, all)).map(|Rect { x, y, width, height }| {
             Rect::new(x + left, y + top, width + PIECE as u32 + 2u32, height + PIECE as u32 + 2u32)
         });
         let tree = around.map_or(Ok(tree), |around| tree::crop(store, tree, &around))?;
         let mut checks: Vec<_> = cells
             .iter()
-            .map(|cell| (((cell.0 - left) as u32, (cell.1 - top) as u32), shape.binary_search(cell).is_ok()))
+            .map(|cell| (((cell.x - left) as u32, (cell.y - top) as u32), shape.binary_search(cell).is_ok()))
             .collect();
         // Live cells rule places out soonest.
         checks.sort_by_key(|(_, live)| !live);

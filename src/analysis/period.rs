@@ -1,6 +1,6 @@
 //! The period of a whole pattern, and its apgcode.
 
-use super::orbit::{least, least_code, with_prefix};
+use crate::ash::{Area, LeastCode};
 use crate::bounded::anchor;
 use crate::error::Error;
 use crate::limits;
@@ -70,26 +70,34 @@ impl Space {
     /// where the cells of a bounded grid must return.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
         self.check_owner(pattern)?;
+        let plane = self.off_grid(pattern)?;
+        let Some(found) = self.period(&plane, limit)? else { return Ok(None) };
+        let too_large = || format!("an apgcode is for at most {} cells, less than 2^20 apart", limits::ANALYSED_CELLS);
+        self.spell(&plane, &found)?.ok_or_else(|| Error::Invalid(too_large())).map(Some)
+    }
+
+    /// The apgcode of a pattern of the plane that has this period, unless a phase is too large.
+    pub(super) fn spell(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<String>, Error> {
         let symmetries = pattern.rule.symmetries();
-        let mut phase = self.off_grid(pattern)?;
-        let Some(Period { period, dx, dy }) = self.period(&phase, limit)? else { return Ok(None) };
-        let (mut best, mut population) = (None, 0);
-        for _ in 0..period {
-            let cells = self.listed_from_corner(&phase.cells, limits::ANALYSED_CELLS, 1 << 20)?.ok_or_else(|| {
-                Error::Invalid(format!(
-                    "an apgcode is for at most {} cells, less than 2^20 apart",
-                    limits::ANALYSED_CELLS
-                ))
-            })?;
-            best = Some(least(best.into_iter().chain([least_code(&cells, &symmetries)])));
-            population = cells.len();
-            phase = self.step(&phase, 1u32)?;
+        let mut code = LeastCode::new(&symmetries);
+        let mut phase = pattern.clone();
+        for time in 0..found.period {
+            phase = self.step(&phase, time.min(1))?;
+            // Under B0, the cells of an odd generation are the dead ones.
+            if pattern.rule.alternates() && phase.generation.bit(0) && found.period > 1 {
+                continue;
+            }
+            let is_compact = |cells: &Vec<_>| Area::of(cells).size().x.max(Area::of(cells).size().y) <= 1 << 20;
+            let Some(cells) = self.cells_of(&phase, limits::ANALYSED_CELLS)?.filter(is_compact) else {
+                return Ok(None);
+            };
+            code.consider(&cells);
         }
-        Ok(best.map(|code| with_prefix(code, period, (dx, dy) != Default::default(), population)))
+        Ok(Some(code.finish(found.period, !found.dx.is_zero() || !found.dy.is_zero())))
     }
 
     /// The shift after so many generations, if the cells are then the same.
-    pub(super) fn returns_after(
+    pub(crate) fn returns_after(
         &mut self,
         pattern: &Pattern,
         generations: u64,

@@ -1,22 +1,38 @@
 //! Finds the generation at which a pattern has settled.
 //!
-//! First it runs ahead until the pattern is provably bodies that never meet. Their cycles can
-//! be run backwards, and the pattern settled when it first agreed with them for good.
+//! First it runs ahead, with a look each time the generations have doubled, until the pattern is
+//! provably bodies that never meet, or returns as a whole. Either can be run backwards, and the
+//! pattern settled when it first agreed with that for good.
 
-use super::ash::{Body, drawn_at};
-use super::meeting::Traffic;
+use super::Period;
+use super::apart::Ash;
+use super::looks::Looks;
+use crate::ash::{Doubt, Traffic};
 use crate::error::Error;
 use crate::pattern::Pattern;
 use crate::space::Space;
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
-/// Looks are a multiple of this far apart, so that common ash has the same population at each.
-const ROUND: u32 = 120;
-/// A pattern of more cells than this, whose population has risen at each of so many looks, is
-/// not worth taking apart.
-const STILL_GROWING: (u32, u32) = (20_000, 8);
+/// The generations before the second look.
+const FIRST_STRIDE: u32 = 128;
+
+/// Where a pattern has settled, or else where it is at the limit.
+pub(crate) struct Settling {
+    pub pattern: Pattern,
+    pub proof: Option<Proof>,
+}
+
+pub(crate) enum Proof {
+    /// The pattern at this or a later generation, as bodies that are clear.
+    Apart(Box<Ash>),
+    /// It returns as a whole.
+    Cycle(Period),
+}
+
+type Test<'a> = &'a mut dyn FnMut(&mut Space, &Pattern) -> Result<bool, Error>;
 
 impl Space {
     /// The pattern at the first generation from which there are only still lifes, oscillators,
@@ -24,114 +40,115 @@ impl Space {
     /// pattern starts to cycle. If that is undecided, the pattern after `limit` generations, and
     /// false.
     pub fn stabilize(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<(Pattern, bool), Error> {
-        self.check_owner(pattern)?;
-        if pattern.rule.grid().is_some() {
-            return self.settle_on_grid(pattern, &limit.into());
-        }
-        self.settle(pattern, &limit.into()).map(|(reached, bodies)| (reached, bodies.is_some()))
+        self.settle(pattern, &limit.into()).map(|settling| (settling.pattern, settling.proof.is_some()))
     }
 
-    /// Where a pattern settles on the plane. The bodies returned are those of a later generation
-    /// of the same parity, or of this one.
-    pub(super) fn settle(&mut self, start: &Pattern, limit: &BigUint) -> Result<(Pattern, Option<Vec<Body>>), Error> {
-        let (end, bodies) = self.run_until_clear(start, limit)?;
-        let Some(bodies) = bodies else { return Ok((end, None)) };
-        let time = |now: &Pattern| BigInt::from(now.generation.clone()) - BigInt::from(end.generation.clone());
-        let mut agrees = |space: &mut Self, now: &Pattern| {
-            Ok(space.build(|store| drawn_at(store, &bodies, &time(now)))?.tree() == now.tree())
+    pub(crate) fn settle(&mut self, start: &Pattern, limit: &BigUint) -> Result<Settling, Error> {
+        self.check_owner(start)?;
+        let (mut looks, mut before, mut now) = (Looks::default(), start.clone(), start.clone());
+        loop {
+            let elapsed = &now.generation - &start.generation;
+            let is_last = elapsed == *limit;
+            let proof = match start.rule.grid() {
+                Some(_) => self.period(&now, elapsed.to_u64().unwrap_or(u64::MAX).max(30))?.map(Proof::Cycle),
+                None => self.look(&mut looks, &now, &elapsed, is_last)?,
+            };
+            let pattern = match &proof {
+                Some(Proof::Apart(ash)) => self.first_agreeing(start, &before, &now, ash)?,
+                Some(Proof::Cycle(found)) => {
+                    let mut cycles =
+                        |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
+                    self.first_passing(start, &now, &mut cycles)?
+                }
+                None if is_last => now,
+                None => {
+                    // A look at a grid costs about as much as the run so far, so they are rarer.
+                    let stride = if start.rule.has_grid() { &elapsed * 3u32 } else { elapsed.clone() };
+                    let later = self.step(&now, stride.max(FIRST_STRIDE.into()).min(limit - elapsed))?;
+                    before = std::mem::replace(&mut now, later);
+                    continue;
+                }
+            };
+            return Ok(Settling { pattern, proof });
+        }
+    }
+
+    /// Tries whichever proofs the run so far makes worth trying.
+    fn look(
+        &mut self,
+        looks: &mut Looks,
+        now: &Pattern,
+        elapsed: &BigUint,
+        is_last: bool,
+    ) -> Result<Option<Proof>, Error> {
+        let population = self.population(now)?;
+        let is_erratic = looks.wants_pulse(&population) && self.is_erratic(now, &population)?;
+        let elapsed = elapsed.to_u64().unwrap_or(u64::MAX);
+        let plan = looks.plan(population, self.girth(now), elapsed, is_erratic, is_last);
+        if let Some(effort) = plan.take_apart
+            && let Some(ash) = self.take_apart(now, effort)?.filter(|ash| ash.parts.is_clear)
+        {
+            return Ok(Some(Proof::Apart(ash.into())));
+        }
+        Ok(if plan.seek_period { self.period(now, elapsed.max(30))?.map(Proof::Cycle) } else { None })
+    }
+
+    /// Whether the population changes as fast as a fresh soup's.
+    pub(super) fn is_erratic(&mut self, pattern: &Pattern, population: &BigUint) -> Result<bool, Error> {
+        let soon = self.step(pattern, 4u32)?;
+        let later = self.population(&soon)?;
+        Ok(later.clone().max(population.clone()) - later.min(population.clone()) > population / 5u32)
+    }
+
+    /// The first generation from which a run agrees for good with `ash`, which is its `end` taken
+    /// apart. The run started at `start`, and passed `before`.
+    fn first_agreeing(
+        &mut self,
+        start: &Pattern,
+        before: &Pattern,
+        end: &Pattern,
+        ash: &Ash,
+    ) -> Result<Pattern, Error> {
+        let time = |at: &Pattern| BigInt::from(at.generation.clone()) - BigInt::from(end.generation.clone());
+        let mut agrees = |space: &mut Self, at: &Pattern| {
+            Ok(at.generation == end.generation
+                || space.draw_bodies(at, &ash.frame, &ash.parts.bodies, &time(at))? == *at)
         };
-        let mut first = self.first_passing(start, &end, &mut agrees)?;
+        let (from, to) = if agrees(self, before)? { (start, before) } else { (before, end) };
+        let first = self.first_passing(from, to, &mut agrees)?;
 
         // Agreement lasts, unless a ship disturbs something in passing that then recovers.
         let mut doubtful = BTreeSet::new();
-        let encounters = Traffic::new(&bodies, self.monitor()).for_each_encounter(&time(&first), |near| {
-            let times =
-                std::iter::successors(Some(near.start().clone()), |time| (time <= near.end()).then(|| time + 1));
-            doubtful.extend(times);
-            true
-        });
-        encounters.map_err(|halt| self.explain(halt))?;
-        let (mut now, mut disturbed) = (first.clone(), None);
-        for when in doubtful.range(..BigInt::ZERO) {
-            now = self.step(&now, (when - time(&now)).into_parts().1)?;
-            if !agrees(self, &now)? {
-                disturbed = Some(now.clone());
+        let traffic = Traffic::new(&ash.parts.bodies, &ash.frame, &ash.catalogue);
+        traffic.survey(&time(&first), Some(&-BigInt::one()), &mut |doubt| {
+            if let Doubt::At(when) = doubt {
+                doubtful.extend([&when + 1, when]);
+            }
+            ControlFlow::Continue(())
+        })?;
+        for when in doubtful.into_iter().rev() {
+            let then = self.step(&first, (when - time(&first)).into_parts().1)?;
+            if !agrees(self, &then)? {
+                return self.first_passing(&then, end, &mut agrees);
             }
         }
-        if let Some(disturbed) = disturbed {
-            first = self.first_passing(&disturbed, &end, &mut agrees)?;
-        }
-        let odd = (&end.generation - &first.generation).bit(0);
-        Ok((first, Some(if odd { bodies.into_iter().map(Body::one_later).collect() } else { bodies })))
-    }
-
-    /// Steps until the pattern is bodies that never meet, or by `limit`.
-    fn run_until_clear(&mut self, start: &Pattern, limit: &BigUint) -> Result<(Pattern, Option<Vec<Body>>), Error> {
-        let mut now = start.clone();
-        let (mut elapsed, mut next_look) = (BigUint::ZERO, BigUint::ZERO);
-        let (mut last_population, mut rises) = (None, 0);
-        loop {
-            // Taking the pattern apart is slow, so it waits for a steady population. Now and
-            // then it is tried anyway, for the sake of rarer periods.
-            let population = Some(self.population(&now)?);
-            rises = if population > last_population { rises + 1 } else { 0 };
-            let growing = population > Some(STILL_GROWING.0.into()) && rises > STILL_GROWING.1;
-            if !growing && (population == last_population || elapsed >= next_look || elapsed == *limit) {
-                next_look = (&elapsed * 8u32).max(4000u32.into());
-                let effort = 3000 + 8 * elapsed.to_usize().unwrap_or(usize::MAX).min(100_000);
-                if let Some(bodies) = self.bodies(&now, if elapsed == *limit { effort.max(300_000) } else { effort })?
-                    && Traffic::new(&bodies, self.monitor()).is_clear().map_err(|halt| self.explain(halt))?
-                {
-                    return Ok((now, Some(bodies)));
-                }
-            }
-            if elapsed == *limit {
-                return Ok((now, None));
-            }
-            let stride = ((&elapsed / (4 * ROUND) + 1u32) * ROUND).min(limit - &elapsed);
-            now = self.step(&now, stride.clone())?;
-            (elapsed, last_population) = (elapsed + stride, population);
-        }
-    }
-
-    /// Where the whole pattern starts to cycle, or else the pattern after `limit` and false.
-    pub(super) fn settle_on_grid(&mut self, start: &Pattern, limit: &BigUint) -> Result<(Pattern, bool), Error> {
-        let mut now = start.clone();
-        let mut elapsed = BigUint::ZERO;
-        let period = loop {
-            if let Some(found) = self.period(&now, elapsed.to_u64().unwrap_or(u64::MAX).max(30))? {
-                break found.period;
-            }
-            if elapsed == *limit {
-                return Ok((now, false));
-            }
-            let stride = (&elapsed * 3u32).max(256u32.into()).min(limit - &elapsed);
-            now = self.step(&now, stride.clone())?;
-            elapsed += stride;
-        };
-        let mut cycles =
-            |space: &mut Self, now: &Pattern| space.returns_after(now, period).map(|shift| shift.is_some());
-        Ok((self.first_passing(start, &now, &mut cycles)?, true))
+        Ok(first)
     }
 
     /// The first generation from `start` to `end` that passes a test which `end` passes, by
     /// bisection.
-    fn first_passing(
-        &mut self,
-        start: &Pattern,
-        end: &Pattern,
-        passes: &mut dyn FnMut(&mut Self, &Pattern) -> Result<bool, Error>,
-    ) -> Result<Pattern, Error> {
+    pub(crate) fn first_passing(&mut self, start: &Pattern, end: &Pattern, passes: Test) -> Result<Pattern, Error> {
         if passes(self, start)? {
             return Ok(start.clone());
         }
         let (mut failing, mut passing) = (start.clone(), end.clone());
         loop {
-            let half: BigUint = (&passing.generation - &failing.generation) / 2u32;
-            if half == BigUint::ZERO {
+            let between = &passing.generation - &failing.generation - 1u32;
+            if between == BigUint::ZERO {
                 return Ok(passing);
             }
-            let middle = self.step(&failing, half)?;
+            // Powers of two are the steps that the engine takes fastest.
+            let middle = self.step(&failing, BigUint::one() << (between.bits() - 1))?;
             if passes(self, &middle)? {
                 passing = middle;
             } else {

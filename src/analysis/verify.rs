@@ -7,7 +7,6 @@ use crate::pattern::Pattern;
 use crate::reference::CellSet;
 use crate::space::Space;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 /// What the set stepper needs for each live cell, at the most.
 const BYTES_PER_CELL: usize = 600;
@@ -37,12 +36,8 @@ impl Space {
     }
 
     fn cell_set(&mut self, pattern: &Pattern, origin: &(BigInt, BigInt)) -> Result<CellSet, Error> {
-        let (cells, _lease) = self.listed(&pattern.cells, limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
-        let near =
-            |offset: BigInt| offset.to_i64().filter(|offset| offset.unsigned_abs() < 1 << 61).ok_or(Limit::Verify);
-        Ok(cells
-            .iter()
-            .map(|(x, y)| Ok((near(x.to_big() - &origin.0)?, near(y.to_big() - &origin.1)?)))
-            .collect::<Result<_, Limit>>()?)
+        let origin = (origin.0.clone().into(), origin.1.clone().into());
+        let cells = self.cells_from(pattern, &origin, limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
+        Ok(cells.into_iter().map(|cell| cell.pair()).collect())
     }
 }

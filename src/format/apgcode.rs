@@ -68,8 +68,7 @@ fn decode(code: &str, line: &Line, canvas: &mut Canvas) -> Result<(), Fault> {
 }
 
 /// The extended Wechsler form of cells whose box starts at (0, 0).
-pub(crate) fn wechsler(cells: &[(i64, i64)]) -> String {
-    let mut cells = cells.to_vec();
+pub(crate) fn wechsler(mut cells: Vec<(i64, i64)>) -> String {
     cells.sort_unstable_by_key(|&(x, y)| (y / 5, x));
     let digit = |value: i64| char::from_digit(value as u32, 36).expect("it is below 36");
     let mut text = String::new();

@@ -8,13 +8,15 @@ mod hensel;
 mod map;
 mod names;
 mod parse;
+mod symmetry;
 mod table;
 
 pub(crate) use grid::Grid;
 pub(crate) use parse::{is_named, parse};
+pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 
-use crate::geometry::{Rect, Transform};
+use crate::geometry::Rect;
 use crate::warning::Warning;
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -129,9 +131,8 @@ impl Rule {
     }
 
     /// The rotations and reflections that the rule cannot tell apart.
-    pub(crate) fn symmetries(&self) -> Vec<Transform> {
-        let keeps = |t: &Transform| self.0.tables.iter().all(|table| table.is_symmetric(*t));
-        Transform::ALL.into_iter().filter(keeps).collect()
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::of(&self.0.tables)
     }
 }
 

@@ -4,26 +4,44 @@
 //! Cells that touch, or are parent and child, form *islands* through all phases. Islands affect
 //! each other only by keeping a dead cell from being born, which decides which belong together.
 
-use super::orbit::{Cell, Law, Orbit, Sets, influence};
+use super::cells::{Cell, sweep};
+use super::law::Law;
+use super::sets::Sets;
 use crate::error::Halt;
 use crate::monitor::Monitor;
-use hashbrown::HashMap;
 
 /// The search for the best partition stops improving after this many merges tried.
 const EFFORT: usize = 2000;
 
 /// A cell that stays dead in some phase, and what each island adds to its neighbourhood.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Contest {
-    phase: usize,
+    /// The parity of the phase.
+    time: u64,
     islands: Vec<(usize, u16)>,
 }
 
-/// The first phase of each object, sorted.
-pub(super) fn objects(orbit: &Orbit, law: Law, monitor: &Monitor) -> Result<Vec<Vec<Cell>>, Halt> {
-    let (mut sets, contests) = islands(orbit);
+/// The first phase of each object. Cells touch if they are `adjacent` bits of a neighbourhood.
+pub(super) fn objects(
+    phases: &[Vec<Cell>],
+    law: &Law,
+    adjacent: u16,
+    monitor: &Monitor,
+) -> Result<Vec<Vec<Cell>>, Halt> {
+    let (mut cells, mut contests) = islands(phases, law, adjacent);
+    let (island_of, count) = cells.numbered();
+    let mut sets = Sets::new(count);
+    contests.retain_mut(|contest| {
+        contest.islands.iter_mut().for_each(|(member, _)| *member = island_of[*member] as usize);
+        contest.islands = contest.parts(&mut sets);
+        contest.islands.len() > 1
+    });
+    contests.sort_unstable();
+    contests.dedup();
+
     // A contest between two islands leaves no choice.
     for contest in contests.iter().filter(|contest| contest.islands.len() == 2) {
-        if contest.islands.iter().any(|&(_, bits)| law.next(contest.phase, bits)) {
+        if contest.islands.iter().any(|&(_, bits)| law.next(contest.time, bits)) {
             sets.join(contest.islands[0].0, contest.islands[1].0);
         }
     }
@@ -31,40 +49,40 @@ pub(super) fn objects(orbit: &Orbit, law: Law, monitor: &Monitor) -> Result<Vec<
     search.explore(sets, 0)?;
     let (_, mut sets) = search.best.expect("merging every island always works");
 
-    let mut objects: HashMap<usize, Vec<Cell>> = HashMap::new();
-    for (number, &cell) in orbit.phases[0].iter().enumerate() {
-        objects.entry(sets.find(number)).or_default().push(cell);
+    let (object_of, count) = sets.numbered();
+    let mut objects = vec![Vec::new(); count];
+    for (&cell, &island) in phases[0].iter().zip(&island_of) {
+        objects[object_of[island as usize] as usize].push(cell);
     }
-    Ok(objects.into_values().collect())
+    objects.retain(|object| !object.is_empty());
+    Ok(objects)
 }
 
-/// Numbers the cells of all phases in order, and joins them into islands.
-fn islands(orbit: &Orbit) -> (Sets, Vec<Contest>) {
-    let mut starts = vec![0];
-    orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.len()));
-    let mut sets = Sets::new(starts[orbit.phases.len()]);
-    let mut contests = Vec::new();
-    for (phase, cells) in orbit.phases.iter().enumerate() {
-        let next = (phase + 1) % orbit.phases.len();
-        let (dx, dy) = if next == 0 { orbit.shift } else { (0, 0) };
-        let numbered = (starts[phase]..).zip(cells);
-        let mut around: Vec<(Cell, usize, u16)> =
-            numbered.flat_map(|(number, &cell)| influence(cell).map(move |(near, bit)| (near, number, bit))).collect();
-        around.sort_unstable();
-        for parents in around.chunk_by(|a, b| a.0 == b.0) {
-            let (x, y) = parents[0].0;
-            let now = cells.binary_search(&(x, y)).map(|at| starts[phase] + at);
-            match orbit.phases[next].binary_search(&(x - dx, y - dy)).map(|at| starts[next] + at).or(now) {
-                Ok(live) => parents.iter().for_each(|parent| sets.join(live, parent.1)),
-                Err(_) => contests
-                    .push(Contest { phase, islands: parents.iter().map(|parent| (parent.1, parent.2)).collect() }),
+/// Numbers the cells of all phases in order, joins them into islands, and lists the contests
+/// among the cells.
+fn islands(phases: &[Vec<Cell>], law: &Law, adjacent: u16) -> (Sets, Vec<Contest>) {
+    let total = phases.iter().map(Vec::len).sum();
+    let (mut sets, mut contests, mut parents) = (Sets::new(total), Vec::new(), Vec::new());
+    let mut start = 0;
+    for (time, cells) in (0..).zip(phases) {
+        // The sweep meets the cells of the next phase in their order.
+        let mut child = (start + cells.len()) % total;
+        sweep(cells, |around| {
+            parents.clear();
+            around.for_each_parent(|index, bit| parents.extend((bit & adjacent != 0).then_some((start + index, bit))));
+            let is_born = law.next(time, around.bits);
+            if is_born {
+                parents.push((child, 0));
+                child += 1;
             }
-        }
+            if is_born || around.is_live() {
+                parents.iter().for_each(|&(member, _)| sets.join(parents[0].0, member));
+            } else if parents.iter().any(|&(member, _)| sets.find(member) != sets.find(parents[0].0)) {
+                contests.push(Contest { time: time % 2, islands: parents.clone() });
+            }
+        });
+        start += cells.len();
     }
-    contests.retain_mut(|contest| {
-        contest.islands = contest.parts(&mut sets);
-        contest.islands.len() > 1
-    });
     (sets, contests)
 }
 
@@ -84,7 +102,7 @@ impl Contest {
 }
 
 struct Search<'a> {
-    law: Law,
+    law: &'a Law,
     contests: &'a [Contest],
     effort: usize,
     /// The fewest merges that settle every contest, and their result.
@@ -95,13 +113,11 @@ struct Search<'a> {
 impl Search<'_> {
     /// Finds a part that alone would give birth, and tries each of its rivals as the cure.
     fn explore(&mut self, mut sets: Sets, mut merges: usize) -> Result<(), Halt> {
-        let mut lease = self.monitor.lease();
-        lease.resize(sets.bytes())?;
         while self.best.as_ref().is_none_or(|best| merges < best.0) {
             self.monitor.check()?;
             let unsettled = self.contests.iter().find_map(|contest| {
                 let mut parts = contest.parts(&mut sets);
-                let at = parts.iter().position(|&(_, bits)| self.law.next(contest.phase, bits))?;
+                let at = parts.iter().position(|&(_, bits)| self.law.next(contest.time, bits))?;
                 Some((parts.swap_remove(at).0, parts))
             });
             let Some((part, rivals)) = unsettled else {

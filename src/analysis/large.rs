@@ -1,0 +1,71 @@
+//! Objects whose phases are too many, or too large, to keep as lists. The engine finds their
+//! periods, and gives their phases when they are needed.
+
+use super::Period;
+use crate::ash::{Area, Catalogue, Cell, Host, Piece, Species, oversized_code};
+use crate::bounded;
+use crate::error::Error;
+use crate::pattern::Pattern;
+use crate::space::Space;
+use num_traits::{ToPrimitive, Zero};
+
+/// The most cells, over all its phases, of an object whose apgcode a census spells out.
+const SPELT: u64 = 4_000_000;
+/// The most cells, over all its phases, of an oscillator whose envelope is found.
+const TRACED: u64 = 1_000_000_000;
+
+/// Serves the taking-apart of a pattern with the rule and the generation of `like`.
+pub(super) struct Engine<'a> {
+    pub space: &'a mut Space,
+    pub like: &'a Pattern,
+}
+
+impl Host for Engine<'_> {
+    fn species(&mut self, cells: &[Cell], limit: u64, catalogue: &mut Catalogue) -> Result<Option<Species>, Error> {
+        let space = &mut *self.space;
+        let drawn = space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
+        let pattern = self.like.with_cells(drawn.cells);
+        let Some(found) = space.period(&pattern, limit)? else { return Ok(None) };
+        let size = found.period.saturating_mul(cells.len() as u64);
+        if size <= catalogue.listable() as u64
+            && let Some((phases, shift)) = catalogue.law.cycle(cells.to_vec(), found.period, catalogue.listable())
+        {
+            return Ok(Some(Species::listed(phases, shift)));
+        }
+
+        let [dx, dy] = [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period"));
+        let (shift, area) = (Cell::new(dx, dy), Area::of(cells));
+        let envelope =
+            (shift == Cell::ZERO && size <= TRACED).then(|| space.envelope(&pattern, found.period)).transpose()?;
+        // Nothing spreads faster than a cell a generation, and the even motion is no faster.
+        let swept = envelope.as_deref().map_or(area.grown(2 * found.period as i64), Area::of);
+        let piece = Piece {
+            apgcode: space.code_of_cycle(&pattern, &found)?,
+            name: None,
+            period: found.period,
+            shift,
+            area,
+            lane: Piece::lane_of(cells.iter().copied(), shift),
+        };
+        Ok(Some(Species::large(cells.to_vec(), pattern, piece, swept, envelope)))
+    }
+}
+
+impl Space {
+    /// The apgcode of a pattern that has this period, or Catagolue's stand-in if it is too large.
+    pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
+        let population = self.population(pattern)?;
+        let spelt = if &population * found.period <= SPELT.into() { self.spell(pattern, found)? } else { None };
+        let moves = !found.dx.is_zero() || !found.dy.is_zero();
+        Ok(spelt.unwrap_or_else(|| oversized_code(found.period, moves, population)))
+    }
+
+    /// Every cell that is live in the next so many generations, in reading order.
+    fn envelope(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
+        self.engine.set_rule(&mut self.store, &pattern.rule);
+        let traced = bounded::trace(&self.store, self.engine.kernel(), pattern, generations);
+        let mut cells: Vec<Cell> = traced.map_err(|fault| self.explain(fault))?.into_iter().map(Cell::from).collect();
+        cells.sort_unstable();
+        Ok(cells)
+    }
+}

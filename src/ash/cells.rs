@@ -1,0 +1,219 @@
+//! Patterns as lists of cells in reading order, and the one sweep that visits their surroundings.
+
+use super::sets::Sets;
+use std::ops::{Add, Mul, Range, Sub};
+
+/// A position, or a move. Cells compare in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Cell {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Cell {
+    pub const ZERO: Self = Self::new(0, 0);
+
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { y, x }
+    }
+
+    /// The square of 2^`level` cells a side that it lies in.
+    pub fn square(self, level: u32) -> Self {
+        Self::new(self.x >> level, self.y >> level)
+    }
+
+    /// Its neighbourhood among some cells, as a rule's table takes it.
+    pub fn neighbourhood_in(self, cells: &[Self]) -> u16 {
+        let around = Area::of(&[self]).grown(1).squares(0);
+        around.fold(0, |bits, cell| bits << 1 | u16::from(cells.binary_search(&cell).is_ok()))
+    }
+
+    pub fn pair(self) -> (i64, i64) {
+        (self.x, self.y)
+    }
+}
+
+impl From<(i64, i64)> for Cell {
+    fn from((x, y): (i64, i64)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<i64> for Cell {
+    type Output = Self;
+    fn mul(self, factor: i64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+/// A rectangle, by its top-left and its bottom-right cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub low: Cell,
+    pub high: Cell,
+}
+
+impl Area {
+    /// The bounding box of some cells; of none, it is the cell (0, 0).
+    pub fn of(cells: &[Cell]) -> Self {
+        let alone = |&cell: &Cell| Self { low: cell, high: cell };
+        cells.iter().map(alone).reduce(Self::union).unwrap_or(alone(&Cell::ZERO))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            low: Cell::new(self.low.x.min(other.low.x), self.low.y.min(other.low.y)),
+            high: Cell::new(self.high.x.max(other.high.x), self.high.y.max(other.high.y)),
+        }
+    }
+
+    pub fn moved(self, by: Cell) -> Self {
+        Self { low: self.low + by, high: self.high + by }
+    }
+
+    pub fn grown(self, margin: i64) -> Self {
+        let margin = Cell::new(margin, margin);
+        Self { low: self.low - margin, high: self.high + margin }
+    }
+
+    pub fn holds(self, cell: Cell) -> bool {
+        self.overlaps(Self { low: cell, high: cell })
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.low.x <= other.high.x
+            && other.low.x <= self.high.x
+            && self.low.y <= other.high.y
+            && other.low.y <= self.high.y
+    }
+
+    /// Its width and height.
+    pub fn size(self) -> Cell {
+        self.high - self.low + Cell::new(1, 1)
+    }
+
+    /// The squares of 2^`level` cells a side that it meets.
+    pub fn squares(self, level: u32) -> impl Iterator<Item = Cell> {
+        let (low, high) = (self.low.square(level), self.high.square(level));
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
+    }
+
+    /// Those of `cells` that it holds.
+    pub fn select(self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
+        let rows = &cells[cells.partition_point(|cell| cell.y < self.low.y)..];
+        rows.iter().copied().take_while(move |cell| cell.y <= self.high.y).filter(move |&cell| self.holds(cell))
+    }
+}
+
+/// A cell with a live one in its neighbourhood.
+#[derive(Clone, Copy)]
+pub(crate) struct Around {
+    pub cell: Cell,
+    /// Its neighbourhood, as a rule's table takes it.
+    pub bits: u16,
+    /// For each of the three rows, the index just past its live cells in the neighbourhood.
+    ends: [usize; 3],
+}
+
+impl Around {
+    pub fn is_live(self) -> bool {
+        self.bits & 0b000_010_000 != 0
+    }
+
+    /// Calls `visit` with the index of each live cell in the neighbourhood, and its bit there.
+    #[inline]
+    pub fn for_each_parent(self, mut visit: impl FnMut(usize, u16)) {
+        for (mut index, row) in self.ends.into_iter().zip([0b111_000_000, 0b000_111_000, 0b000_000_111]) {
+            let mut rest = self.bits & row;
+            while rest != 0 {
+                index -= 1;
+                visit(index, rest & rest.wrapping_neg());
+                rest &= rest - 1;
+            }
+        }
+    }
+}
+
+/// Visits, in reading order, every cell that has one of `cells` in its neighbourhood.
+#[inline]
+pub(crate) fn sweep(cells: &[Cell], mut visit: impl FnMut(Around)) {
+    let mut rows: [Range<usize>; 3] = [0..0, 0..0, 0..0];
+    let mut y = 0;
+    loop {
+        let [_, above, middle] = rows;
+        let unread = &cells[middle.end..];
+        y = match unread.first() {
+            _ if !above.is_empty() || !middle.is_empty() => y + 1,
+            Some(next) => next.y - 1,
+            None => return,
+        };
+        let below = middle.end..middle.end + unread.iter().take_while(|cell| cell.y == y + 1).count();
+        rows = [above, middle, below];
+        sweep_row(cells, y, &rows, &mut visit);
+    }
+}
+
+/// Slides a 3x3 window along a row, leaping over empty stretches.
+#[inline]
+fn sweep_row(cells: &[Cell], y: i64, rows: &[Range<usize>; 3], visit: &mut impl FnMut(Around)) {
+    let mut ends = [rows[0].start, rows[1].start, rows[2].start];
+    let (mut bits, mut east) = (0, 0);
+    loop {
+        let next_x = |row: usize| if ends[row] < rows[row].end { cells[ends[row]].x } else { i64::MAX };
+        let next = [next_x(0), next_x(1), next_x(2)];
+        bits = bits << 1 & 0b110_110_110;
+        east = if bits == 0 { next[0].min(next[1]).min(next[2]) } else { east + 1 };
+        if east == i64::MAX {
+            return;
+        }
+        for row in 0..3 {
+            let live = next[row] == east;
+            bits |= u16::from(live) << (6 - 3 * row);
+            ends[row] += usize::from(live);
+        }
+        visit(Around { cell: Cell::new(east - 1, y), bits, ends });
+    }
+}
+
+/// The groups of cells that are linked by shared neighbours, in reading order.
+pub(crate) fn clusters(cells: &[Cell]) -> Vec<Vec<Cell>> {
+    linked(cells, 2)
+}
+
+/// The groups of cells that touch, in reading order.
+pub(crate) fn islands(cells: &[Cell]) -> Vec<Vec<Cell>> {
+    linked(cells, 1)
+}
+
+/// The groups that cells at most `reach` (1 or 2) apart along both axes form.
+fn linked(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
+    let mut sets = Sets::new(cells.len());
+    // For this row and each one above within reach, the first cell that is not too far west.
+    let mut firsts = [0; 3];
+    for (index, &cell) in cells.iter().enumerate() {
+        for (up, first) in (0..=reach).zip(&mut firsts) {
+            let (west, east) = (cell - Cell::new(reach, up), cell - Cell::new(-reach, up));
+            while cells[*first] < west {
+                *first += 1;
+            }
+            for other in (*first..index).take_while(|&other| cells[other] <= east) {
+                sets.join(other, index);
+            }
+        }
+    }
+    sets.sort_out(cells.iter().copied())
+}
