@@ -51,6 +51,16 @@ impl Rect {
         Self { width: (right - &x).into_parts().1, height: (bottom - &y).into_parts().1, x, y }
     }
 
+    pub(crate) fn grown(&self, margin: u32) -> Self {
+        Self::new(&self.x - margin, &self.y - margin, &self.width + 2 * margin, &self.height + 2 * margin)
+    }
+
+    /// Whether the two have a cell in common.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        let across = (&self.x).max(&other.x) < &self.right().min(other.right());
+        across && (&self.y).max(&other.y) < &self.bottom().min(other.bottom())
+    }
+
     /// The most bits in any coordinate of its edges.
     pub(crate) fn bits(&self) -> u64 {
         self.x.bits().max(self.y.bits()).max(self.right().bits()).max(self.bottom().bits())

@@ -42,7 +42,7 @@ mod tree;
 mod universe;
 mod warning;
 
-pub use analysis::{Census, CensusEntry, Inventory, Matches, Period};
+pub use analysis::{Census, CensusEntry, Inventory, Matches, Object, Period};
 pub use atomic::{check_writable, replace_file};
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;

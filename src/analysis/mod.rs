@@ -7,6 +7,7 @@ mod find;
 mod large;
 mod listing;
 mod looks;
+mod objects;
 mod period;
 mod repeats;
 mod stabilize;
@@ -15,4 +16,5 @@ mod verify;
 
 pub use census::{Census, CensusEntry, Inventory};
 pub use find::Matches;
+pub use objects::Object;
 pub use period::Period;

@@ -1,0 +1,133 @@
+//! The objects of a pattern one by one: where they are, which of them are leaving, and where they
+//! were.
+
+use super::Period;
+use super::apart::Ash;
+use crate::ash::{Area, Body, Effort, Piece, Species};
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::space::{Space, check_bits};
+use num_bigint::{BigInt, BigUint};
+
+/// Of a pattern with more cells than this, only the part that is asked about is taken apart...
+const LARGE: u32 = 200_000;
+/// ...with so many cells around it.
+const MARGIN: u32 = 512;
+/// The longest period of a ship that is left out of a pattern's core.
+const LONGEST_SHIP: u64 = 128;
+
+/// One object of a pattern, or a cluster of cells that was not seen to be part of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its code, as in a [`Census`](crate::Census), if it would cycle alone.
+    pub apgcode: Option<String>,
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
+    /// Its bounding box now.
+    pub bounds: Rect,
+    /// How it returns, if it does.
+    pub period: Option<Period>,
+    /// For a ship, the lowest line along its path that it touches: of x or of y if it moves along
+    /// the other, and of x - y or x + y on a diagonal.
+    pub lane: Option<BigInt>,
+}
+
+impl Space {
+    /// Each object present now, or each whose box meets a rectangle, in the reading order of the
+    /// corners of their boxes. Every live cell belongs to one of them.
+    pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+        let part = match within {
+            Some(rect) if self.population(pattern)? > LARGE.into() => self.crop(pattern, &rect.grown(MARGIN))?,
+            _ => pattern.clone(),
+        };
+        let ash = self.listed_ash(&part, "list their objects; give a rectangle, or take a census")?;
+        let mut objects = Vec::new();
+        for body in &ash.parts.bodies {
+            objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));
+        }
+        for stray in &ash.parts.strays {
+            let bounds = ash.frame.rect(Area::of(stray));
+            objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None });
+        }
+        objects.retain(|object| within.is_none_or(|rect| rect.meets(&object.bounds)));
+        objects.sort_by(|a, b| (&a.bounds.y, &a.bounds.x, &a.apgcode).cmp(&(&b.bounds.y, &b.bounds.x, &b.apgcode)));
+        Ok(objects)
+    }
+
+    /// Every object as it was so many generations ago. The generation stays, as in any edit. It
+    /// fails unless stepping the result by as many gives these cells.
+    pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
+        check_bits(generations.bits())?;
+        let ash = self.listed_ash(pattern, "rewind them")?;
+        if let Some(stray) = ash.parts.strays.iter().min() {
+            let place = ash.frame.rect(Area::of(stray));
+            return Err(Error::Invalid(format!(
+                "the cells at {place} are no object that cycles, so their past is unknown"
+            )));
+        }
+        let earlier = self.draw_bodies(pattern, &ash.frame, &ash.parts.bodies, &-BigInt::from(generations.clone()))?;
+        let earlier = self.fitted(earlier)?;
+        if self.step(&earlier, generations.clone())? != *pattern {
+            return Err(Error::Invalid("the objects would have disturbed each other on their way here".into()));
+        }
+        Ok(earlier)
+    }
+
+    /// The bounding box without the ships that are leaving the rest behind. If there are only
+    /// ships, it holds them all.
+    pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
+        let population = self.population(pattern)?;
+        let mut rest = pattern.clone();
+        if population > LARGE.into() && !pattern.rule.has_grid() {
+            let (mut catalogue, _room) = self.catalogue_for(pattern)?;
+            rest = self.take_out_repeats(pattern, &mut catalogue, Species::moves)?.1;
+        }
+        let mut core = None;
+        if self.is_listable(&rest)? && !pattern.rule.has_grid() {
+            core = self.take_apart(&rest, Effort::for_periods(LONGEST_SHIP, &population))?.and_then(|ash| ash.core());
+        }
+        Ok(core.or(self.bounding_box(&rest)?).or(self.bounding_box(pattern)?))
+    }
+
+    /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
+    fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
+        let too_many = || Error::Invalid(format!("the cells are too many, or memory too short, to {what}"));
+        if !self.is_listable(pattern)? {
+            return Err(too_many());
+        }
+        let mut ash = self.take_apart_fully(pattern)?.ok_or_else(too_many)?;
+        if !pattern.rule.has_grid() {
+            ash.part_close_neighbours();
+        }
+        Ok(ash)
+    }
+}
+
+impl Ash {
+    fn object(&self, body: &Body, piece: &Piece) -> Object {
+        let (x, y) = self.frame.place(body.at);
+        Object {
+            apgcode: Some(piece.apgcode.clone()),
+            name: piece.name,
+            bounds: self.frame.rect(piece.area.moved(body.at)),
+            period: Some(Period { period: piece.period, dx: piece.shift.x.into(), dy: piece.shift.y.into() }),
+            lane: piece.lane.map(|(across, lane)| x * across.x + y * across.y + lane),
+        }
+    }
+
+    fn core(&self) -> Option<Rect> {
+        let area = |body: &Body| Area::of(body.species.first()).moved(body.at);
+        let (ships, at_rest): (Vec<&Body>, Vec<&Body>) =
+            self.parts.bodies.iter().partition(|body| body.species.moves());
+        let strays = self.parts.strays.iter().map(|stray| Area::of(stray));
+        let rest = at_rest.into_iter().map(area).chain(strays).reduce(Area::union)?;
+        let is_leaving = |ship: &Body| {
+            let (Area { low, high }, shift) = (area(ship), ship.species.shift);
+            let sideways = (low.x > rest.high.x && shift.x >= 0) || (high.x < rest.low.x && shift.x <= 0);
+            sideways || (low.y > rest.high.y && shift.y >= 0) || (high.y < rest.low.y && shift.y <= 0)
+        };
+        Some(self.frame.rect(ships.into_iter().filter(|ship| !is_leaving(ship)).map(area).fold(rest, Area::union)))
+    }
+}
