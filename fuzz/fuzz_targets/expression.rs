@@ -1,7 +1,7 @@
 //! Any text has a value or a mistake, and a mistake points at characters of the text.
 #![no_main]
 
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 #[path = "../../src/bin/hashlife/shell/language/expr/mod.rs"]
 mod expr;
 
