@@ -4,7 +4,7 @@
 use super::args::{Args, Signature};
 use super::command::Action::{self, Asks, Changes, Shapes, Source};
 use super::command::{Command, Table};
-use super::commands::{analysis, edit, files, help, pictures, query, script, series, time, watch};
+use super::commands::{analysis, edit, files, help, objects, pictures, query, script, series, time, watch};
 use super::language::{Failure, Keyword};
 use super::state::Shell;
 
@@ -88,8 +88,10 @@ pub static TABLE: Table = Table(&[
             "Find the period, displacement and speed", "load lwss; period"),
         command(&["stabilize", "stabilise"], "[LIMIT]", Changes(analysis::stabilize),
             "Run until only ash and escaping ships remain", "load acorn; stabilize"),
-        command(&["census"], "[LIMIT]", Asks(analysis::census),
+        command(&["census"], "[LIMIT]", Asks(objects::census),
             "Count the objects, or those it settles into", "load r-pentomino; census"),
+        command(&["objects"], "[RECT]", Asks(objects::objects),
+            "List each object present, with its place", "paste beehive 9 0; objects"),
         command(&["apgcode"], "[LIMIT]", Asks(analysis::apgcode),
             "Print the Catagolue code", "load pulsar; apgcode"),
         command(&["find"], "SOURCE", Asks(analysis::find),

@@ -2,14 +2,14 @@
 
 use super::{Args, Failure, Outcome, Shell, files, query};
 use crate::shell::state::LIMIT;
-use hashlife::{BigUint, CensusEntry, Period, Rect, Transform};
+use hashlife::{BigUint, Period, Rect, Transform};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
 /// `find` lists at most this many matches in JSON, and this many as text.
 const LISTED: (usize, usize) = (10_000, 20);
 
-fn limit(shell: &mut Shell, args: &mut Args) -> Result<BigUint, Failure> {
+pub fn limit(shell: &mut Shell, args: &mut Args) -> Result<BigUint, Failure> {
     Ok(args.optional(|args| args.count(shell, "the limit"))?.unwrap_or(LIMIT.into()))
 }
 
@@ -46,36 +46,6 @@ pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (lifespan, population) = (shell.universe.generation().to_string(), shell.universe.population()?.to_string());
     let plain = format!("settled at generation {lifespan}, with {population} cells");
     shell.answer(plain, json!({ "decided": true, "lifespan": lifespan, "population": population }))
-}
-
-pub fn census(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let limit = limit(shell, args)?;
-    let Some(census) = shell.universe.census(limit.clone())? else {
-        let edges = if shell.universe.rule().has_grid() { ", or one needs an edge of the grid" } else { "" };
-        return undecided(
-            shell,
-            format!("not seen to settle into separate objects within {limit} generations{edges}"),
-            &["objects"],
-        );
-    };
-    if shell.output.json {
-        let counted_at = census.generation.to_string();
-        let keys = json!({ "decided": true, "objects": null, "counted_at": counted_at, "settled": census.settled });
-        let object = |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
-        return shell.answer_list(keys, "objects", census.objects.iter().map(object));
-    }
-    let width = census.objects.first().map_or(0, |entry| entry.count.to_string().len());
-    let line = |entry: &CensusEntry| match entry.name {
-        Some(name) => format!("{:>width$}  {name} ({})", entry.count, entry.apgcode),
-        None => format!("{:>width$}  {}", entry.count, entry.apgcode),
-    };
-    let is_later = census.generation != *shell.universe.generation();
-    shell.answer_lines(is_later.then(|| format!("once it settles, at generation {}:", census.generation)))?;
-    shell.answer_lines(census.objects.iter().map(line))?;
-    shell.answer_lines(census.objects.is_empty().then(|| "no objects".into()))?;
-    shell.answer_lines(
-        (!census.settled).then(|| "some of these may yet collide; 'stabilize' runs on until none can".into()),
-    )
 }
 
 pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {

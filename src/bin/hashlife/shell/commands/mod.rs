@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod edit;
 pub mod files;
 pub mod help;
+pub mod objects;
 pub mod pictures;
 pub mod query;
 pub mod script;
