@@ -157,6 +157,17 @@ fn a_scale_sets_the_size_of_a_picture() {
 }
 
 #[test]
+fn objects_are_listed_rewound_and_framed() {
+    let scene = "load glider; shift 100 100; paste block 0 0";
+    let listed =
+        "load glider; paste lwss 20 0; paste block 0 20; paste r-pentomino 40 40; objects; objects 0 19 5 5; census 5";
+    insta::assert_snapshot!(eval(listed) + "\n" + &run(&["--json", "-e", listed]).out);
+    assert_eq!(eval(&format!("{scene}; rewind 40; gen; cells 90 90 3 1; undo; bbox")), "0\n91 90\n0 0 103 103");
+    assert_eq!(eval(&format!("{scene}; let core = 9; show core; image a.png core scale 2")), eval("load block; show"));
+    assert_eq!(run(&["r-pentomino", "-e", "rewind 1"]).status, 1);
+}
+
+#[test]
 fn mistakes_name_their_place_and_cause() {
     let deep = format!("step {}1", "-".repeat(300));
     let mistakes = [

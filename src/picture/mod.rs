@@ -90,9 +90,11 @@ impl Space {
 /// An extent with some space around it, unless it is the grid.
 fn framed(pattern: &Pattern, extent: Option<Rect>) -> Rect {
     let rect = extent.unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32));
-    if pattern.rule.bounds().as_ref() == Some(&rect) {
-        return rect;
-    }
+    if pattern.rule.bounds().as_ref() == Some(&rect) { rect } else { with_margin(rect) }
+}
+
+/// A rectangle with the space around it that a picture leaves around the cells.
+pub fn with_margin(rect: Rect) -> Rect {
     let margin = (&rect.width).max(&rect.height) / 40u32 + 1u32;
     let shift = BigInt::from(margin.clone());
     Rect::new(rect.x - &shift, rect.y - &shift, rect.width + &margin * 2u32, rect.height + &margin * 2u32)

@@ -104,3 +104,9 @@ pub fn sample(shell: &mut Shell, args: &mut Args) -> Outcome {
     let pitch = args.count(shell, "the pitch")?;
     Ok(shell.universe.edit(|space, now| space.sample(now, x.clone(), y.clone(), pitch.clone()))?)
 }
+
+pub fn rewind(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let generations = args.count(shell, "N")?;
+    let rewound = shell.universe.edit(|space, now| space.rewind(now, &generations));
+    rewound.map_err(|error| Failure::during("rewind", error))
+}

@@ -118,6 +118,7 @@ fn explain(slot: &str) -> Option<String> {
         "phase" => "'phase K' first advances the source by K generations, in the present rule.".into(),
         "ON" => "ON stands for each live cell, and OFF for each dead one in the box. Both are SOURCEs.".into(),
         "PITCH" => "PITCH is a power of two: the distance from one large cell to the next.".into(),
+        "core" => "'core' is what is left without the escaping ships.".into(),
         "T" => format!("T is one of {}.", Transform::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
         "MODE" => format!(
             "MODE is one of {}; the first is the default.",

@@ -2,7 +2,7 @@
 
 use super::{Args, Failure, Outcome, Shell};
 use crate::render::{self, text::View};
-use hashlife::{BigUint, Error, Rect, replace_file};
+use hashlife::{BigUint, Error, Rect, picture, replace_file};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,14 @@ fn area(shell: &mut Shell, args: &mut Args) -> Result<Option<Rect>, Failure> {
     }
 }
 
+/// Takes `core`, unless it starts a RECT, as a variable of that name can.
+fn core(shell: &mut Shell, args: &mut Args) -> Result<Option<Rect>, Failure> {
+    if args.left() >= 4 || !args.keyword("core") {
+        return Ok(None);
+    }
+    Ok(shell.universe.ask(|space, now| space.core(now))?)
+}
+
 /// Takes the name of a picture, which must not promise another kind of file.
 pub fn picture_path(shell: &mut Shell, args: &mut Args, kind: &str) -> Result<PathBuf, Failure> {
     let path = args.path(shell)?;
@@ -32,7 +40,8 @@ pub fn picture_path(shell: &mut Shell, args: &mut Args, kind: &str) -> Result<Pa
 
 pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
     let extent = shell.universe.ask(|space, now| space.extent(now))?;
-    let Some(rect) = area(shell, args)?.or(extent) else { return shell.answer_text("empty") };
+    let core = core(shell, args)?;
+    let Some(rect) = area(shell, args)?.or(core).or(extent) else { return shell.answer_text("empty") };
     let (columns, rows) = render::terminal_size();
     let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)));
     let lines = view.draw(&mut shell.universe)?;
@@ -41,11 +50,11 @@ pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn image(shell: &mut Shell, args: &mut Args) -> Outcome {
     let path = picture_path(shell, args, "png")?;
+    let mut rect = core(shell, args)?.map(picture::with_margin);
     // A variable may be called `scale`, and start a RECT.
     let mut has_scale = args.left() < 4 && args.keyword("scale");
-    let mut rect = None;
     if !has_scale {
-        rect = area(shell, args)?;
+        rect = area(shell, args)?.or(rect);
         has_scale = args.optional(|args| args.choice(&[("scale", ())]))?.is_some();
     }
     let scale = has_scale.then(|| args.small(shell, "the scale", 1..=LARGEST_SCALE)).transpose()?;
