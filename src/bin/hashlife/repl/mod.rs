@@ -32,7 +32,7 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
     if at_terminal {
         terminal::remember_modes();
         shell.output.note(&format!(
-            "hashlife {}. Try 'load gosper-gun; step 300; show', then 'watch' or 'help'.",
+            "hashlife {}. Try 'load max; step 50; show', then 'watch' or 'help'.",
             env!("CARGO_PKG_VERSION")
         ));
     }
