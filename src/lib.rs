@@ -24,6 +24,7 @@ pub mod builtin;
 mod error;
 mod format;
 mod geometry;
+mod identify;
 #[allow(unsafe_code)]
 mod leaf;
 pub mod limits;
@@ -47,6 +48,7 @@ pub use atomic::{check_writable, replace_file};
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;
 pub use geometry::{Rect, Transform};
+pub use identify::{Growth, GrowthLaw};
 pub use leaf::Simd;
 pub use monitor::Monitor;
 pub use num_bigint::{BigInt, BigUint};

@@ -84,6 +84,8 @@ pub static TABLE: Table = Table(&[
             "Show memory, cache and vector path", "stats"),
     ]),
     ("analyse", &[
+        command(&["growth"], "[LIMIT]", Asks(super::commands::identify::growth),
+            "Find the law of the population", "load gosper-gun; growth"),
         command(&["period"], "[LIMIT]", Asks(analysis::period),
             "Find the period, displacement and speed", "load lwss; period"),
         command(&["stabilize", "stabilise"], "[LIMIT]", Changes(analysis::stabilize),

@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod edit;
 pub mod files;
 pub mod help;
+pub mod identify;
 pub mod objects;
 pub mod pictures;
 pub mod query;
