@@ -14,6 +14,7 @@ mod stabilize;
 mod torus;
 mod verify;
 
+pub(crate) use apart::Ash;
 pub use census::{Census, CensusEntry, Inventory};
 pub use find::Matches;
 pub use objects::Object;
