@@ -8,6 +8,7 @@ mod hensel;
 mod map;
 mod names;
 mod parse;
+mod range;
 mod symmetry;
 mod table;
 
