@@ -48,7 +48,7 @@ pub use atomic::{check_writable, replace_file};
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;
 pub use geometry::{Rect, Transform};
-pub use identify::{Growth, GrowthLaw};
+pub use identify::{Growth, GrowthLaw, Identity, Kind, Statistics};
 pub use leaf::Simd;
 pub use monitor::Monitor;
 pub use num_bigint::{BigInt, BigUint};

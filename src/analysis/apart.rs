@@ -109,7 +109,7 @@ impl Space {
         tree::bounds(&self.store, pattern.tree()).map(|bounds| bounds.width + bounds.height).unwrap_or_default()
     }
 
-    pub(super) fn catalogue_for(&mut self, pattern: &Pattern) -> Result<(Catalogue, Reservation), Error> {
+    pub(crate) fn catalogue_for(&mut self, pattern: &Pattern) -> Result<(Catalogue, Reservation), Error> {
         let room = self.reserve((self.store.monitor.limit() / CATALOGUE.0).min(CATALOGUE.1))?;
         Ok((Catalogue::new(&pattern.rule, pattern.generation.bit(0), room.bytes(), &self.store.monitor), room))
     }

@@ -19,3 +19,4 @@ pub use census::{Census, CensusEntry, Inventory};
 pub use find::Matches;
 pub use objects::Object;
 pub use period::Period;
+pub(crate) use stabilize::Proof;

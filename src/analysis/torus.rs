@@ -21,7 +21,7 @@ const REACH: i64 = 4;
 impl Space {
     /// A pattern with no grid around it. Cells that are close across an edge of a torus are put
     /// beside each other.
-    pub(super) fn off_grid(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
+    pub(crate) fn off_grid(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
         let mut plane = pattern.on_plane();
         if let Some(grid) = pattern.rule.grid().copied().filter(|grid| grid.lattice().is_some())
             && let Some(cells) = self.cells_from(&plane, &(Coord::Small(0), Coord::Small(0)), limits::ANALYSED_CELLS)?

@@ -1,8 +1,18 @@
 //! What a pattern is or becomes, and how its population grows.
+//!
+//! Both questions start from the population. A law for it is only ever checked, at far
+//! generations. It then serves as a guess at the period of an engine, and that is proved.
 
 mod code;
+mod engine;
 mod fit;
 mod growth;
+mod identity;
+mod model;
+mod proof;
+mod statistics;
 mod trial;
 
 pub use growth::{Growth, GrowthLaw};
+pub use identity::{Identity, Kind};
+pub use statistics::Statistics;
