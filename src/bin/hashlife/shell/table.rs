@@ -84,6 +84,8 @@ pub static TABLE: Table = Table(&[
             "Show memory, cache and vector path", "stats"),
     ]),
     ("analyse", &[
+        command(&["identify", "oscar"], "[LIMIT]", Asks(super::commands::identify::identify),
+            "Say what the pattern is, or becomes", "load gosper-gun; identify"),
         command(&["growth"], "[LIMIT]", Asks(super::commands::identify::growth),
             "Find the law of the population", "load gosper-gun; growth"),
         command(&["period"], "[LIMIT]", Asks(analysis::period),

@@ -1,9 +1,9 @@
 //! Saying what a pattern is, and how it grows.
 
 use super::{Args, Failure, Outcome, Shell};
-use hashlife::{Growth, GrowthLaw};
+use hashlife::{BigUint, CensusEntry, Growth, GrowthLaw, Identity, Kind, Statistics};
 use num_traits::{One, ToPrimitive};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// The generations after which a question is undecided, unless told otherwise.
 const LIMIT: u64 = 1_000_000;
@@ -11,6 +11,87 @@ const LIMIT: u64 = 1_000_000;
 fn limit(shell: &mut Shell, args: &mut Args) -> Result<u64, Failure> {
     let given = args.optional(|args| args.count(shell, "the limit"))?;
     Ok(given.map_or(LIMIT, |limit| limit.to_u64().unwrap_or(u64::MAX)))
+}
+
+pub fn identify(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let limit = limit(shell, args)?;
+    let found = shell.universe.ask(|space, now| space.identify(now, limit))?;
+    let undecided = || format!("undecided: nothing is proved with a limit of {limit} generations; try 'growth'");
+    let plain = found.as_ref().map_or_else(undecided, |identity| describe(identity, shell.universe.generation()));
+    shell.answer(plain, keys(found.as_ref()))
+}
+
+fn keys(identity: Option<&Identity>) -> Value {
+    let figures = identity.and_then(|identity| identity.statistics.as_ref());
+    let shift = identity.and_then(|identity| identity.shift.as_ref());
+    let rules = figures.and_then(|figures| figures.rules.as_ref());
+    let output = identity.and_then(|identity| identity.output.as_ref());
+    let object =
+        |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
+    json!({
+        "decided": identity.is_some(),
+        "kind": text(identity.map(|identity| identity.kind)),
+        "from": text(identity.map(|identity| &identity.from)),
+        "period": text(identity.and_then(|identity| identity.period.as_ref())),
+        "dx": text(shift.map(|(dx, _)| dx)),
+        "dy": text(shift.map(|(_, dy)| dy)),
+        "speed": identity.and_then(|identity| identity.speed.as_ref()),
+        "apgcode": identity.and_then(|identity| identity.apgcode.as_ref()),
+        "name": identity.and_then(|identity| identity.name),
+        "output": output.map(|objects| objects.iter().map(object).collect::<Value>()),
+        "mod": text(figures.map(|figures| figures.modulus)),
+        "min_population": text(figures.map(|figures| &figures.min_population)),
+        "max_population": text(figures.map(|figures| &figures.max_population)),
+        "heat": figures.and_then(|figures| figures.heat),
+        "rotor": text(figures.and_then(|figures| figures.rotor.as_ref())),
+        "stator": text(figures.and_then(|figures| figures.stator.as_ref())),
+        "volatility": figures.and_then(Statistics::volatility),
+        "min_rule": text(rules.map(|(least, _)| least)),
+        "max_rule": text(rules.map(|(_, greatest)| greatest)),
+    })
+}
+
+fn text(value: Option<impl ToString>) -> Option<String> {
+    value.map(|value| value.to_string())
+}
+
+/// A headline, and under it a line for each thing that is known.
+fn describe(identity: &Identity, now: &BigUint) -> String {
+    let mut text = identity.kind.to_string();
+    if let Some(period) = identity.period.as_ref().filter(|_| !matches!(identity.kind, Kind::Empty | Kind::StillLife)) {
+        text += &format!(", period {period}");
+    }
+    if let Some(((dx, dy), speed)) = identity.shift.as_ref().zip(identity.speed.as_ref()) {
+        text += &format!(", moving ({dx}, {dy}): {speed}");
+    }
+    if identity.from != *now {
+        text += &format!(", from generation {}", identity.from);
+    }
+    let mut rows = Vec::new();
+    rows.extend(identity.name.map(|name| ("name", name.to_string())));
+    rows.extend(identity.apgcode.clone().map(|code| ("apgcode", code)));
+    rows.extend(identity.statistics.iter().flat_map(|figures| figure_rows(figures, identity.kind)));
+    let output = identity.output.as_deref().unwrap_or_default();
+    let width = output.first().map_or(0, |entry| entry.count.to_string().len());
+    for (index, CensusEntry { apgcode, name, count, .. }) in output.iter().enumerate() {
+        let object = name.map_or(apgcode.clone(), |name| format!("{name} ({apgcode})"));
+        rows.push((if index == 0 { "each period" } else { "" }, format!("{count:>width$}  {object}")));
+    }
+    rows.into_iter().fold(text, |text, (label, value)| format!("{text}\n  {label:<13}{value}"))
+}
+
+fn figure_rows(figures: &Statistics, kind: Kind) -> Vec<(&'static str, String)> {
+    let (least, most) = (&figures.min_population, &figures.max_population);
+    let mut rows = vec![("population", if least == most { least.to_string() } else { format!("{least} to {most}") })];
+    if kind != Kind::StillLife {
+        rows.push(("mod", figures.modulus.to_string()));
+        rows.extend(figures.heat.map(|heat| ("heat", format!("{heat:.2}"))));
+        rows.extend(text(figures.rotor.as_ref()).map(|rotor| ("rotor", rotor)));
+        rows.extend(text(figures.stator.as_ref()).map(|stator| ("stator", stator)));
+        rows.extend(figures.volatility().map(|volatility| ("volatility", format!("{volatility:.2}"))));
+    }
+    rows.extend(figures.rules.as_ref().map(|(least, greatest)| ("rules", format!("{least} to {greatest}"))));
+    rows
 }
 
 pub fn growth(shell: &mut Shell, args: &mut Args) -> Outcome {
