@@ -9,12 +9,14 @@ mod kernel;
 mod life;
 mod motion;
 mod program;
+mod tile;
 mod vector;
 mod window;
 
 pub(crate) use kernel::Kernel;
 pub use kernel::Simd;
 pub(crate) use motion::Motion;
+pub(crate) use tile::{Change, Tile};
 pub(crate) use window::Window;
 
 use crate::geometry::Transform;
