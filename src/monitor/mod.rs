@@ -10,7 +10,7 @@ use crate::error::{Error, Fault, Halt};
 use budget::Budget;
 use num_bigint::BigUint;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A handle to stop a universe's work, or watch its progress, from another thread.
 #[derive(Clone, Debug)]
@@ -22,6 +22,9 @@ struct Shared {
     budget: Budget,
     collections: AtomicU64,
     generation: Mutex<BigUint>,
+    soups: Mutex<Option<(u64, u64)>>,
+    /// Whose stops it heeds beside its own, and after how many collections it stops itself.
+    master: OnceLock<(Monitor, u64)>,
 }
 
 impl Monitor {
@@ -31,6 +34,8 @@ impl Monitor {
             budget: Budget::new(limit),
             collections: AtomicU64::new(0),
             generation: Mutex::default(),
+            soups: Mutex::default(),
+            master: OnceLock::new(),
         }))
     }
 
@@ -47,12 +52,17 @@ impl Monitor {
 
     /// Whether a stop has been asked for, and not withdrawn.
     pub fn is_stopped(&self) -> bool {
-        self.0.stop.load(Relaxed)
+        self.0.stop.load(Relaxed) || self.0.master.get().is_some_and(|(master, _)| master.0.stop.load(Relaxed))
     }
 
     /// The latest exact generation.
     pub fn generation(&self) -> BigUint {
         self.0.generation.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// While a [search](crate::Space::search) runs: how many soups it has counted, and of how many.
+    pub fn soups(&self) -> Option<(u64, u64)> {
+        *self.0.soups.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The bytes in use, out of [`Options::memory`](crate::Options::memory).
@@ -90,6 +100,16 @@ impl Monitor {
         self.0.budget.limit
     }
 
+    /// The bytes of the limit that are not in use.
+    pub(crate) fn spare(&self) -> usize {
+        self.limit().saturating_sub(self.memory())
+    }
+
+    /// From now on it stops when `master` does, and for good after so many collections.
+    pub(crate) fn serve(&self, master: &Self, collections: u64) {
+        _ = self.0.master.set((master.clone(), collections));
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -99,7 +119,14 @@ impl Monitor {
     }
 
     pub(crate) fn report_collection(&self) {
-        self.0.collections.fetch_add(1, Relaxed);
+        let collections = self.0.collections.fetch_add(1, Relaxed) + 1;
+        if self.0.master.get().is_some_and(|&(_, allowed)| collections >= allowed) {
+            self.stop();
+        }
+    }
+
+    pub(crate) fn report_soups(&self, progress: Option<(u64, u64)>) {
+        *self.0.soups.lock().unwrap_or_else(PoisonError::into_inner) = progress;
     }
 
     /// A claim on the memory limit, of no bytes yet.
