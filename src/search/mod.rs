@@ -1,0 +1,5 @@
+//! Counts the ash of many soups.
+
+mod soup;
+
+pub use soup::SoupSymmetry;
