@@ -1,5 +1,7 @@
 //! Counts the ash of many soups.
 
+mod field;
 mod soup;
+mod world;
 
 pub use soup::SoupSymmetry;
