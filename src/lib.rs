@@ -56,7 +56,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use options::{Algorithm, Options};
 pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
-pub use search::SoupSymmetry;
+pub use search::{Haul, HaulEntry, SoupSymmetry};
 pub use series::Spacing;
 pub use space::{Alignment, Combination, PasteMode, ReadOptions, Reservation, Space, Stats};
 pub use universe::Universe;
