@@ -177,19 +177,26 @@ impl Supervisor {
         // A write that blocked here would hold the lock, and keep every stop waiting.
         if show_progress && state.progress_due.is_some_and(|due| now >= due) && terminal::takes_messages() {
             (state.progress_due, state.progress_shown) = (Some(now + PROGRESS_EVERY), true);
-            let monitor = &self.monitor;
-            let line = format!(
-                "generation {} | {} | {} | {} collections",
-                brief(&monitor.generation()),
-                duration(elapsed),
-                mebibytes(monitor.memory()),
-                monitor.collections()
-            );
+            let line = progress(&self.monitor, elapsed);
             let columns =
                 crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(79, |size| usize::from(size.0) - 1);
             _ = std::io::stderr().write_all(format!("\r{line:.columns$}\x1b[K").as_bytes());
         }
     }
+}
+
+fn progress(monitor: &Monitor, elapsed: Duration) -> String {
+    let (time, memory) = (duration(elapsed), mebibytes(monitor.memory()));
+    if let Some((done, all)) = monitor.soups() {
+        return format!("{done} of {all} soups | {} | {time} | {memory}", soups_a_second(done, elapsed));
+    }
+    let (generation, collections) = (brief(&monitor.generation()), monitor.collections());
+    format!("generation {generation} | {time} | {memory} | {collections} collections")
+}
+
+pub fn soups_a_second(soups: u64, time: Duration) -> String {
+    let rate = soups as f64 / time.as_secs_f64().max(1e-6);
+    format!("{rate:.*} soups a second", if rate < 10.0 { 1 } else { 0 })
 }
 
 fn exit(signal: Signal) -> ! {

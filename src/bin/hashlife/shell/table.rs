@@ -107,6 +107,12 @@ pub static TABLE: Table = Table(&[
         command(&["plot"], "COUNT by|times N [to FILE]", Changes(series::plot),
             "Plot the population, or write it as SVG", "plot 100 by 10 to growth.svg"),
     ]),
+    ("soups", &[
+        command(&["hashsoup"], "SYMMETRY SEED", Changes(super::commands::soups::hashsoup),
+            "Load Catagolue's soup for a seed", "hashsoup C1 demo17823"),
+        command(&["search"], "COUNT [SYMMETRY] [seed TEXT] [from N]", Asks(super::commands::soups::search),
+            "Count the ash of many soups, on all threads", "search 100 D2_+1 seed demo"),
+    ]),
     ("see", &[
         command(&["show", "view"], "[RECT|core]", Asks(pictures::show),
             "Draw in the terminal, zoomed to fit", "show -20 -20 80 40"),

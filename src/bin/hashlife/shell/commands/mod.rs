@@ -11,6 +11,7 @@ pub mod pictures;
 pub mod query;
 pub mod script;
 pub mod series;
+pub mod soups;
 pub mod time;
 pub mod watch;
 
