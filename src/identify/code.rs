@@ -4,6 +4,7 @@
 
 use super::fit::Fit;
 use super::growth::{LEAST_WINDOW, Window, Windows};
+use super::trend::Trend;
 use super::trial::{Cut, Trial, unless_spent};
 use crate::analysis::Ash;
 use crate::ash::{Body, Effort};
@@ -19,6 +20,8 @@ use num_traits::Zero;
 const EFFORT: Effort = Effort { generations: 128, steps: 1_000_000 };
 /// Ash is what makes no difference to the rest in so many of the population's periods.
 const PERIODS_WATCHED: usize = 8;
+/// The first look at that comes after so many generations.
+const FIRST_LOOK: u32 = 32;
 
 impl Space {
     /// The `yl` code of a pattern whose population grows linearly from within `limit` generations,
@@ -26,6 +29,9 @@ impl Space {
     #[allow(dead_code)]
     pub(crate) fn growth_code(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
         let mut trial = Trial::new(self, limit);
+        if Trend::of(&mut trial, pattern, limit)?.is_explosive() {
+            return Ok(None);
+        }
         let found = Windows::new(pattern, limit, LEAST_WINDOW).next_lasting(&mut trial, 0);
         let Some((window, _)) = unless_spent(found)?.flatten() else { return Ok(None) };
         Ok(unless_spent(window.code(&mut trial.aside(1)))?.flatten())
@@ -85,11 +91,20 @@ impl Window {
 impl Trial<'_> {
     /// Whether some `bodies` of `now`, which is `ash`, and the rest of it become `later` just as well apart.
     pub(super) fn stand_by(&mut self, now: &Pattern, later: &Pattern, ash: &Ash, bodies: &[Body]) -> Result<bool, Cut> {
-        let generations = &later.generation - &now.generation;
         let drawn = self.space.draw_bodies(now, &ash.frame, bodies, &BigInt::zero())?;
-        let drawn_later = self.space.draw_bodies(later, &ash.frame, bodies, &generations.clone().into())?;
-        let rest = self.combine(Op::Minus, now, &drawn)?;
-        Ok(self.step(&rest, generations)? == self.combine(Op::Xor, later, &drawn_later)?)
+        let (mut whole, mut rest) = (now.clone(), self.combine(Op::Minus, now, &drawn)?);
+        // An engine that has lost a part explodes, which is costly to follow far.
+        while whole.generation < later.generation {
+            let elapsed = &whole.generation - &now.generation;
+            let stride = elapsed.max(FIRST_LOOK.into()).min(&later.generation - &whole.generation);
+            (whole, rest) = (self.step(&whole, stride.clone())?, self.step(&rest, stride)?);
+            let time = BigInt::from(&whole.generation - &now.generation);
+            let drawn = self.space.draw_bodies(&whole, &ash.frame, bodies, &time)?;
+            if rest != self.combine(Op::Xor, &whole, &drawn)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The law of a population: fitted to a window of generations, then checked at far ones.
 
 use super::fit::Fit;
+use super::trend::Trend;
 use super::trial::{Cut, Trial, unless_spent};
 use crate::error::Error;
 use crate::pattern::Pattern;
@@ -20,8 +21,6 @@ const SAMPLE_BYTES: usize = 160;
 const NEEDED_DOUBLINGS: u64 = 6;
 /// While that is cheap, it is checked for so many doublings more.
 const FURTHER_DOUBLINGS: u64 = 24;
-/// An exponent is measured over so many doublings.
-const MEASURED_DOUBLINGS: usize = 6;
 
 /// How a population changes in the long run.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,7 +75,7 @@ impl Windows {
     }
 
     /// The next window that some law fits. It begins within the limit.
-    pub fn next(&mut self, trial: &mut Trial) -> Result<Option<Window>, Cut> {
+    fn next(&mut self, trial: &mut Trial) -> Result<Option<Window>, Cut> {
         while let Some(elapsed) = self.next {
             let first = trial.step(&self.last.0, elapsed - self.last.1)?;
             self.last = (first.clone(), elapsed);
@@ -203,9 +202,11 @@ impl Space {
         self.check_owner(pattern)?;
         let shortest = (girth(self, pattern)? * 8u32).to_u64().unwrap_or(u64::MAX).clamp(LEAST_WINDOW, CAUTIOUS_WINDOW);
         let mut trial = Trial::new(self, limit);
-        let found = Windows::new(pattern, limit, shortest).next_lasting(&mut trial, FURTHER_DOUBLINGS);
+        let trend = Trend::of(&mut trial, pattern, limit)?;
+        let mut windows = Windows::new(pattern, limit, shortest);
+        let found = if trend.is_explosive() { Ok(None) } else { windows.next_lasting(&mut trial, FURTHER_DOUBLINGS) };
         let Some((window, checked_at)) = unless_spent(found)?.flatten() else {
-            return Ok(Growth::Undecided { exponent: exponent(&trial.aside(8).doublings(pattern, limit)?) });
+            return Ok(Growth::Undecided { exponent: trend.exponent() });
         };
         let from = unless_spent(window.earliest(&mut Trial::new(self, u64::MAX), pattern))?;
         let (numerator, denominator) = window.fit.coefficient();
@@ -222,17 +223,4 @@ impl Space {
 /// The width and the height of a pattern together.
 fn girth(space: &Space, pattern: &Pattern) -> Result<BigUint, Error> {
     Ok(space.bounding_box(pattern)?.map(|bounds| bounds.width + bounds.height).unwrap_or_default())
-}
-
-/// The slope, by least squares, of the logarithms of the last few populations at doubling times.
-pub(super) fn exponent(populations: &[BigUint]) -> Option<f64> {
-    let last = &populations[populations.len().saturating_sub(MEASURED_DOUBLINGS)..];
-    let middle = (last.len() as f64 - 1.0) / 2.0;
-    let (mut covariance, mut variance) = (0.0, 0.0);
-    for (index, population) in last.iter().enumerate() {
-        let offset = index as f64 - middle;
-        covariance += offset * population.to_f64()?.log2();
-        variance += offset * offset;
-    }
-    Some(covariance / variance).filter(|slope| slope.is_finite())
 }

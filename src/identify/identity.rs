@@ -2,8 +2,9 @@
 //! linearly is searched for an engine.
 
 use super::engine::Engine;
-use super::growth::{LEAST_WINDOW, Windows, exponent};
+use super::growth::{LEAST_WINDOW, Windows};
 use super::statistics::Statistics;
+use super::trend::Trend;
 use super::trial::{Cut, Trial, unless_spent};
 use crate::analysis::{Ash, CensusEntry, Period, Proof};
 use crate::error::Error;
@@ -16,8 +17,6 @@ use std::fmt;
 
 /// Periods up to this are sought before anything else.
 const SHORT_PERIOD: u64 = 256;
-/// A population that goes as a higher power of the time than this is taken to grow.
-const GROWING: f64 = 0.2;
 /// An engine is sought in at most this many windows that have a linear law.
 const ATTEMPTS: usize = 4;
 /// Nothing that has a name has more cells or a longer period than this.
@@ -134,22 +133,19 @@ impl Space {
         if pattern.rule.bounds().is_some() {
             return self.identify_settled(pattern, limit);
         }
-        let populations = Trial::new(self, limit).aside(8).doublings(pattern, limit)?;
-        let grows = exponent(&populations[populations.len().saturating_sub(3)..]).is_some_and(|slope| slope > GROWING);
-        // A large engine takes long to outgrow itself, so any steady rise earns a search.
-        let rises = matches!(&populations[..], [.., a, b, c] if a < b && b < c);
-        if !rises
-            && !grows
-            && let Some(identity) = self.identify_settled(pattern, limit)?
-        {
+        let trend = Trend::of(&mut Trial::new(self, limit), pattern, limit)?;
+        if trend.is_explosive() {
+            return Ok(None);
+        }
+        let settles_first = !trend.rises();
+        if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
             return Ok(Some(identity));
         }
-        let has_run_out = populations.len() <= limit.max(1).ilog2() as usize;
         match self.seek_engine(pattern, limit)? {
             Search::Found(identity) => Ok(Some(*identity)),
-            Search::NoGrowth => self.identify_settled(pattern, limit),
-            Search::Unproved if grows && has_run_out || !rises && !grows => Ok(None),
-            Search::Unproved => self.identify_settled(pattern, limit),
+            _ if settles_first => Ok(None),
+            Search::Unproved if trend.grows() && trend.is_costly => Ok(None),
+            Search::Unproved | Search::NoGrowth => self.identify_settled(pattern, limit),
         }
     }
 

@@ -11,6 +11,7 @@ mod identity;
 mod model;
 mod proof;
 mod statistics;
+mod trend;
 mod trial;
 
 pub use growth::{Growth, GrowthLaw};

@@ -115,18 +115,6 @@ impl<'a> Trial<'a> {
         }
         Ok(populations)
     }
-
-    /// The population after 1, 2, 4 and so on generations, up to `limit` or as far as the work goes.
-    pub fn doublings(&mut self, start: &Pattern, limit: u64) -> Result<Vec<BigUint>, Error> {
-        let (mut now, mut populations) = (start.clone(), Vec::new());
-        for exponent in 0..=limit.max(1).ilog2() {
-            let generations = 1u64 << exponent.saturating_sub(1);
-            let Some(later) = unless_spent(self.step(&now, generations))? else { break };
-            populations.push(self.space.population(&later)?);
-            now = later;
-        }
-        Ok(populations)
-    }
 }
 
 /// Counts the cells of one generation after another, which share most of their squares.

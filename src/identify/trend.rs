@@ -1,0 +1,70 @@
+//! A first, cheap look at how a population changes. It proves nothing, and only guides the effort.
+
+use super::trial::{Trial, unless_spent};
+use crate::error::Error;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// The look gets one in so many parts of a trial's work.
+const SHARE: u64 = 8;
+/// An exponent is reported over so many populations, and judged by so many.
+const REPORTED: usize = 6;
+const JUDGED: usize = 3;
+/// A population grows if it goes as a higher power of the time than this.
+const GROWING: f64 = 0.2;
+/// Chaos that spreads goes as a higher power than this, and uses up the work within so many doublings.
+const EXPLOSIVE: (f64, usize) = (1.4, 13);
+
+pub(super) struct Trend {
+    /// The population after 1, 2, 4 and so on generations.
+    populations: Vec<BigUint>,
+    /// Whether the work ran out before the limit.
+    pub is_costly: bool,
+}
+
+impl Trend {
+    pub fn of(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Self, Error> {
+        let mut trial = trial.aside(SHARE);
+        let (mut now, mut populations) = (start.clone(), Vec::new());
+        for exponent in 0..=limit.max(1).ilog2() {
+            let Some(later) = unless_spent(trial.step(&now, 1u64 << exponent.saturating_sub(1)))? else {
+                return Ok(Self { populations, is_costly: true });
+            };
+            populations.push(trial.space.population(&later)?);
+            now = later;
+        }
+        Ok(Self { populations, is_costly: false })
+    }
+
+    pub fn exponent(&self) -> Option<f64> {
+        self.slope(REPORTED)
+    }
+
+    pub fn grows(&self) -> bool {
+        self.slope(JUDGED).is_some_and(|slope| slope > GROWING)
+    }
+
+    /// Whether it grows, or at least rises, as a large engine takes long to outgrow itself.
+    pub fn rises(&self) -> bool {
+        self.grows() || matches!(&self.populations[..], [.., a, b, c] if a < b && b < c)
+    }
+
+    pub fn is_explosive(&self) -> bool {
+        let is_soon_costly = self.is_costly && self.populations.len() <= EXPLOSIVE.1;
+        is_soon_costly && self.slope(JUDGED).is_some_and(|slope| slope > EXPLOSIVE.0)
+    }
+
+    /// The slope, by least squares, of the logarithms of the last so many populations.
+    fn slope(&self, count: usize) -> Option<f64> {
+        let last = &self.populations[self.populations.len().saturating_sub(count)..];
+        let middle = (last.len() as f64 - 1.0) / 2.0;
+        let (mut covariance, mut variance) = (0.0, 0.0);
+        for (index, population) in last.iter().enumerate() {
+            let offset = index as f64 - middle;
+            covariance += offset * population.to_f64()?.log2();
+            variance += offset * offset;
+        }
+        Some(covariance / variance).filter(|slope| slope.is_finite())
+    }
+}
