@@ -12,6 +12,7 @@ use crate::ash::{Cell, Effort};
 use crate::error::Error;
 use crate::pattern::Pattern;
 use crate::space::Space;
+use hashbrown::HashSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
@@ -21,6 +22,8 @@ const MULTIPLES: u64 = 12;
 const PLACES: usize = 8;
 /// The effort that goes into telling objects from the engine. Corderships have a period of 96.
 const EFFORT: Effort = Effort { generations: 400, steps: 12_000_000 };
+/// The generations, beyond four periods, in which an object is seen to own its sparks.
+const SPARKS: u64 = 16;
 
 /// An engine, proved to run for ever.
 pub(super) struct Engine {
@@ -32,14 +35,15 @@ pub(super) struct Engine {
 impl Engine {
     pub fn find(trial: &mut Trial, window: &Window) -> Result<Option<Self>, Cut> {
         let origin = &window.first;
-        let Some(ash) = take_apart(trial, origin)? else { return Ok(None) };
+        let Some(ash) = take_apart(trial, origin, EFFORT)? else { return Ok(None) };
         let strays = ash.parts.strays.concat();
+        let mut tried = HashSet::new();
         for multiple in 1..=MULTIPLES {
             let period = multiple * window.fit.period as u64;
             let later = trial.step(origin, period)?;
             let Some(cells) = trial.cells(&later)? else { return Ok(None) };
             for shift in places(&strays, &cells, period) {
-                for motion in divisors(Motion { period, shift }) {
+                for motion in divisors(Motion { period, shift }).filter(|&motion| tried.insert(motion)) {
                     if let Some(mut model) = Model::propose(trial, origin, &ash, motion)? {
                         return Ok(model.prove(trial)?.map(|proved| Self { model, proved }));
                     }
@@ -60,7 +64,9 @@ impl Engine {
     /// Whether an earlier pattern has a model too, which leads to what has been proved.
     fn is_running(&self, trial: &mut Trial, at: &Pattern) -> Result<bool, Cut> {
         let motion = self.model.motion;
-        let Some(ash) = take_apart(trial, at)? else { return Ok(false) };
+        // Only the objects that the engine leaves have to be recognised, and their periods are known.
+        let effort = Effort { generations: 4 * self.model.longest_period() + SPARKS, ..EFFORT };
+        let Some(ash) = take_apart(trial, at, effort)? else { return Ok(false) };
         let Some(mut model) = Model::propose(trial, at, &ash, motion)? else { return Ok(false) };
         let past_a_period = (&self.proved.generation - &at.generation) % motion.period;
         let in_step = trial.step(&self.proved, motion.period - past_a_period)?;
@@ -69,8 +75,8 @@ impl Engine {
 }
 
 /// The pattern as a list of bodies and strays in their true places, if it can be had.
-fn take_apart(trial: &mut Trial, pattern: &Pattern) -> Result<Option<Ash>, Error> {
-    Ok(trial.space.take_apart(pattern, EFFORT)?.filter(|ash| ash.repeated.is_empty() && ash.frame.is_plain()))
+fn take_apart(trial: &mut Trial, pattern: &Pattern, effort: Effort) -> Result<Option<Ash>, Error> {
+    Ok(trial.space.take_apart(pattern, effort)?.filter(|ash| ash.repeated.is_empty() && ash.frame.is_plain()))
 }
 
 /// The shifts, no faster than light, that take all of `sought` to some of `cells`, the least first.

@@ -19,13 +19,13 @@ use std::collections::BTreeMap;
 const OUTPUT_EFFORT: Effort = Effort { generations: 4096, steps: 10_000_000 };
 
 /// An engine returns after `period` generations, moved by `shift`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Motion {
     pub period: u64,
     pub shift: Cell,
 }
 
-/// Bodies that have one period and one shift, as the engine sees them once in each of its periods.
+/// Bodies that have one velocity and return together, as the engine sees them once in each of its periods.
 pub(super) struct Convoy {
     bodies: Vec<Body>,
     /// The engine's periods after which they are the same again...
@@ -217,6 +217,15 @@ impl Model {
             cells = trial.combine(Op::Or, &cells, &ray)?;
         }
         Ok(trial.moved(&cells, motion.shift * periods as i64)? == *actual)
+    }
+
+    pub fn convoys(&self) -> impl Iterator<Item = &Convoy> {
+        self.ash.iter().chain(&self.output)
+    }
+
+    /// The longest period of any body outside the core.
+    pub fn longest_period(&self) -> u64 {
+        self.convoys().flat_map(|convoy| &convoy.bodies).map(|body| body.species.period).max().unwrap_or(1)
     }
 
     pub fn sends_ships(&self) -> bool {

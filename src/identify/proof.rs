@@ -89,10 +89,6 @@ impl Model {
         }
         Some(round)
     }
-
-    fn convoys(&self) -> impl Iterator<Item = &Convoy> {
-        self.ash.iter().chain(&self.output)
-    }
 }
 
 impl Convoy {
