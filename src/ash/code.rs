@@ -21,7 +21,7 @@ impl<'a> LeastCode<'a> {
         for symmetry in self.symmetries {
             let turned: Vec<Cell> = phase.iter().map(|cell| symmetry.apply(cell.pair()).into()).collect();
             let corner = Area::of(&turned).low;
-            let code = wechsler(turned.into_iter().map(|cell| (cell - corner).pair()).collect());
+            let code = wechsler(turned.into_iter().map(|cell| (cell - corner).pair()));
             if self.least.as_ref().is_none_or(|least| (code.len(), &code) < (least.len(), least)) {
                 self.least = Some(code);
             }

@@ -67,15 +67,17 @@ fn decode(code: &str, line: &Line, canvas: &mut Canvas) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The extended Wechsler form of cells whose box starts at (0, 0).
-pub(crate) fn wechsler(mut cells: Vec<(i64, i64)>) -> String {
-    cells.sort_unstable_by_key(|&(x, y)| (y / 5, x));
+/// The extended Wechsler form of cells whose box starts at (0, 0), and is less than 2^31 a side.
+pub(crate) fn wechsler(cells: impl Iterator<Item = (i64, i64)>) -> String {
+    // Strip, column and row in one word, which sorts several times as fast as a tuple.
+    let mut cells: Vec<i64> = cells.map(|(x, y)| (y / 5) << 34 | x << 3 | (y % 5)).collect();
+    cells.sort_unstable();
     let digit = |value: i64| char::from_digit(value as u32, 36).expect("it is below 36");
     let mut text = String::new();
     let (mut next_x, mut strip) = (0, 0);
-    for column in cells.chunk_by(|a, b| (a.0, a.1 / 5) == (b.0, b.1 / 5)) {
-        let (x, y) = column[0];
-        while strip < y / 5 {
+    for column in cells.chunk_by(|a, b| a >> 3 == b >> 3) {
+        let (own_strip, x) = (column[0] >> 34, column[0] >> 3 & i64::from(i32::MAX));
+        while strip < own_strip {
             text.push('z');
             (next_x, strip) = (0, strip + 1);
         }
@@ -89,7 +91,7 @@ pub(crate) fn wechsler(mut cells: Vec<(i64, i64)>) -> String {
             1..4 => text.push(['0', 'w', 'x'][gap as usize - 1]),
             _ => text.extend(['y', digit(gap - 4)]),
         }
-        text.push(digit(column.iter().map(|cell| 1 << (cell.1 % 5)).sum()));
+        text.push(digit(column.iter().map(|cell| 1 << (cell & 7)).sum()));
         next_x = x + 1;
     }
     if text.is_empty() { "0".into() } else { text }
