@@ -2,14 +2,15 @@
 //! periods, and gives their phases when they are needed.
 
 use super::Period;
-use crate::ash::{Area, Catalogue, Cell, Host, Piece, Species, oversized_code};
+use crate::ash::{Area, Cell, Host, Piece, Species, oversized_code};
 use crate::bounded;
 use crate::error::Error;
+use crate::limits;
 use crate::pattern::Pattern;
 use crate::space::Space;
 use num_traits::{ToPrimitive, Zero};
 
-/// The most cells, over all its phases, of an object whose apgcode a census spells out.
+/// The most cells and lines, over all its phases, of an object whose apgcode a census spells out.
 const SPELT: u64 = 4_000_000;
 /// The most cells, over all its phases, of an oscillator whose envelope is found.
 const TRACED: u64 = 1_000_000_000;
@@ -20,19 +21,28 @@ pub(super) struct Engine<'a> {
     pub like: &'a Pattern,
 }
 
+impl Engine<'_> {
+    fn draw(&mut self, cells: &[Cell]) -> Result<Pattern, Error> {
+        let drawn = self.space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
+        Ok(self.like.with_cells(drawn.cells))
+    }
+}
+
 impl Host for Engine<'_> {
-    fn species(&mut self, cells: &[Cell], limit: u64, catalogue: &mut Catalogue) -> Result<Option<Species>, Error> {
+    fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
+        let pattern = self.draw(cells)?;
+        let Some(Period { period, dx, dy }) = self.space.period(&pattern, limit)? else { return Ok(None) };
+        let cycles = time.div_ceil(period);
+        let in_phase = self.space.step(&pattern, cycles * period - time)?;
+        let moved = ((dx * cycles).into(), (dy * cycles).into());
+        Ok(self.space.cells_from(&in_phase, &moved, limits::ANALYSED_CELLS)?.map(|origin| (origin, period)))
+    }
+
+    fn species(&mut self, cells: &[Cell], limit: u64) -> Result<Option<Species>, Error> {
+        let pattern = self.draw(cells)?;
         let space = &mut *self.space;
-        let drawn = space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
-        let pattern = self.like.with_cells(drawn.cells);
         let Some(found) = space.period(&pattern, limit)? else { return Ok(None) };
         let size = found.period.saturating_mul(cells.len() as u64);
-        if size <= catalogue.listable() as u64
-            && let Some((phases, shift)) = catalogue.law.cycle(cells.to_vec(), found.period, catalogue.listable())
-        {
-            return Ok(Some(Species::listed(phases, shift)));
-        }
-
         let [dx, dy] = [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period"));
         let (shift, area) = (Cell::new(dx, dy), Area::of(cells));
         let envelope =
@@ -55,7 +65,11 @@ impl Space {
     /// The apgcode of a pattern that has this period, or Catagolue's stand-in if it is too large.
     pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
         let population = self.population(pattern)?;
-        let spelt = if &population * found.period <= SPELT.into() { self.spell(pattern, found)? } else { None };
+        let spelt = if (&population + self.girth(pattern) / 4u32) * found.period <= SPELT.into() {
+            self.spell(pattern, found)?
+        } else {
+            None
+        };
         let moves = !found.dx.is_zero() || !found.dy.is_zero();
         Ok(spelt.unwrap_or_else(|| oversized_code(found.period, moves, population)))
     }

@@ -13,6 +13,7 @@ use super::species::{Body, Catalogue};
 use super::{Effort, Host, Parts};
 use crate::error::Error;
 use hashbrown::{HashMap, HashSet};
+use std::hint::select_unpredictable;
 
 /// Who is awake is decided anew after this many generations.
 const WATCH: u64 = 8;
@@ -64,9 +65,8 @@ struct Trial {
 
 impl Group {
     fn trial(&mut self) -> &mut Trial {
-        let Parts { bodies, strays, .. } = &self.members;
         self.trial.get_or_insert_with(|| {
-            let first = bodies.iter().flat_map(Body::cells).chain(strays.iter().flatten().copied()).collect();
+            let first = self.members.cells().collect();
             Trial { first, is_sorted: true, ..Trial::default() }.into()
         })
     }
@@ -90,9 +90,10 @@ pub(super) struct Assembly<'a> {
     pending: Vec<usize>,
     ships: Vec<usize>,
     sleepers: HashMap<Cell, Vec<usize>>,
-    /// The group that each cell of a stray began in.
+    /// The group that each of the first cells was in, once that is needed.
     owners: HashMap<Cell, usize>,
-    has_stuck_groups: bool,
+    /// Groups that have been stuck at rest, perhaps as a reflector is until its next glider.
+    waiting: Vec<usize>,
 }
 
 impl<'a> Assembly<'a> {
@@ -111,7 +112,7 @@ impl<'a> Assembly<'a> {
             ships: Vec::new(),
             sleepers: HashMap::new(),
             owners: HashMap::new(),
-            has_stuck_groups: false,
+            waiting: Vec::new(),
         };
         for (number, stray) in (parts.bodies.len()..).zip(parts.strays) {
             assembly.wake(number, stray.iter().copied());
@@ -154,7 +155,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn has_hope(&self) -> bool {
-        !self.pending.is_empty() || (self.has_stuck_groups && !self.ships.is_empty())
+        !self.pending.is_empty() || (!self.waiting.is_empty() && !self.ships.is_empty())
     }
 
     fn wake(&mut self, number: usize, cells: impl Iterator<Item = Cell>) {
@@ -200,19 +201,26 @@ impl<'a> Assembly<'a> {
 
     fn step(&mut self) {
         let (cells, labels) = (std::mem::take(&mut self.cells), std::mem::take(&mut self.labels));
-        self.cells.reserve(cells.len());
-        self.labels.reserve(cells.len());
+        let (law, time) = (self.catalogue.law, self.time);
+        let mut next = Vec::with_capacity(cells.len() + cells.len() / 4);
+        // The lowest and the highest label in each of the window's two western columns.
+        const NONE: (u32, u32) = (u32::MAX, 0);
+        let (mut west, mut middle) = (NONE, NONE);
+        let both = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
         sweep(&cells, |around| {
-            let (mut lowest, mut highest) = (u32::MAX, 0);
-            around.for_each_parent(|index, _| {
-                (lowest, highest) = (lowest.min(labels[index]), highest.max(labels[index]))
-            });
+            let label_of =
+                |(index, is_new): (usize, bool)| select_unpredictable(is_new, (labels[index], labels[index]), NONE);
+            let [above, level, below] = around.newest();
+            let east = both(both(label_of(above), label_of(level)), label_of(below));
+            (west, middle) = select_unpredictable(around.is_fresh(), (NONE, NONE), (west, middle));
+            let (lowest, highest) = both(both(west, middle), east);
+            (west, middle) = (middle, east);
             let label = if lowest == highest { lowest } else { self.meet(around, &labels) };
-            if self.catalogue.law.next(self.time, around.bits) {
-                self.cells.push(around.cell);
-                self.labels.push(label);
-            }
+            // Whether it lives cannot be predicted, so it is written anyway.
+            next.push((around.cell, label));
+            next.truncate(next.len() - usize::from(!law.next(time, around.bits)));
         });
+        (self.cells, self.labels) = next.into_iter().unzip();
         self.time += 1;
     }
 
@@ -287,6 +295,7 @@ impl<'a> Assembly<'a> {
             }
         }
         self.pending.retain(|&number| self.groups[number].state == State::Pending);
+        self.waiting.retain(|&number| self.groups[number].state == State::Stuck);
         self.pending.sort_unstable();
         self.pending.dedup();
         Ok(())
@@ -302,33 +311,32 @@ impl<'a> Assembly<'a> {
         }
         if now.len() == trial.first.len() && law.recurrence(trial.sorted_first(), &now, time).is_some() {
             let first = trial.first.clone();
-            return self.propose(number, &first, time, State::Gone);
+            return self.propose(number, &first, time);
         }
         let earlier = trial.landmark.as_ref();
         let cycle = earlier.and_then(|(then, cells)| Some((time - then, law.recurrence(cells, &now, time - then)?)));
         if let Some((period, shift)) = cycle {
-            return self.adopt_sparks(number, now, period, shift);
+            let cycles = time.div_ceil(period);
+            let in_phase = (time..cycles * period).fold(now, |cells, time| law.step(time, &cells));
+            let origin: Vec<Cell> = in_phase.into_iter().map(|cell| cell - shift * cycles as i64).collect();
+            self.waiting.extend((shift == Cell::ZERO && !origin.is_empty()).then_some(number));
+            return self.account_for(number, &origin, period);
         }
-        if trial.note_progress(time, now) {
-            let (first, limit) = (trial.sorted_first().to_vec(), (FORESIGHT * time).min(LONGEST_PERIOD));
-            return self.ask_host(
-                number,
-                &first,
-                limit,
-                if limit < LONGEST_PERIOD { State::Pending } else { State::Gone },
-            );
+        if let Some(now) = trial.note_progress(time, now) {
+            let limit = (FORESIGHT * time).min(LONGEST_PERIOD);
+            match self.host.wind_back(now, time, limit)? {
+                Some((origin, period)) => return self.account_for(number, &origin, period),
+                None if limit == LONGEST_PERIOD => self.groups[number].state = State::Gone,
+                None => {}
+            }
         }
         Ok(())
     }
 
-    /// A group has fallen into a cycle that its first cells are not part of. If that cycle, run
-    /// back to the start, is those cells and some other strays, then those were its sparks.
-    fn adopt_sparks(&mut self, number: usize, now: Vec<Cell>, period: u64, shift: Cell) -> Result<(), Error> {
+    /// A group has fallen into a cycle, which run back to the start is `origin`. If that is its
+    /// first cells and those of some other groups, then those were its sparks. If not, it is stuck.
+    fn account_for(&mut self, number: usize, origin: &[Cell], period: u64) -> Result<(), Error> {
         self.groups[number].state = State::Stuck;
-        self.has_stuck_groups = true;
-        let cycles = self.time.div_ceil(period);
-        let in_phase = (self.time..cycles * period).fold(now, |cells, time| self.catalogue.law.step(time, &cells));
-        let origin: Vec<Cell> = in_phase.into_iter().map(|cell| cell - shift * cycles as i64).collect();
         let first = self.groups[number].trial().sorted_first();
         let sparks: Vec<Cell> = origin.iter().copied().filter(|cell| first.binary_search(cell).is_err()).collect();
         if first.len() + sparks.len() != origin.len() {
@@ -336,14 +344,14 @@ impl<'a> Assembly<'a> {
         }
         let Some(owners) = self.groups_made_of(&sparks) else { return Ok(()) };
         let whole = owners.into_iter().fold(number, |whole, owner| self.join(whole, owner));
-        self.propose(whole, &origin, period, State::Stuck)
+        self.propose(whole, origin, period)
     }
 
     /// The undecided groups whose first cells are together just these.
     fn groups_made_of(&mut self, cells: &[Cell]) -> Option<Vec<usize>> {
-        if self.owners.is_empty() {
+        if self.owners.is_empty() && !cells.is_empty() {
             for (number, group) in self.groups.iter().enumerate() {
-                self.owners.extend(group.members.strays.iter().flatten().map(|&cell| (cell, number)));
+                self.owners.extend(group.members.cells().map(|cell| (cell, number)));
             }
         }
         let owner = |cell: &Cell| self.owners.get(cell).map(|&number| self.sets.find(number));
@@ -354,23 +362,18 @@ impl<'a> Assembly<'a> {
         (theirs == cells.len()).then_some(owners)
     }
 
-    /// Has a group proved to return within `limit` generations, or else leaves it `otherwise`.
-    fn propose(&mut self, number: usize, first: &[Cell], limit: u64, otherwise: State) -> Result<(), Error> {
-        match self.catalogue.body(first, limit) {
-            Some(body) => self.resolve(number, body),
-            None => self.ask_host(number, first, limit, otherwise)?,
+    /// Has it proved that a group returns within `limit` generations, or else gives it up.
+    fn propose(&mut self, number: usize, first: &[Cell], limit: u64) -> Result<(), Error> {
+        let may_be_listed = limit.saturating_mul(first.len() as u64) <= self.catalogue.listable() as u64;
+        let mut body = if may_be_listed { self.catalogue.body(first, limit) } else { None };
+        if body.is_none() {
+            let shape: Vec<Cell> = first.iter().map(|&cell| cell - first[0]).collect();
+            let species = self.host.species(&shape, limit)?;
+            body = species.map(|species| Body { at: first[0], species: self.catalogue.add(species) });
         }
-        Ok(())
-    }
-
-    fn ask_host(&mut self, number: usize, first: &[Cell], limit: u64, otherwise: State) -> Result<(), Error> {
-        let shape: Vec<Cell> = first.iter().map(|&cell| cell - first[0]).collect();
-        match self.host.species(&shape, limit, self.catalogue)? {
-            Some(species) => {
-                let species = self.catalogue.add(species);
-                self.resolve(number, Body { at: first[0], species });
-            }
-            None => self.groups[number].state = otherwise,
+        match body {
+            Some(body) => self.resolve(number, body),
+            None => self.groups[number].state = State::Gone,
         }
         Ok(())
     }
@@ -384,8 +387,8 @@ impl Trial {
         &self.first
     }
 
-    /// Takes note of the cells at `time`; true if it is now worth offering to the host.
-    fn note_progress(&mut self, time: u64, mut now: Vec<Cell>) -> bool {
+    /// Takes note of the cells at `time`, and returns them if they are worth offering to the host.
+    fn note_progress(&mut self, time: u64, mut now: Vec<Cell>) -> Option<&[Cell]> {
         if time.is_multiple_of(WATCH) {
             let size = Area::of(&now).size();
             self.widest[1] = self.widest[1].max(size.x + size.y);
@@ -393,11 +396,12 @@ impl Trial {
         if !time.is_power_of_two() {
             now.clear();
             self.now = now;
-            return false;
+            return None;
         }
         let [before, since] = self.widest;
         self.widest = [before.max(since), 0];
-        self.landmark = Some((time, now));
-        time >= FIRST_OFFER && self.joined_at < time / 2 && since <= before + SLACK
+        let keeps_to_itself = time >= FIRST_OFFER && self.joined_at < time / 2 && since <= before + SLACK;
+        let (_, now) = self.landmark.insert((time, now));
+        keeps_to_itself.then_some(now)
     }
 }

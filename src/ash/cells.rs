@@ -134,6 +134,19 @@ impl Around {
         self.bits & 0b000_010_000 != 0
     }
 
+    /// For each row, the index of the last live cell that the sweep has reached, and whether that
+    /// is in the east column, which is new to this neighbourhood.
+    #[inline]
+    pub fn newest(self) -> [(usize, bool); 3] {
+        [0, 1, 2].map(|row| (self.ends[row].saturating_sub(1), self.bits >> (6 - 3 * row) & 1 == 1))
+    }
+
+    /// Whether only its east column has live cells.
+    #[inline]
+    pub fn is_fresh(self) -> bool {
+        self.bits & 0b110_110_110 == 0
+    }
+
     /// Calls `visit` with the index of each live cell in the neighbourhood, and its bit there.
     #[inline]
     pub fn for_each_parent(self, mut visit: impl FnMut(usize, u16)) {

@@ -49,7 +49,13 @@ pub(crate) struct Effort {
 /// An engine, for what is too large or too slow for lists of cells.
 pub(crate) trait Host {
     /// The cycle of `cells`, whose first is at (0, 0), if they return within `limit` generations.
-    fn species(&mut self, _cells: &[Cell], _limit: u64, _: &mut Catalogue) -> Result<Option<Species>, Error> {
+    fn species(&mut self, _cells: &[Cell], _limit: u64) -> Result<Option<Species>, Error> {
+        Ok(None)
+    }
+
+    /// If `cells` return within `limit` generations: their cycle `time` generations earlier,
+    /// which is an even number, and its period.
+    fn wind_back(&mut self, _cells: &[Cell], _time: u64, _limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
         Ok(None)
     }
 }
@@ -64,6 +70,12 @@ pub(crate) struct Parts {
     pub strays: Vec<Vec<Cell>>,
     /// Proved: there are no strays, and the bodies will evolve for ever as if each were alone.
     pub is_clear: bool,
+}
+
+impl Parts {
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.bodies.iter().flat_map(Body::cells).chain(self.strays.iter().flatten().copied())
+    }
 }
 
 /// Takes apart `cells`, which are in reading order and in the coordinates of `frame`.

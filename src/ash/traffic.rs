@@ -33,6 +33,9 @@ pub(crate) enum Doubt {
 
 type Visit<'v> = &'v mut dyn FnMut(Doubt) -> ControlFlow<()>;
 
+/// Another body, and when it came by, unless it is always there.
+type Touch = (usize, Option<BigInt>);
+
 /// Why a survey ends early.
 enum End {
     Enough,
@@ -70,7 +73,7 @@ pub(crate) struct Traffic<'a> {
     catalogue: &'a Catalogue,
     /// For a body, a phase and a cell beside it: who else has had that cell for a neighbour, and
     /// when. Pairs that are harmless there need not be harmless as three.
-    touches: HashMap<(usize, u64, Cell), Vec<(usize, Option<BigInt>)>>,
+    touches: HashMap<(usize, u64, Cell), Vec<Touch>>,
 }
 
 impl<'a> Traffic<'a> {
