@@ -27,6 +27,8 @@ pub(crate) struct Ash {
     pub catalogue: Catalogue,
     /// What was counted on the tree, and is not among the parts.
     pub repeated: Repeated,
+    /// On a grid, a stray may be an object of the plane that an edge disturbs.
+    is_on_grid: bool,
     _room: [Reservation; 2],
 }
 
@@ -37,7 +39,7 @@ impl Ash {
 
     /// Makes bodies of strays that are common objects side by side, as just before a collision.
     pub fn part_close_neighbours(&mut self) {
-        let Self { parts: Parts { bodies, strays, .. }, catalogue, .. } = self;
+        let Self { parts: Parts { bodies, strays, .. }, catalogue, is_on_grid: false, .. } = self else { return };
         strays.retain(|stray| {
             let alone = |island: &Vec<_>| (island.len() <= 64).then(|| catalogue.body(island, 4)).flatten();
             let parted: Option<Vec<Body>> = islands(stray).iter().map(alone).collect();
@@ -47,17 +49,20 @@ impl Ash {
 }
 
 impl Effort {
+    /// Generations enough for every period that is common in ash.
+    pub(crate) const BRIEF: u64 = 32;
+
     /// Enough for periods up to `generations` in most of a pattern of so many cells.
     pub(crate) fn for_periods(generations: u64, population: &BigUint) -> Self {
         let population = population.to_usize().unwrap_or(usize::MAX);
-        Self { generations, steps: population.saturating_mul(400).saturating_add(2_000_000).min(20_000_000) }
+        Self { generations, steps: population.saturating_mul(200).saturating_add(2_000_000).min(10_000_000) }
     }
 
     /// For a pattern that keeps to its box, and so may well hold oscillators of long period.
-    pub(crate) fn for_confined(generations: u64, population: &BigUint) -> Self {
+    pub(crate) fn for_confined(population: &BigUint) -> Self {
         let population = population.to_usize().unwrap_or(usize::MAX);
         let steps = population.saturating_mul(2000).saturating_add(4_000_000).min(150_000_000);
-        Self { generations: generations.min(8192), steps }
+        Self { generations: 8192, steps }
     }
 }
 
@@ -76,7 +81,14 @@ impl Space {
         }
         let (frame, cells, room) = self.list(&plane)?;
         let parts = ash::take_apart(&cells, &frame, effort, &mut catalogue, &mut Engine { space: self, like: &plane })?;
-        let mut ash = Ash { frame, parts, catalogue, repeated, _room: [room, catalogue_room] };
+        let mut ash = Ash {
+            frame,
+            parts,
+            catalogue,
+            repeated,
+            is_on_grid: pattern.rule.has_grid(),
+            _room: [room, catalogue_room],
+        };
         ash.parts.is_clear &= ash.repeated.is_empty();
         if let Some(grid) = pattern.rule.grid() {
             super::torus::put_back_on(grid, &mut ash, &self.store.monitor).map_err(|halt| self.explain(halt))?;
@@ -87,13 +99,14 @@ impl Space {
     /// As [`Self::take_apart`], with all the effort that the pattern seems worth.
     pub(super) fn take_apart_fully(&mut self, pattern: &Pattern) -> Result<Option<Ash>, Error> {
         let population = self.population(pattern)?;
-        let brief = self.take_apart(pattern, Effort::for_periods(32, &population))?;
-        if brief.as_ref().is_none_or(|ash| ash.parts.is_clear) {
+        let brief = self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population))?;
+        let is_vast = |ash: &Ash| !ash.repeated.is_empty() && !ash.has_strays();
+        if brief.as_ref().is_none_or(|ash| ash.parts.is_clear || is_vast(ash)) {
             return Ok(brief);
         }
         drop(brief);
         let effort = match self.is_confined(pattern)? {
-            true => Effort::for_confined(u64::MAX, &population),
+            true => Effort::for_confined(&population),
             false => Effort::for_periods(512, &population),
         };
         self.take_apart(pattern, effort)

@@ -14,12 +14,12 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::sync::Arc;
 
-/// The longest period sought among the objects present before asking what they settle into, and
-/// the same for a pattern that looks like a soup.
-const PRESENT: u64 = 256;
-const PRESENT_IF_ERRATIC: u64 = 32;
+/// The most cells of a pattern that looks like a soup, and is taken apart all the same.
+const ERRATIC: u32 = 100_000;
 /// The most cells of a pattern whose collisions are followed to see whether they come full circle.
 const FOLLOWED: u32 = 100_000;
+/// They are followed for at most this many generations, whatever the limit.
+const LONGEST_LOOP: u64 = 1 << 24;
 
 /// The objects of a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,9 +66,22 @@ impl Space {
     /// The [census](Self::census), or if that is undecided, what can be recognised now.
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
         let limit = limit.into();
-        if let Some(census) = self.census_of_present(pattern, &limit)? {
-            return Ok(Ok(census));
+        let population = self.population(pattern)?;
+        let looks_like_a_soup = self.is_erratic(pattern, &population)?;
+        let present = match looks_like_a_soup {
+            true if population > ERRATIC.into() => None,
+            true => self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population))?,
+            false => self.take_apart_fully(pattern)?,
+        };
+        if let Some(ash) = present.as_ref().filter(|ash| !ash.has_strays()) {
+            let is_final = ash.parts.is_clear || !looks_like_a_soup;
+            let ash = if is_final { present } else { self.take_apart_fully(pattern)? };
+            return self.count_present(pattern, ash, &limit);
         }
+        // It is needed again only if the pattern does not settle.
+        let is_worth_keeping = !looks_like_a_soup && !self.uses_more_than_one_in(4);
+        let present = present.filter(|_| is_worth_keeping);
+
         let settling = self.settle(pattern, &limit)?;
         let settled = match settling.proof {
             Some(Proof::Apart(ash)) => Some(Census::of(&settling.pattern, true, ash.entries()?)),
@@ -78,45 +91,36 @@ impl Space {
         if let Some(census) = settled {
             return Ok(Ok(census));
         }
-        Ok(match self.take_apart_fully(pattern)? {
-            Some(ash) if !ash.has_strays() => Ok(Census::of(pattern, ash.parts.is_clear, ash.entries()?)),
-            Some(mut ash) => {
-                ash.part_close_neighbours();
-                let mut areas: Vec<Area> = ash.parts.strays.iter().map(|stray| Area::of(stray)).collect();
-                areas.sort_by_key(|area| area.low);
-                let unrecognised = areas.into_iter().map(|area| ash.frame.rect(area)).collect();
-                Err(Inventory { recognised: ash.entries()?, unrecognised })
-            }
-            None => {
-                Err(Inventory { recognised: Vec::new(), unrecognised: Vec::from_iter(self.bounding_box(pattern)?) })
-            }
-        })
+        let ash = if is_worth_keeping { present } else { self.take_apart_fully(pattern)? };
+        self.count_present(pattern, ash, &limit)
     }
 
-    /// The objects present, if a brief look shows that each of them cycles.
-    fn census_of_present(&mut self, pattern: &Pattern, limit: &BigUint) -> Result<Option<Census>, Error> {
-        let population = self.population(pattern)?;
-        let generations = match self.is_erratic(pattern, &population)? {
-            true if population > FOLLOWED.into() => return Ok(None),
-            true => PRESENT_IF_ERRATIC,
-            false => PRESENT,
-        };
-        let effort = Effort::for_periods(generations, &population);
-        let Some(mut ash) = self.take_apart(pattern, effort)?.filter(|ash| !ash.has_strays()) else { return Ok(None) };
-        if !ash.repeated.is_empty() {
-            return Ok(Some(Census::of(pattern, self.moves_as_one(pattern, &ash)?, ash.entries()?)));
-        }
-        // Objects that are going to collide may be the parts of one, such as a loop of reflectors.
-        let may_be_a_loop = !ash.parts.is_clear && pattern.rule.grid().is_none() && population <= FOLLOWED.into();
-        if may_be_a_loop && self.is_confined(pattern)? {
-            ash = self.take_apart_fully(pattern)?.filter(|fuller| !fuller.has_strays()).unwrap_or(ash);
-            if !ash.parts.is_clear
-                && let Some(found) = self.period(pattern, limit.to_u64().unwrap_or(u64::MAX).min(1 << 24))?
-            {
-                return self.census_of_one(pattern, &found).map(Some);
+    /// The objects of a pattern as it has been taken apart, if each of them cycles.
+    fn count_present(
+        &mut self,
+        pattern: &Pattern,
+        ash: Option<Ash>,
+        limit: &BigUint,
+    ) -> Result<Result<Census, Inventory>, Error> {
+        let ash = match ash {
+            Some(ash) if !ash.has_strays() => ash,
+            Some(ash) => return ash.inventory().map(Err),
+            None => {
+                let unrecognised = Vec::from_iter(self.bounding_box(pattern)?);
+                return Ok(Err(Inventory { recognised: Vec::new(), unrecognised }));
             }
+        };
+        let settled = ash.parts.is_clear || (!ash.repeated.is_empty() && self.moves_as_one(pattern, &ash)?);
+        // Objects that are going to collide may be the parts of one, such as a long loop of reflectors.
+        if !settled
+            && !pattern.rule.has_grid()
+            && self.population(pattern)? <= FOLLOWED.into()
+            && self.is_confined(pattern)?
+            && let Some(found) = self.period(pattern, limit.to_u64().unwrap_or(u64::MAX).min(LONGEST_LOOP))?
+        {
+            return self.census_of_one(pattern, &found).map(Ok);
         }
-        Ok(Some(Census::of(pattern, ash.parts.is_clear, ash.entries()?)))
+        Ok(Ok(Census::of(pattern, settled, ash.entries()?)))
     }
 
     /// Whether all the objects have one velocity, and the whole pattern returns with them.
@@ -159,6 +163,14 @@ impl Ash {
     /// The objects of its bodies, the commonest first.
     pub(crate) fn entries(&self) -> Result<Vec<CensusEntry>, Error> {
         tally(&self.catalogue, self.species())
+    }
+
+    fn inventory(mut self) -> Result<Inventory, Error> {
+        self.part_close_neighbours();
+        let mut areas: Vec<Area> = self.parts.strays.iter().map(|stray| Area::of(stray)).collect();
+        areas.sort_by_key(|area| area.low);
+        let unrecognised = areas.into_iter().map(|area| self.frame.rect(area)).collect();
+        Ok(Inventory { recognised: self.entries()?, unrecognised })
     }
 
     fn species(&self) -> impl Iterator<Item = (&Arc<Species>, BigUint)> {

@@ -11,7 +11,10 @@ const SMALL: u32 = 20_000;
 /// A larger one is worth it once its population changes by less than one in this many.
 const STEADY: u32 = 32;
 /// Periods up to this are sought at every attempt, and one more for each so many generations run.
-const PERIODS: (u64, u64) = (32, 64);
+const PERIODS: (u64, u64) = (Effort::BRIEF, 64);
+/// A confined pattern gets a full attempt once its cells times its generations come to this. It is
+/// costly, so the next waits until the run is so many times as long.
+const FULL: (u32, u64) = (500_000, 32);
 /// The last attempt seeks periods up to at least this.
 const LAST_PERIODS: u64 = 512;
 /// The whole pattern's period is not sought before this, as taking it apart finds short ones.
@@ -23,6 +26,8 @@ const SLACK: u32 = 8;
 pub(super) struct Looks {
     populations: Vec<BigUint>,
     girths: Vec<BigUint>,
+    /// The generations before which there is no full attempt.
+    next_full: u64,
 }
 
 pub(super) struct Plan {
@@ -48,9 +53,12 @@ impl Looks {
         let is_spreading = keeps_rising(&self.girths, &girth);
 
         let periods = (PERIODS.0 + elapsed / PERIODS.1).max(if is_last { LAST_PERIODS } else { 0 });
-        let effort = match is_confined {
-            true => Effort::for_confined(periods.max(elapsed / 2), &population),
-            false => Effort::for_periods(periods.min(4 * LAST_PERIODS), &population),
+        let is_full = is_confined && (is_last || (elapsed >= self.next_full && &population * elapsed >= FULL.0.into()));
+        let effort = if is_full && (is_steady || is_small) {
+            self.next_full = elapsed.saturating_mul(FULL.1);
+            Effort::for_confined(&population)
+        } else {
+            Effort::for_periods(periods.min(4 * LAST_PERIODS), &population)
         };
         let is_worth_it = if is_last { is_small || !is_growing } else { !is_growing && (is_small || is_steady) };
         let seek_period = if is_last { !is_spreading } else { is_confined && elapsed >= FIRST_PERIOD_SEARCH };

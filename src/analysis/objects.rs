@@ -98,9 +98,7 @@ impl Space {
             return Err(too_many());
         }
         let mut ash = self.take_apart_fully(pattern)?.ok_or_else(too_many)?;
-        if !pattern.rule.has_grid() {
-            ash.part_close_neighbours();
-        }
+        ash.part_close_neighbours();
         Ok(ash)
     }
 }
