@@ -171,7 +171,8 @@ mod tests {
             for place in 0..16 {
                 let corner =
                     Cell::new(place % 4 * 50 - 100 + random.i64(0..9), place / 4 * 50 - 100 + random.i64(0..9));
-                let flip = Cell::new(2 * random.i64(0..2) - 1, 2 * random.i64(0..2) - 1);
+                // Ships that close in on each other never take off, so most go the same way.
+                let flip = Cell::new(if place == 7 { -1 } else { 1 }, if place == 14 { -1 } else { 1 });
                 let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Cell::new(x * flip.x, y * flip.y));
                 let soup = (0..36).filter(|_| random.bool()).map(|at| Cell::new(at % 6, at / 6));
                 let shape: Vec<Cell> = if place % 3 == 0 { soup.collect() } else { glider.into() };
@@ -185,11 +186,11 @@ mod tests {
                 (world.time..world.time + Tile::STRIDE).for_each(|generation| set.step(&rule, generation));
                 let flying = world.flights.len();
                 world.stride_and_launch(&mut catalogue);
-                landings += flying.saturating_sub(world.flights.len());
+                landings += flying - world.flights.iter().filter(|flight| flight.since < world.time).count();
                 let cells: Vec<_> = world.cells().into_iter().map(Cell::pair).collect();
                 assert_eq!((world.population(), &cells), (cells.len(), &set.cells()), "{rule} at {}", world.time);
             }
         }
-        assert!(landings > 5);
+        assert!(landings > 5, "only {landings} ships landed");
     }
 }
