@@ -2,6 +2,9 @@
 //!
 //! This proves nothing. It spares the engine questions that are costly and all but hopeless.
 
+/// A smaller population may triple in an epoch just because a puffer has started late.
+const LARGE: usize = 20_000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Course {
     /// It may yet settle.
@@ -45,7 +48,8 @@ impl Trend {
         let spreads = 2 * last.girth >= 3 * before.girth;
         let rises = 4 * last.peak >= 5 * before.peak;
         let collapses = 3 * last.fall > last.peak;
-        match (spreads && rises, collapses) {
+        let outgrows_any_line = last.peak >= LARGE && last.peak >= 3 * before.peak;
+        match (spreads && rises, collapses || outgrows_any_line) {
             (false, _) => Course::Open,
             (true, false) => Course::Rising,
             (true, true) => Course::Wild,
