@@ -52,6 +52,7 @@ impl Helper {
             "NAME" => stored.collect(),
             "T" => Transform::NAMES.iter().map(|transform| transform.0).collect(),
             "MODE" => PasteMode::NAMES.iter().map(|mode| mode.0).collect(),
+            "SYMMETRY" => hashlife::SoupSymmetry::ALL.iter().map(|symmetry| symmetry.name()).collect(),
             "RULE" => vec!["Life", "HighLife", "Seeds", "DayAndNight"],
             "FILE" | "TEXT" => Vec::new(),
             _ if slot.starts_with(char::is_lowercase) => vec![slot],
