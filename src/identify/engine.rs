@@ -8,13 +8,14 @@ use super::growth::Window;
 use super::model::{Model, Motion};
 use super::trial::{Cut, Trial, unless_spent};
 use crate::analysis::Ash;
-use crate::ash::{Cell, Effort};
+use crate::ash::{Cell, Effort, Frame};
 use crate::error::Error;
 use crate::pattern::Pattern;
 use crate::space::Space;
 use hashbrown::HashSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
+use std::collections::BTreeSet;
 
 /// An engine's period is sought among this many multiples of its population's, and their divisors.
 const MULTIPLES: u64 = 12;
@@ -42,15 +43,34 @@ impl Engine {
             let period = multiple * window.fit.period as u64;
             let later = trial.step(origin, period)?;
             let Some(cells) = trial.cells(&later)? else { return Ok(None) };
-            for shift in places(&strays, &cells, period) {
-                for motion in divisors(Motion { period, shift }).filter(|&motion| tried.insert(motion)) {
-                    if let Some(mut model) = Model::propose(trial, origin, &ash, motion)? {
-                        return Ok(model.prove(trial)?.map(|proved| Self { model, proved }));
-                    }
+            let shifts = if strays.is_empty() { escorted(&ash, period) } else { places(&strays, &cells, period) };
+            for motion in shifts.into_iter().flat_map(|shift| divisors(Motion { period, shift })) {
+                if tried.insert(motion)
+                    && let Some(model) = Model::propose(trial, origin, &ash, motion)?
+                {
+                    return Self::from_model(trial, model);
                 }
             }
         }
         Ok(None)
+    }
+
+    fn from_model(trial: &mut Trial, mut model: Model) -> Result<Option<Self>, Cut> {
+        let Some(proved) = model.prove(trial)? else { return Ok(None) };
+        // A shorter motion may have been passed over only because its output was not recognised.
+        let periods = (&proved.generation - &model.origin.generation) / model.motion.period;
+        let area = model.area.moved(model.motion.shift * i64::try_from(periods).map_err(|_| Cut::Spent)?);
+        let surroundings = Frame::default().rect(area);
+        let now = trial.space.crop(&proved, &surroundings)?;
+        for shorter in divisors(model.motion).filter(|&motion| motion != model.motion) {
+            let later = trial.step(&proved, shorter.period)?;
+            let seen = trial.moved(&later, shorter.shift * -1)?;
+            let is_in_step = shorter.period % 2 == 0 || !proved.rule.alternates();
+            if is_in_step && trial.space.crop(&seen, &surroundings)? == now {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self { model, proved }))
     }
 
     /// The first generation since `start` at which the pattern is this engine and free objects.
@@ -89,6 +109,13 @@ fn places(sought: &[Cell], cells: &[Cell], generations: u64) -> Vec<Cell> {
     shifts.sort_by_key(distance);
     shifts.truncate(PLACES);
     shifts
+}
+
+/// Between its reactions, an engine may be only plain objects. Then it moves as some of them do.
+fn escorted(ash: &Ash, generations: u64) -> Vec<Cell> {
+    let velocities: BTreeSet<_> = ash.parts.bodies.iter().map(|body| body.species.velocity()).collect();
+    let whole = velocities.into_iter().filter(|(_, time)| generations as i64 % time == 0);
+    whole.map(|(shift, time)| shift * (generations as i64 / time)).collect()
 }
 
 /// The motions that make up this one when they are repeated, the shortest first.

@@ -234,7 +234,7 @@ impl Model {
 }
 
 impl Trial<'_> {
-    fn moved(&mut self, pattern: &Pattern, by: Cell) -> Result<Pattern, Error> {
+    pub(super) fn moved(&mut self, pattern: &Pattern, by: Cell) -> Result<Pattern, Error> {
         self.space.shift(pattern, by.x, by.y)
     }
 
