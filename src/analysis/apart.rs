@@ -118,7 +118,7 @@ impl Space {
     }
 
     /// The width and the height of a pattern together.
-    pub(super) fn girth(&self, pattern: &Pattern) -> BigUint {
+    pub(crate) fn girth(&self, pattern: &Pattern) -> BigUint {
         tree::bounds(&self.store, pattern.tree()).map(|bounds| bounds.width + bounds.height).unwrap_or_default()
     }
 

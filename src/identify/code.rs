@@ -26,7 +26,6 @@ const FIRST_LOOK: u32 = 32;
 impl Space {
     /// The `yl` code of a pattern whose population grows linearly from within `limit` generations,
     /// as far as checks at far generations show. Its work is bounded as that of [`Self::growth`] is.
-    #[allow(dead_code)]
     pub(crate) fn growth_code(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
         let mut trial = Trial::new(self, limit);
         if Trend::of(&mut trial, pattern, limit)?.is_explosive() {

@@ -102,7 +102,7 @@ impl Windows {
     pub fn next_lasting(&mut self, trial: &mut Trial, further: u64) -> Result<Option<(Window, BigUint)>, Cut> {
         while let Some(window) = self.next(trial)? {
             let window_end = BigUint::from(self.last.1) + window.fit.populations.len();
-            let needed = window_end.max(girth(trial.space, &self.start)?).bits() + NEEDED_DOUBLINGS;
+            let needed = window_end.max(trial.space.girth(&self.start)).bits() + NEEDED_DOUBLINGS;
             match window.check(trial, needed, further)? {
                 Verdict::HoldsAt(generation) => return Ok(Some((window, generation))),
                 Verdict::FailsAt(generation) => self.pass(&generation),
@@ -200,7 +200,9 @@ impl Space {
     /// ```
     pub fn growth(&mut self, pattern: &Pattern, limit: u64) -> Result<Growth, Error> {
         self.check_owner(pattern)?;
-        let shortest = (girth(self, pattern)? * 8u32).to_u64().unwrap_or(u64::MAX).clamp(LEAST_WINDOW, CAUTIOUS_WINDOW);
+        // On a tree deeper than a word can count, each generation is too dear for such caution.
+        let crossings = (self.girth(pattern) * 8u32).to_u64();
+        let shortest = crossings.map_or(LEAST_WINDOW, |time| time.clamp(LEAST_WINDOW, CAUTIOUS_WINDOW));
         let mut trial = Trial::new(self, limit);
         let trend = Trend::of(&mut trial, pattern, limit)?;
         let mut windows = Windows::new(pattern, limit, shortest);
@@ -218,9 +220,4 @@ impl Space {
             checked_at,
         }))
     }
-}
-
-/// The width and the height of a pattern together.
-fn girth(space: &Space, pattern: &Pattern) -> Result<BigUint, Error> {
-    Ok(space.bounding_box(pattern)?.map(|bounds| bounds.width + bounds.height).unwrap_or_default())
 }

@@ -137,6 +137,15 @@ impl Space {
         if trend.is_explosive() {
             return Ok(None);
         }
+        // A large machine is much cheaper to see return as a whole than to take apart.
+        if !trend.is_costly
+            && !trend.spreads()
+            && let Some(found) = self.period(&trend.last, limit)?
+        {
+            let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
+            let first = self.first_passing(pattern, &trend.last, &mut cycles)?;
+            return self.identify_cycle(&first, &found).map(Some);
+        }
         let settles_first = !trend.rises();
         if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
             return Ok(Some(identity));

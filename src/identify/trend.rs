@@ -19,6 +19,10 @@ const EXPLOSIVE: (f64, usize) = (1.4, 13);
 pub(super) struct Trend {
     /// The population after 1, 2, 4 and so on generations.
     populations: Vec<BigUint>,
+    /// The width and the height together, at those times.
+    girths: Vec<BigUint>,
+    /// The pattern at the last of them.
+    pub last: Pattern,
     /// Whether the work ran out before the limit.
     pub is_costly: bool,
 }
@@ -26,15 +30,17 @@ pub(super) struct Trend {
 impl Trend {
     pub fn of(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Self, Error> {
         let mut trial = trial.aside(SHARE);
-        let (mut now, mut populations) = (start.clone(), Vec::new());
-        for exponent in 0..=limit.max(1).ilog2() {
-            let Some(later) = unless_spent(trial.step(&now, 1u64 << exponent.saturating_sub(1)))? else {
-                return Ok(Self { populations, is_costly: true });
+        let mut trend = Self { populations: Vec::new(), girths: Vec::new(), last: start.clone(), is_costly: false };
+        for exponent in (0..u64::BITS).take_while(|&exponent| 1 << exponent <= limit) {
+            let Some(later) = unless_spent(trial.step(&trend.last, 1u64 << exponent.saturating_sub(1)))? else {
+                trend.is_costly = true;
+                break;
             };
-            populations.push(trial.space.population(&later)?);
-            now = later;
+            trend.populations.push(trial.space.population(&later)?);
+            trend.girths.push(trial.space.girth(&later));
+            trend.last = later;
         }
-        Ok(Self { populations, is_costly: false })
+        Ok(trend)
     }
 
     pub fn exponent(&self) -> Option<f64> {
@@ -45,9 +51,14 @@ impl Trend {
         self.slope(JUDGED).is_some_and(|slope| slope > GROWING)
     }
 
-    /// Whether it grows, or at least rises, as a large engine takes long to outgrow itself.
+    pub fn spreads(&self) -> bool {
+        matches!(&self.girths[..], [.., earlier, _, last] if last * 2u32 > earlier * 3u32)
+    }
+
+    /// Whether it grows, or at least rises as it spreads. A large engine takes long to outgrow itself.
     pub fn rises(&self) -> bool {
-        self.grows() || matches!(&self.populations[..], [.., a, b, c] if a < b && b < c)
+        let [.., a, b, c] = &self.populations[..] else { return false };
+        self.grows() || (a < c && self.spreads()) || (a < b && b < c)
     }
 
     pub fn is_explosive(&self) -> bool {
