@@ -67,7 +67,9 @@ impl Space {
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
         let limit = limit.into();
         let population = self.population(pattern)?;
-        let looks_like_a_soup = self.is_erratic(pattern, &population)?;
+        let is_dense =
+            self.bounding_box(pattern)?.is_some_and(|bounds| &population * 3u32 > bounds.width * bounds.height);
+        let looks_like_a_soup = (is_dense && population <= ERRATIC.into()) || self.is_erratic(pattern, &population)?;
         let present = match looks_like_a_soup {
             true if population > ERRATIC.into() => None,
             true => self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population))?,

@@ -13,6 +13,11 @@ pub fn limit(shell: &mut Shell, args: &mut Args) -> Result<BigUint, Failure> {
     Ok(args.optional(|args| args.count(shell, "the limit"))?.unwrap_or(LIMIT.into()))
 }
 
+/// A LIMIT for a question that could never get beyond a word's worth of generations.
+pub fn small_limit(shell: &mut Shell, args: &mut Args) -> Result<u64, Failure> {
+    Ok(limit(shell, args)?.to_u64().unwrap_or(u64::MAX))
+}
+
 fn undecided(shell: &mut Shell, why: String, keys: &[&str]) -> Outcome {
     let mut object = json!({ "decided": false });
     keys.iter().for_each(|key| object[key] = Value::Null);
@@ -20,7 +25,7 @@ fn undecided(shell: &mut Shell, why: String, keys: &[&str]) -> Outcome {
 }
 
 pub fn period(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let limit = limit(shell, args)?.to_u64().unwrap_or(u64::MAX);
+    let limit = small_limit(shell, args)?;
     let Some(found) = shell.universe.period(limit)? else {
         return undecided(
             shell,
@@ -49,7 +54,7 @@ pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn apgcode(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let limit = limit(shell, args)?.to_u64().unwrap_or(u64::MAX);
+    let limit = small_limit(shell, args)?;
     match shell.universe.apgcode(limit)? {
         Some(code) => shell.answer(&code, json!({ "decided": true, "apgcode": code })),
         None => undecided(shell, format!("the pattern does not return within {limit} generations"), &["apgcode"]),

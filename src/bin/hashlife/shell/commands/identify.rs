@@ -1,20 +1,14 @@
 //! Saying what a pattern is, and how it grows.
 
-use super::{Args, Failure, Outcome, Shell};
-use hashlife::{BigUint, CensusEntry, Growth, GrowthLaw, Identity, Kind, Statistics};
-use num_traits::{One, ToPrimitive};
+use super::analysis::small_limit;
+use super::objects::{entry_keys, entry_lines};
+use super::{Args, Outcome, Shell};
+use hashlife::{BigUint, Growth, GrowthLaw, Identity, Kind, Statistics};
+use num_traits::One;
 use serde_json::{Value, json};
 
-/// The generations after which a question is undecided, unless told otherwise.
-const LIMIT: u64 = 1_000_000;
-
-fn limit(shell: &mut Shell, args: &mut Args) -> Result<u64, Failure> {
-    let given = args.optional(|args| args.count(shell, "the limit"))?;
-    Ok(given.map_or(LIMIT, |limit| limit.to_u64().unwrap_or(u64::MAX)))
-}
-
 pub fn identify(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let limit = limit(shell, args)?;
+    let limit = small_limit(shell, args)?;
     let found = shell.universe.ask(|space, now| space.identify(now, limit))?;
     let undecided = || format!("undecided: nothing is proved with a limit of {limit} generations; try 'growth'");
     let plain = found.as_ref().map_or_else(undecided, |identity| describe(identity, shell.universe.generation()));
@@ -26,8 +20,6 @@ fn keys(identity: Option<&Identity>) -> Value {
     let shift = identity.and_then(|identity| identity.shift.as_ref());
     let rules = figures.and_then(|figures| figures.rules.as_ref());
     let output = identity.and_then(|identity| identity.output.as_ref());
-    let object =
-        |entry: &CensusEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string() });
     json!({
         "decided": identity.is_some(),
         "kind": text(identity.map(|identity| identity.kind)),
@@ -38,7 +30,7 @@ fn keys(identity: Option<&Identity>) -> Value {
         "speed": identity.and_then(|identity| identity.speed.as_ref()),
         "apgcode": identity.and_then(|identity| identity.apgcode.as_ref()),
         "name": identity.and_then(|identity| identity.name),
-        "output": output.map(|objects| objects.iter().map(object).collect::<Value>()),
+        "output": output.map(|objects| objects.iter().map(entry_keys).collect::<Value>()),
         "mod": text(figures.map(|figures| figures.modulus)),
         "min_population": text(figures.map(|figures| &figures.min_population)),
         "max_population": text(figures.map(|figures| &figures.max_population)),
@@ -72,11 +64,8 @@ fn describe(identity: &Identity, now: &BigUint) -> String {
     rows.extend(identity.apgcode.clone().map(|code| ("apgcode", code)));
     rows.extend(identity.statistics.iter().flat_map(|figures| figure_rows(figures, identity.kind)));
     let output = identity.output.as_deref().unwrap_or_default();
-    let width = output.first().map_or(0, |entry| entry.count.to_string().len());
-    for (index, CensusEntry { apgcode, name, count, .. }) in output.iter().enumerate() {
-        let object = name.map_or(apgcode.clone(), |name| format!("{name} ({apgcode})"));
-        rows.push((if index == 0 { "each period" } else { "" }, format!("{count:>width$}  {object}")));
-    }
+    let labels = std::iter::once("each period").chain(std::iter::repeat(""));
+    rows.extend(labels.zip(entry_lines(output)));
     rows.into_iter().fold(text, |text, (label, value)| format!("{text}\n  {label:<13}{value}"))
 }
 
@@ -95,7 +84,7 @@ fn figure_rows(figures: &Statistics, kind: Kind) -> Vec<(&'static str, String)> 
 }
 
 pub fn growth(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let limit = limit(shell, args)?;
+    let limit = small_limit(shell, args)?;
     let exponent = match shell.universe.ask(|space, now| space.growth(now, limit))? {
         Growth::Law(law) => return answer_law(shell, &law),
         Growth::Undecided { exponent, .. } => exponent.map(|exponent| (exponent * 100.0).round() / 100.0 + 0.0),
