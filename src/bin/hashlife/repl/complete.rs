@@ -182,7 +182,7 @@ mod tests {
             ("until 1 > gc", 10, "gcd("),
             ("until 1 > 0 wit", 12, "within "),
             ("until count(gad", 6, "count(gadget)"),
-            ("show co", 5, "core "),
+            ("show cor", 5, "core "),
             ("help numb", 5, "numbers "),
         ] {
             let (at, pairs) = helper.candidates(line);
