@@ -76,7 +76,7 @@ impl Space {
         if !self.is_listable(&plane)? && pattern.rule.grid().is_none() {
             (repeated, plane) = self.take_out_repeats(&plane, &mut catalogue, |_| true)?;
         }
-        if !self.is_listable(&plane)? {
+        if self.population(&plane)? > limits::ANALYSED_CELLS.into() {
             return Ok(None);
         }
         let (frame, cells, room) = self.list(&plane)?;

@@ -93,7 +93,7 @@ impl Space {
 
     /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
     fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
-        let too_many = || Error::Invalid(format!("the cells are too many, or memory too short, to {what}"));
+        let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
         if !self.is_listable(pattern)? {
             return Err(too_many());
         }

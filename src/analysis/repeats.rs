@@ -39,7 +39,9 @@ impl Space {
         let (mut repeated, mut rest) = (Vec::new(), pattern.clone());
         for grain in GRAINS {
             let sifted = self.with_room(|store| {
-                let mut sieve = Sieve { grain, wanted, catalogue, clumps: HashMap::new(), allowance: CELLS };
+                // What is kept of clumps is a small part of the cells that are looked at.
+                let allowance = CELLS.min(store.monitor.limit() / 32);
+                let mut sieve = Sieve { grain, wanted, catalogue, clumps: HashMap::new(), allowance };
                 let keep = |cells, times: &BigUint| sieve.rest_of(cells, times).map_err(Fault::from);
                 let tree = tree::sift(store, rest.tree(), Leaf::LEVEL + grain, WINDOWS, keep)?;
                 Ok::<_, Fault>(tree.map(|tree| (Held::new(store, tree), sieve.clumps)))

@@ -13,12 +13,16 @@ use num_bigint::{BigInt, BigUint};
 
 const NOTHING: Quad = [Id::EMPTY; 4];
 
+/// What a listed cell is taken to cost, with what is made of it, and its share of the memory.
+const CELL_BYTES: usize = 128;
+const SHARE: usize = 8;
+
 type Cell = (i64, i64);
 
 /// Calls `keep` with the cells of each distinct window whose core is of `level`, counted from the
 /// corner of the core, and with how often it occurs. The tree returned has the cells of each core
-/// that `keep` gives back. `None` if some level has more than `most` distinct windows, or `keep`
-/// gives up.
+/// that `keep` gives back. `None` if some level has more than `most` distinct windows, if one has
+/// too many cells to list in a small part of the memory, or if `keep` gives up.
 pub(crate) fn sift(
     store: &mut Store,
     tree: Tree,
@@ -31,8 +35,14 @@ pub(crate) fn sift(
     let Some(windows) = count_windows(store, whole, tree.level - level, most)? else { return Ok(None) };
     let side = 1i64 << level;
     let mut cores = Cores { level, known: Cache::new(&store.monitor) };
+    let mut lease = store.monitor.lease();
     for (&window, times) in windows.iter() {
-        let mut cells = Vec::new();
+        let count = count_four(store, window);
+        if count * CELL_BYTES > store.monitor.limit() / SHARE {
+            return Ok(None);
+        }
+        lease.resize(count * CELL_BYTES)?;
+        let mut cells = Vec::with_capacity(count);
         list_four(store, window, level, (-side / 2, -side / 2), &mut cells);
         let Some(kept) = keep(cells, times)? else { return Ok(None) };
         cores.known.insert(window, square_of(store, &kept, level)?)?;
@@ -62,6 +72,15 @@ fn count_windows(store: &Store, whole: Quad, levels: u32, most: usize) -> Result
         windows = below;
     }
     Ok(Some(windows))
+}
+
+/// The population of four squares of a low level.
+fn count_four(store: &Store, four: Quad) -> usize {
+    let count = |square: Id| match square.is_leaf() {
+        true => store.bitmap(square).population() as usize,
+        false => count_four(store, store.children(square)),
+    };
+    four.into_iter().filter(|square| !square.is_empty()).map(count).sum()
 }
 
 /// Lists the cells of four squares of `level`, which is low.
