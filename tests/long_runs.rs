@@ -154,13 +154,13 @@ fn a_save_spares_a_file_that_only_others_may_write() {
     let (theirs, copy) = (folder.path().join("theirs.rle"), folder.path().join("hashlife"));
     fs::write(&theirs, "o!").unwrap();
     fs::set_permissions(&theirs, PermissionsExt::from_mode(0o464)).unwrap();
-    let mut command = built(&*HASHLIFE);
+    let original = env!("CARGO_BIN_EXE_hashlife");
+    let mut command = built(original);
     if rustix::process::geteuid().is_root() {
         // Root may write anything, so be nobody, who needs a copy of the program within reach.
         fs::set_permissions(folder.path(), PermissionsExt::from_mode(0o777)).unwrap();
-        assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_hashlife")).arg(&copy).status().unwrap().success());
-        command = built(runner().unwrap_or(copy.clone().into()));
-        command.args(runner().map(|_| copy));
+        assert!(Command::new("cp").arg(original).arg(&copy).status().unwrap().success());
+        command = built(copy);
         command.uid(65534).gid(65534);
     }
     let output =

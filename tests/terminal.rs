@@ -21,6 +21,7 @@ use std::ptr::null_mut;
 use std::sync::Mutex;
 use tempfile::TempDir;
 
+const HASHLIFE: &str = env!("CARGO_BIN_EXE_hashlife");
 const CTRL_C: &str = "\x03";
 const LEAVE_FULL_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
@@ -115,7 +116,7 @@ impl Drop for Session {
 }
 
 fn hashlife(arguments: &[&str]) -> Session {
-    Session::start(built(&*common::HASHLIFE).args(arguments))
+    Session::start(built(HASHLIFE).args(arguments))
 }
 
 /// A step that has shown its progress, and has written no checkpoint yet.
@@ -214,7 +215,7 @@ fn a_panic_gives_the_terminal_back_before_it_is_reported() {
 #[test]
 fn prompts_stay_out_of_redirected_results() {
     for term in ["xterm", "dumb", "emacs"] {
-        let (program, mut shell) = (built(&*common::HASHLIFE), Command::new("sh"));
+        let (program, mut shell) = (built(HASHLIFE), Command::new("sh"));
         shell.args(["-c", r#"exec "$0" "$@" glider >results"#]).arg(program.get_program()).args(program.get_args());
         let mut session = Session::start(shell.env("TERM", term));
         session.expect("hashlife> ");
