@@ -2,7 +2,7 @@
 
 use super::large::Engine;
 use super::repeats::Repeated;
-use crate::ash::{self, Body, Catalogue, Effort, Form, Frame, Parts, islands};
+use crate::ash::{self, Area, Body, Catalogue, Cell, Effort, Form, Frame, Host, Parts, islands};
 use crate::error::{Error, Halt};
 use crate::geometry::Coord;
 use crate::limits;
@@ -19,6 +19,10 @@ const CATALOGUE: (usize, usize) = (8, 128 << 20);
 const CONFINED: u32 = 48;
 /// ...in so many generations, in which a glider adds 256.
 const CONFINED_FOR: u32 = 512;
+
+/// A whole pattern is tried as one body for up to so many cells times generations, and for a
+/// period and a size of up to this.
+const WHOLE: (u64, u64) = (1 << 28, 1 << 20);
 
 /// A pattern taken apart.
 pub(crate) struct Ash {
@@ -105,11 +109,32 @@ impl Space {
             return Ok(brief);
         }
         drop(brief);
-        let effort = match self.is_confined(pattern)? {
-            true => Effort::for_confined(&population),
-            false => Effort::for_periods(512, &population),
-        };
-        self.take_apart(pattern, effort)
+        if !self.is_confined(pattern)? {
+            return self.take_apart(pattern, Effort::for_periods(512, &population));
+        }
+        let mut ash = self.take_apart(pattern, Effort::for_confined(&population))?;
+        if let Some(ash) = ash.as_mut().filter(|ash| ash.has_strays() && ash.repeated.is_empty() && !ash.is_on_grid) {
+            self.take_as_one(pattern, ash)?;
+        }
+        Ok(ash)
+    }
+
+    /// Makes one body of all the parts, if they return together. In a long ship, they may take
+    /// far longer than its period to meet each other.
+    fn take_as_one(&mut self, pattern: &Pattern, ash: &mut Ash) -> Result<(), Error> {
+        let mut cells: Vec<Cell> = ash.parts.cells().collect();
+        cells.sort_unstable();
+        let (at, size) = (cells[0], Area::of(&cells).size());
+        if size.x.max(size.y) > WHOLE.1 as i64 {
+            return Ok(());
+        }
+        cells.iter_mut().for_each(|cell| *cell = *cell - at);
+        let limit = (WHOLE.0 / cells.len() as u64).min(WHOLE.1);
+        if let Some(species) = (Engine { space: self, like: pattern }).species(&cells, limit)? {
+            ash.parts =
+                Parts { bodies: vec![Body { at, species: species.into() }], strays: Vec::new(), is_clear: true };
+        }
+        Ok(())
     }
 
     pub(super) fn is_confined(&mut self, pattern: &Pattern) -> Result<bool, Error> {

@@ -73,7 +73,7 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.bodies.iter().flat_map(Body::cells).chain(self.strays.iter().flatten().copied())
     }
 }
