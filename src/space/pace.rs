@@ -3,7 +3,7 @@
 //! Strides double, which keeps Hashlife's exponential speed and loses at most about half of the
 //! work to a stop. They grow faster while they cost next to nothing, and stop growing while
 //! twice the stride just takes twice as long, since waiting longer then gains nothing. From then
-//! on they shrink if they get dearer.
+//! on they shrink if they get too dear for the pauses that the run must make.
 
 use num_bigint::BigUint;
 use num_traits::One;
@@ -72,18 +72,20 @@ impl Pace {
         (self.leap() > 1).then(|| STAKE * self.overhead(level))
     }
 
-    /// Learns from a whole stride of `bits` bits. Strides should take about `target` at most.
-    pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, target: Duration) {
+    /// Learns from a whole stride of `bits` bits. Strides should take about `wanted` at most, and
+    /// must keep to `allowed`, although short ones cost more for each generation.
+    pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, [wanted, allowed]: [Duration; 2]) {
+        let target = wanted.min(allowed);
         let (last_bits, last_took) = std::mem::replace(&mut self.last, (bits, took));
         let gained_nothing = bits > last_bits && took > last_took.mul_f32(LINEAR);
         let is_held = !matches!(self.gait, Gait::Growing { .. });
-        let halvings_needed = u64::from((took.as_nanos() / target.as_nanos().max(1)).max(1).ilog2());
+        let halvings_to = |time: Duration| u64::from((took.as_nanos() / time.as_nanos().max(1)).max(1).ilog2());
         match self.gait {
-            _ if is_held && halvings_needed > 0 => self.hold(bits, halvings_needed),
+            _ if is_held && halvings_to(allowed) > 0 => self.hold(bits, halvings_to(allowed)),
             // One slow stride may be chance, so it earns one halving at most.
-            _ if gained_nothing && took > target => self.hold(bits, halvings_needed.min(1)),
+            _ if gained_nothing && took > target => self.hold(bits, halvings_to(target).min(1)),
             // The next stride is the first of the new length.
-            Gait::Growing { .. } if bits <= last_bits && took > target => {}
+            Gait::Growing { .. } if bits <= last_bits && took > allowed => {}
             Gait::HeldForTime { strides: left @ 1.. } if took > target / 4 => {
                 self.gait = Gait::HeldForTime { strides: left - 1 };
             }
@@ -136,7 +138,7 @@ mod tests {
             let stride = pace.stride(&done);
             let [from, to] = [done.clone(), &done + &stride].map(|at| at.to_f64().unwrap().powi(3) * 1e-11);
             times.push(Duration::from_secs_f64(to - from));
-            pace.completed(stride.bits(), 20, u64::MAX, times[times.len() - 1], target);
+            pace.completed(stride.bits(), 20, u64::MAX, times[times.len() - 1], [Duration::MAX, target]);
             done += stride;
         }
         assert!(times[10..].iter().all(|&took| took < 5 * target), "{times:?}");

@@ -67,9 +67,10 @@ impl Run {
         now.generation >= self.target
     }
 
-    /// How long a stride should take, so that a stop loses little and pauses come in time.
-    fn stride_time(&self) -> Duration {
-        (self.began.elapsed() / 8).max(PATIENCE).min(self.between_pauses / 4)
+    /// How long a stride should take, so that a stop loses little, and how long it may, so that
+    /// pauses come in time.
+    fn stride_times(&self) -> [Duration; 2] {
+        [(self.began.elapsed() / 8).max(PATIENCE), self.between_pauses / 4]
     }
 }
 
@@ -152,7 +153,7 @@ impl Space {
                     let work = self.engine.work - work_before;
                     self.review_algorithm(momentum, &generations, &remaining, work);
                     if generations == planned {
-                        momentum.pace.completed(planned.bits(), level, work, started.elapsed(), run.stride_time());
+                        momentum.pace.completed(planned.bits(), level, work, started.elapsed(), run.stride_times());
                     }
                     return Ok((cells, generations));
                 }
