@@ -107,3 +107,8 @@ fn far_matches_are_listed_in_json() {
     assert_eq!(result["matches"].as_array().unwrap().len(), 1600);
     assert_eq!(result["matches"][0]["x"], common::power(2, 30000).to_string());
 }
+
+#[test]
+fn a_step_that_fills_the_memory_stays_within_it() {
+    within_limit(&["--threads", "2"], "soup 2048 2048 50 1; step 3000");
+}

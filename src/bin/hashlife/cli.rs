@@ -94,8 +94,10 @@ impl Cli {
     pub fn options(&self) -> Result<(Options, usize), String> {
         let mut options = Options::default();
         let memory = self.memory.unwrap_or(options.memory);
-        // The program's code, stacks and buffers take a few MiB of it.
-        options.memory = memory - (memory / 16).min(8 << 20);
+        // The program's code, stacks and buffers take a few MiB of it, and each arena ends in a
+        // huge page that is not full. A small limit cannot spare all that.
+        let overhead = (memory / 16).max(memory.saturating_sub(64 << 20)).min(16 << 20);
+        options.memory = memory - overhead;
         options.threads = self.threads.map_or(options.threads, usize::from);
         options.algorithm = match self.algorithm {
             AlgorithmName::Auto => Algorithm::Auto,
