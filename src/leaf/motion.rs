@@ -6,12 +6,19 @@
 //! it then holds for as long as the square decides anything.
 //!
 //! A *lane* is a band of lines along the direction of travel, counted from the square's corner
-//! and numbered modulo 64. Cells never change lane.
+//! and numbered modulo 64. Cells never change lane. Narrow lanes tell close streams apart, but
+//! alias those that are far apart, so lanes are kept at several scales. Two squares pass each
+//! other if at any scale they share none.
 
 use super::{Kernel, Window, bits};
 
-/// A lane is 2^this lines wide.
+/// The narrowest lanes are 2^this lines wide, and those of each other scale as many of the last.
 const LANE: u32 = 3;
+/// Gemini's tape needs the second scale: its opposing streams meet modulo 512 lines.
+const SCALES: usize = 3;
+
+/// A bit for each lane, at each scale from the narrowest.
+type Lanes = [u64; SCALES];
 
 /// The shift in four generations along each axis. Direction `axis` is this way, and direction
 /// `axis + 4`, *backwards*, the opposite.
@@ -32,11 +39,11 @@ pub(crate) struct Motion {
     /// only backwards.
     pub ruled_out: u32,
     /// For each axis along which it travels, the lanes that its cells occupy or influence.
-    pub lanes: [u64; 4],
+    pub lanes: [Lanes; 4],
 }
 
 impl Motion {
-    pub const EMPTY: Self = Self { ruled_out: 0, lanes: [0; 4] };
+    pub const EMPTY: Self = Self { ruled_out: 0, lanes: [[0; SCALES]; 4] };
     const BACKWARD_STREAM: u32 = 1 << 8;
 
     /// The motion of `start` without its lanes, given the same window four generations `later`.
@@ -63,7 +70,16 @@ impl Motion {
     }
 
     pub fn with_lanes(self, kernel: &Kernel, window: &Window) -> Self {
-        if self.travels() { Self { lanes: lanes(kernel, window), ..self }.tidied() } else { self }
+        if !self.travels() {
+            return self;
+        }
+        let (mut motion, narrowest) = (self, narrowest_lanes(kernel, window));
+        for axis in bits(self.axes().into()).map(|axis| axis as usize) {
+            let lanes = &mut motion.lanes[axis];
+            lanes[0] = narrowest[axis];
+            (1..SCALES).for_each(|scale| lanes[scale] = widened(lanes[scale - 1]));
+        }
+        motion
     }
 
     #[inline]
@@ -80,31 +96,33 @@ impl Motion {
     #[inline]
     pub fn of_parts(parts: [&Self; 9], level: u32) -> Self {
         let ruled_out = parts.iter().fold(0, |all, part| all | part.ruled_out);
-        let mut motion = Self { ruled_out, lanes: [0; 4] };
-        if motion.travels() {
-            // The parts are a quarter of the square apart.
-            let quarter = 1u32.unbounded_shl(level - 2 - LANE) as i32 % 64;
-            for (index, part) in (0..).zip(parts) {
-                let offsets = lines(index % 3 * quarter, index / 3 * quarter);
-                (0..4).for_each(|axis| motion.lanes[axis] |= part.lanes[axis].rotate_left(offsets[axis] as u32));
+        // Axes that are ruled out have no lanes, so that equal motions compare equal.
+        let mut motion = Self { ruled_out, ..Self::EMPTY };
+        for axis in bits(motion.axes().into()).map(|axis| axis as usize) {
+            let lanes = &mut motion.lanes[axis];
+            for scale in 0..SCALES {
+                // The parts are a quarter of the square apart, which may be less than a lane.
+                let Some(quarter) = (level - 2).checked_sub(LANE * (scale as u32 + 1)) else {
+                    lanes[scale] = widened(lanes[scale - 1]);
+                    continue;
+                };
+                let quarter = (1u32.unbounded_shl(quarter) % 64) as i32;
+                for (index, part) in (0..).zip(parts) {
+                    let offset = lines(index % 3 * quarter, index / 3 * quarter)[axis];
+                    lanes[scale] |= part.lanes[axis][scale].rotate_left(offset as u32);
+                }
             }
         }
-        motion.tidied()
-    }
-
-    /// Forgets the lanes of axes that are ruled out, so that equal motions compare equal.
-    fn tidied(mut self) -> Self {
-        for axis in (0..4).filter(|&axis| self.ruled_out >> axis & 0x11 == 0x11) {
-            self.lanes[axis] = 0;
-        }
-        self
+        motion
     }
 
     /// Whether the two squares, laid over each other, each evolve as if alone.
     #[inline]
     pub fn passes(&self, other: &Self) -> bool {
         let shared = self.axes() & other.axes();
-        shared != 0 && (0..4).any(|axis| shared >> axis & 1 == 1 && self.lanes[axis] & other.lanes[axis] == 0)
+        let are_apart =
+            |axis: usize| self.lanes[axis].iter().zip(other.lanes[axis]).any(|(own, other)| own & other == 0);
+        bits(shared.into()).any(|axis| are_apart(axis as usize))
     }
 
     /// Which of StreamLife's two layers the square belongs in: 1 if it only travels backwards.
@@ -124,8 +142,17 @@ fn lines(x: i32, y: i32) -> [i32; 4] {
     [x - y, x + y, y, x]
 }
 
-/// The lanes along each axis that hold a cell, or a neighbour of one, in any of four phases.
-fn lanes(kernel: &Kernel, start: &Window) -> [u64; 4] {
+/// The lanes of the next scale, for a square whose quarter is narrower than one of them. Its own
+/// lanes are then numbered from -17 to 32, so none of them alias.
+fn widened(lanes: u64) -> u64 {
+    const BELOW_ZERO: u32 = 24;
+    let from_lowest = lanes.rotate_left(BELOW_ZERO).to_le_bytes();
+    let wide = from_lowest.iter().rev().fold(0, |wide: u64, &eight| wide << 1 | u64::from(eight != 0));
+    wide.rotate_right(BELOW_ZERO >> LANE)
+}
+
+/// The narrowest lanes along each axis that hold a cell, or a neighbour of one, in any of four phases.
+fn narrowest_lanes(kernel: &Kernel, start: &Window) -> [u64; 4] {
     let mut window = [*start];
     let mut lanes = [0; 4];
     for phase in 0..4 {

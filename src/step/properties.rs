@@ -222,7 +222,7 @@ fn opposing_streams_that_pass_graze_and_collide() {
     let life = Rule::default();
     for (ship, (dx, dy)) in [(&GLIDER[..], (1, 1)), (&LWSS[..], (1, 0))] {
         // Lanes are told apart modulo some power of two, so the widest gaps alias narrow ones.
-        for gap in [0, 3, 5, 6, 7, 8, 9, 10, 11, 13, 17, 26, 45, 512, 1024] {
+        for gap in [0, 3, 5, 6, 7, 8, 9, 10, 11, 13, 17, 26, 45, 512, 1024, 4096, 32768] {
             let one_way = (1..5).flat_map(|n| ship.iter().map(move |(x, y)| (x - 23 * n * dx, y - 23 * n * dy)));
             let cells: Vec<Cell> = one_way.clone().chain(one_way.map(|(x, y)| (gap % 2 - x, gap - y))).collect();
             compare(&cells, (gap.into(), (3 * gap).into()), &[(&life, 256), (&life, 131)]);
@@ -269,6 +269,34 @@ fn a_step_after_a_caught_panic_is_exact() {
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| universe.goto(100u32))).is_err());
         universe.goto(100u32).unwrap();
         assert!(subject.cells() == set.cells(), "{setup:?}");
+    }
+}
+
+/// Wide lanes decide only in large squares, so these streams are far longer than the set stepper
+/// could follow. Plain Hashlife, which it checks above, stands in for it.
+#[test]
+fn distant_streams_pass_or_collide_at_every_scale() {
+    let mut rng = Rng::with_seed(7);
+    for round in 0..24 {
+        let (ship, (dx, dy)) = [(&GLIDER[..], (1, 1)), (&LWSS[..], (1, 0))][round % 2];
+        let spacing = [64, 128, 512, 4096][round / 2 % 4];
+        let mut cells = Vec::new();
+        for way in [1, -1] {
+            for stream in 0..3 {
+                let side = way * spacing * (3 * stream + rng.i64(0..3)) * i64::from(stream > 0) + rng.i64(-6..6);
+                let places = (1..4).map(|number| 1500 * number + rng.i64(0..900));
+                let placed =
+                    |back: i64| ship.iter().map(move |(x, y)| (way * (x - back * dx), way * (y - back * dy) + side));
+                cells.extend(places.flat_map(placed).collect::<Vec<_>>());
+            }
+        }
+        let origin = (rng.i64(-9000..9000).into(), rng.i64(-9000..9000).into());
+        let [plain, paired] = [Algorithm::Hashlife, Algorithm::StreamLife].map(|algorithm| {
+            let mut subject = Subject::new(Setup { algorithm, ..setups()[0] }, &Rule::default(), &cells, &origin);
+            subject.step(1u32 << 15);
+            subject.cells()
+        });
+        assert!(plain == paired, "round {round}");
     }
 }
 

@@ -239,7 +239,7 @@ unsafe impl Key for Motion {
 
     #[inline]
     fn hash(&self) -> u32 {
-        let [a, b, c, d] = self.lanes;
-        narrow(mix(mix(a, b).wrapping_add(mix(c, d).rotate_left(23)), self.ruled_out.into()))
+        let pairs = self.lanes.as_flattened().as_chunks().0.iter().map(|&[a, b]| mix(a, b));
+        narrow(mix(pairs.fold(0u64, |all, pair| all.rotate_left(23).wrapping_add(pair)), self.ruled_out.into()))
     }
 }
