@@ -9,6 +9,7 @@
 
 mod canvas;
 mod edit;
+mod fingerprint;
 mod fold;
 mod measure;
 mod raster;
@@ -20,6 +21,7 @@ mod stencil;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
+pub(crate) use fingerprint::fingerprint;
 pub(crate) use fold::{Fold, Part};
 pub(crate) use measure::{bounds, digest, get, population};
 pub(crate) use raster::densities;
