@@ -1,8 +1,8 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::torus;
 use crate::ash::{Area, Cell};
+use crate::bounded::torus;
 use crate::error::{Error, Fault, Halt};
 use crate::geometry::Rect;
 use crate::limits;

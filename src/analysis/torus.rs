@@ -3,14 +3,14 @@
 use super::apart::Ash;
 use crate::ash::{Area, Body, Cell, sweep};
 use crate::error::{Error, Halt};
-use crate::geometry::{Coord, Rect};
+use crate::geometry::Coord;
 use crate::limits;
 use crate::monitor::Monitor;
 use crate::pattern::Pattern;
 use crate::rule::Grid;
 use crate::space::Space;
 use crate::store::{Cache, Store};
-use crate::tree::{self, Canvas, Op, Tree};
+use crate::tree::{Canvas, Tree};
 use hashbrown::{HashMap, HashSet};
 
 /// The most cells of ships that are followed around a torus, over all generations.
@@ -134,29 +134,4 @@ fn ships_stay_clear(ash: &Ash, grid: &Grid, monitor: &Monitor) -> Result<bool, H
         }
     }
     Ok(true)
-}
-
-/// The cells of a torus, with enough copies around them to hold anything that starts on it and is
-/// no larger.
-pub(super) fn tiled(store: &mut Store, mut tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
-    for (dx, dy) in grid.lattice().into_iter().flatten() {
-        let row = tree;
-        for turns in [-2, -1, 1, 2] {
-            let copy = tree::shift(store, row, &(turns * dx).into(), &(turns * dy).into())?;
-            tree = tree::combine(store, Op::Or, tree, copy)?;
-        }
-    }
-    Ok(tree)
-}
-
-/// The cells that lie on the grid itself.
-pub(super) fn cropped(store: &mut Store, tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
-    let Some(Rect { mut x, mut y, mut width, mut height }) = tree::bounds(store, tree) else { return Ok(tree) };
-    if grid.width > 0 {
-        (x, width) = (grid.left().into(), grid.width.into());
-    }
-    if grid.height > 0 {
-        (y, height) = (grid.top().into(), grid.height.into());
-    }
-    tree::crop(store, tree, &Rect { x, y, width, height })
 }

@@ -6,6 +6,7 @@
 //! the whole cycles that remain.
 
 mod tiles;
+pub(crate) mod torus;
 
 use crate::error::{Fault, Halt};
 use crate::geometry::Rect;

@@ -1,0 +1,60 @@
+//! A torus as a part of the plane that repeats.
+
+use crate::error::Halt;
+use crate::geometry::Rect;
+use crate::rule::Grid;
+use crate::store::Store;
+use crate::tree::{self, Op, Tree};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+/// By how many cells a box can grow, across and down, with no cell having two of its copies for
+/// neighbours. It is 0 on any grid but a torus.
+pub(crate) fn room_around(grid: &Grid, bounds: &Rect) -> u64 {
+    let along = |side: u32, size: &BigUint| match side {
+        0 => u64::MAX,
+        _ => u64::from(side).saturating_sub(size.to_u64().unwrap_or(u64::MAX)).saturating_sub(2),
+    };
+    grid.lattice().map_or(0, |_| along(grid.width, &bounds.width).min(along(grid.height, &bounds.height)))
+}
+
+/// The cells of a torus, moved any distance round it.
+pub(crate) fn rolled(store: &mut Store, tree: Tree, grid: &Grid, mut dx: BigInt, mut dy: BigInt) -> Result<Tree, Halt> {
+    let [across, down] = grid.lattice().expect("the grid is a torus");
+    // Whole turns change nothing. Those across a shifted edge go first, as they move the other way too.
+    let order = if across.1 == 0 { [down, across] } else { [across, down] };
+    for turn in order.into_iter().filter(|&turn| turn != (0, 0)) {
+        let turns = if turn == across { dx.div_floor(&turn.0.into()) } else { dy.div_floor(&turn.1.into()) };
+        dx -= &turns * turn.0;
+        dy -= &turns * turn.1;
+    }
+    let moved = tree::shift(store, tree, &dx, &dy)?;
+    let copies = tiled(store, moved, grid)?;
+    cropped(store, copies, grid)
+}
+
+/// The cells of a torus, with enough copies around them to hold anything that starts on it and is
+/// no larger.
+pub(crate) fn tiled(store: &mut Store, mut tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
+    for (dx, dy) in grid.lattice().into_iter().flatten() {
+        let row = tree;
+        for turns in [-2, -1, 1, 2] {
+            let copy = tree::shift(store, row, &(turns * dx).into(), &(turns * dy).into())?;
+            tree = tree::combine(store, Op::Or, tree, copy)?;
+        }
+    }
+    Ok(tree)
+}
+
+/// The cells that lie on the grid itself.
+pub(crate) fn cropped(store: &mut Store, tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
+    let Some(Rect { mut x, mut y, mut width, mut height }) = tree::bounds(store, tree) else { return Ok(tree) };
+    if grid.width > 0 {
+        (x, width) = (grid.left().into(), grid.width.into());
+    }
+    if grid.height > 0 {
+        (y, height) = (grid.top().into(), grid.height.into());
+    }
+    tree::crop(store, tree, &Rect { x, y, width, height })
+}
