@@ -3,10 +3,12 @@
 mod compare;
 mod edit;
 mod files;
+mod jump;
 mod make;
 mod meta;
 mod pace;
 mod query;
+mod returns;
 mod room;
 mod run;
 mod strategy;
@@ -26,6 +28,7 @@ use crate::pattern::Pattern;
 use crate::step::Engine;
 use crate::store::Store;
 use crate::warning::Warning;
+use returns::Cycle;
 use run::Momentum;
 
 /// Where patterns live. It holds their cells and all that is remembered about their futures, so
@@ -48,6 +51,8 @@ pub struct Space {
     options: Options,
     /// What the last step learnt, in case the next goes on from where it ended.
     momentum: Option<Momentum>,
+    /// The last pattern whose period was found, in case it is stepped next.
+    last_cycle: Option<(Pattern, Cycle)>,
     warnings: Vec<Warning>,
 }
 
@@ -73,6 +78,7 @@ impl Space {
             store: Store::new(monitor),
             options,
             momentum: None,
+            last_cycle: None,
             warnings: Vec::new(),
         }
     }

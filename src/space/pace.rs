@@ -11,7 +11,7 @@ use std::time::Duration;
 
 /// The first stride is 2^this generations. Shorter ones would each cost a pass over the whole
 /// tree for little progress.
-const FIRST: u64 = 8;
+pub(super) const FIRST: u64 = 8;
 /// After strides have been held back this many times, a longer one is tried.
 const PATIENCE: u32 = 16;
 /// A longer stride that takes this many times as long as the last has gained nothing by it.

@@ -53,6 +53,7 @@ impl Space {
     pub(crate) fn free(&mut self, keep: Keep) -> Result<(), Error> {
         if keep == Keep::Nothing {
             self.momentum = None;
+            self.last_cycle = None;
             self.engine.forget(&mut self.store);
         }
         self.store.collect(keep, &mut ()).map_err(|halt| self.explain(halt))

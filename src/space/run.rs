@@ -1,18 +1,22 @@
 //! Stepping: one stride after another, each ending at an exact generation.
 //!
 //! Three things shape a stride. [`Pace`] chooses its length, [`Strategy`] its algorithm, and if
-//! it does not fit in memory, the [`Remedy`]s give things up until it does.
+//! it does not fit in memory, the [`Remedy`]s give things up until it does. Between strides,
+//! a [`Lookout`] watches for a return, which makes all the rest one jump.
 
-use super::pace::Pace;
+use super::jump::Lookout;
+use super::pace::{self, Pace};
 use super::strategy::Strategy;
 use super::{Space, check_bits};
 use crate::bounded::Walk;
 use crate::error::{Error, Fault, Halt};
+use crate::options::Algorithm;
 use crate::pattern::Pattern;
 use crate::step::{Layers, opposing_share};
 use crate::store::Keep;
 use crate::tree::{self, Held, Op};
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::Zero;
 use std::time::{Duration, Instant};
 
@@ -74,15 +78,27 @@ impl Run {
     }
 }
 
+/// Those who follow a run: the pattern that keeps up with it, and the keeper of earlier ones.
+struct Following<'a> {
+    now: &'a mut Pattern,
+    keeper: &'a mut dyn Keeper,
+}
+
 /// What has been learnt about how to step one pattern and its descendants.
 pub(super) struct Momentum {
-    reached: Pattern,
+    pub reached: Pattern,
     pace: Pace,
     strategy: Strategy,
     walk: Walk,
+    lookout: Lookout,
 }
 
 impl Momentum {
+    pub fn new(start: &Pattern, algorithm: Algorithm) -> Self {
+        let (pace, walk, lookout) = Default::default();
+        Self { reached: start.clone(), pace, strategy: Strategy::new(algorithm), walk, lookout }
+    }
+
     pub fn is_paired(&self) -> bool {
         self.strategy.is_paired()
     }
@@ -100,44 +116,81 @@ impl Space {
     /// Advances `now` until the run arrives or a pause is due. If it fails, `now` is at the last
     /// exact generation reached.
     pub(crate) fn run(&mut self, run: &mut Run, now: &mut Pattern, keeper: &mut dyn Keeper) -> Result<(), Error> {
-        let resumed = Instant::now();
         let mut momentum = self.momentum_from(now);
-        while !run.has_arrived(now) {
-            let (cells, generations) = self.next_stride(run, &mut momentum, keeper)?;
+        let outcome = self.run_on(run, &mut momentum, &mut Following { now, keeper });
+        self.momentum = outcome.is_ok().then_some(momentum);
+        outcome
+    }
+
+    /// Advances a line of its own, beside any other step.
+    pub(super) fn advance(&mut self, line: &mut Momentum, generations: u64) -> Result<(), Error> {
+        let mut run = Run::to(&line.reached.generation + generations, Duration::MAX)?;
+        let now = &mut line.reached.clone();
+        self.run_on(&mut run, line, &mut Following { now, keeper: &mut () })
+    }
+
+    fn run_on(&mut self, run: &mut Run, momentum: &mut Momentum, following: &mut Following) -> Result<(), Error> {
+        let resumed = Instant::now();
+        while !run.has_arrived(&momentum.reached) {
+            let next = self.next_pattern(run, momentum, following.keeper)?;
             if run.done.is_zero() {
-                keeper.leaving(now);
+                following.keeper.leaving(following.now);
             }
-            now.cells = cells;
-            now.generation += &generations;
-            run.done += generations;
-            momentum.reached = now.clone();
-            self.store.monitor.report_generation(&now.generation);
+            run.done += &next.generation - &momentum.reached.generation;
+            self.store.monitor.report_generation(&next.generation);
+            *following.now = next.clone();
+            momentum.reached = next;
             if resumed.elapsed() >= run.between_pauses {
                 break;
             }
         }
-        self.momentum = Some(momentum);
         Ok(())
     }
 
     fn momentum_from(&mut self, now: &Pattern) -> Momentum {
-        let goes_on = |last: &Momentum| last.reached == *now && last.reached.generation == now.generation;
-        self.momentum.take().filter(goes_on).unwrap_or_else(|| Momentum {
-            reached: now.clone(),
-            pace: Pace::default(),
-            strategy: Strategy::new(self.options.algorithm),
-            walk: Walk::default(),
-        })
+        let is_now = |pattern: &Pattern| pattern == now && pattern.generation == now.generation;
+        let last = self.momentum.take().filter(|last| is_now(&last.reached));
+        let mut momentum = last.unwrap_or_else(|| Momentum::new(now, self.options.algorithm));
+        if let Some((_, cycle)) = self.last_cycle.as_ref().filter(|(pattern, _)| is_now(pattern)) {
+            momentum.lookout = Lookout::knowing(Some(cycle.clone()));
+        }
+        momentum
+    }
+
+    /// The pattern after one more stride, or after a jump over all the whole periods that remain.
+    fn next_pattern(&mut self, run: &Run, momentum: &mut Momentum, keeper: &mut dyn Keeper) -> Result<Pattern, Error> {
+        let mut remaining = &run.target - &momentum.reached.generation;
+        let bits_ahead = remaining.bits().saturating_sub(run.done.bits().max(pace::FIRST));
+        let is_paired = momentum.is_paired();
+        momentum.lookout.look(self, &momentum.reached, bits_ahead, is_paired)?;
+
+        // The remainder goes first, while the pattern is where the engine has seen it.
+        if let Some(cycle) = momentum.lookout.cycle_at(&momentum.reached).cloned() {
+            let (periods, remainder) = remaining.div_rem(&cycle.period.into());
+            if remainder.is_zero() {
+                let landed = self.jump(&momentum.reached, &cycle, &periods)?;
+                *momentum = Momentum {
+                    lookout: Lookout::knowing(Some(cycle)),
+                    ..Momentum::new(&landed, self.options.algorithm)
+                };
+                return Ok(landed);
+            }
+            remaining = remainder;
+        }
+        let work = self.engine.work;
+        let (cells, generations) = self.next_stride(run, remaining, momentum, keeper)?;
+        momentum.lookout.count_stride(self.engine.work - work);
+        Ok(Pattern { generation: &momentum.reached.generation + generations, ..momentum.reached.with_cells(cells) })
     }
 
     /// Makes attempts at a stride until one succeeds, and returns its cells and its length.
     fn next_stride(
         &mut self,
         run: &Run,
+        remaining: BigUint,
         momentum: &mut Momentum,
         keeper: &mut dyn Keeper,
     ) -> Result<(Held, BigUint), Error> {
-        let remaining = &run.target - &momentum.reached.generation;
         let level = momentum.reached.tree().level;
         let mut misfits = 0;
         loop {
@@ -194,6 +247,7 @@ impl Space {
     ) -> Result<(), Error> {
         use Remedy::{ForgetResults, GiveUp, OneLayer, ShorterStride};
         momentum.walk = Walk::default();
+        momentum.lookout.drop_search();
         if misfits == 1 {
             // Work between the passes of a step, which cannot collect, may have been the cause.
             return self.free(Keep::ResultsOnly);
