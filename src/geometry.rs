@@ -198,3 +198,8 @@ impl fmt::Display for Coord {
         }
     }
 }
+
+/// How far apart two numbers are.
+pub(crate) fn abs_diff(a: &BigUint, b: &BigUint) -> BigUint {
+    a.max(b) - a.min(b)
+}

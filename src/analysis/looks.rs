@@ -4,6 +4,7 @@
 //! or nothing, and a pattern that stays as it was gets more the longer it has done so.
 
 use crate::ash::Effort;
+use crate::geometry::abs_diff;
 use num_bigint::BigUint;
 
 /// A pattern of up to this many cells is always worth a brief attempt.
@@ -44,10 +45,8 @@ impl Looks {
     /// What to try after `elapsed` generations. `girth` is the width and the height together.
     pub fn plan(&mut self, population: BigUint, girth: BigUint, elapsed: u64, is_erratic: bool, is_last: bool) -> Plan {
         let is_small = population <= SMALL.into();
-        let is_steady = self
-            .populations
-            .last()
-            .map_or(!is_erratic, |last| last.max(&population) - last.min(&population) <= &population / STEADY);
+        let is_steady =
+            self.populations.last().map_or(!is_erratic, |last| abs_diff(last, &population) <= &population / STEADY);
         let is_confined = self.girths.iter().max().is_some_and(|widest| girth <= widest + SLACK);
         let is_growing = keeps_rising(&self.populations, &population);
         let is_spreading = keeps_rising(&self.girths, &girth);

@@ -2,6 +2,7 @@
 
 use crate::ash::{Area, LeastCode};
 use crate::error::Error;
+use crate::geometry::abs_diff;
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::space::Space;
@@ -103,7 +104,7 @@ impl Space {
         let [before, after] = [pattern, &later].map(|pattern| {
             tree::bounds(&self.store, pattern.tree()).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default()
         });
-        let differs = |(a, b): (&BigUint, &BigUint)| a.max(b) - a.min(b) > (2 * u128::from(limit)).into();
+        let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > (2 * u128::from(limit)).into();
         Ok(before.iter().zip(&after).any(differs))
     }
 }

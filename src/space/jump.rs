@@ -8,6 +8,7 @@ use super::returns::{Cycle, Search};
 use super::{Space, check_bits};
 use crate::bounded::torus;
 use crate::error::Error;
+use crate::geometry::abs_diff;
 use crate::pattern::Pattern;
 use crate::tree;
 use num_bigint::{BigInt, BigUint};
@@ -112,7 +113,7 @@ impl Lookout {
     }
 
     fn keeps_its_size(&mut self, girth: BigUint, population: BigUint) -> bool {
-        let is_near = |before: &BigUint, now: &BigUint| before.max(now) - before.min(now) <= before / STEADY;
+        let is_near = |before: &BigUint, now: &BigUint| abs_diff(before, now) <= before / STEADY;
         let keeps_its_box = is_near(self.girth.get_or_insert_with(|| girth.clone()), &girth);
         let is_steady = self.population.replace(population.clone()).is_some_and(|before| is_near(&before, &population));
         keeps_its_box && is_steady
