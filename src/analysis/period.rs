@@ -78,7 +78,10 @@ impl Space {
             if pattern.rule.alternates() && phase.generation.bit(0) && found.period > 1 {
                 continue;
             }
-            let is_compact = |cells: &Vec<_>| Area::of(cells).size().x.max(Area::of(cells).size().y) <= 1 << 20;
+            let is_compact = |cells: &Vec<_>| {
+                let size = Area::of(cells).size();
+                size.x.max(size.y) <= 1 << 20
+            };
             let Some(cells) = self.cells_of(&phase, limits::ANALYSED_CELLS)?.filter(is_compact) else {
                 return Ok(None);
             };
