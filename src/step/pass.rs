@@ -53,7 +53,7 @@ impl Scratch {
             quads: [Quad::BLANK; GROUP],
             memos: [Memo::BLANK; GROUP],
             ids: [Id::EMPTY; GROUP],
-            lookups: Lookups::default(),
+            lookups: Lookups::new(crate::leaf::Simd::detect()),
             windows: [Window::EMPTY; TASKS],
             leaves: [Leaf::EMPTY; TASKS],
         })
@@ -153,7 +153,7 @@ impl<'a> Worker<'a> {
     pub fn open(&self, tasks: &[Task], scratch: &mut Scratch) {
         let store = self.store;
         if self.pass.job != Job::Observe && tasks[0].ticket.is_memo() {
-            tasks.iter().for_each(|task| store.memos.prefetch(task.ticket));
+            tasks.iter().for_each(|task| store.memos.records().prefetch(task.ticket));
         }
         for (index, (task, node)) in tasks.iter().zip(&mut scratch.ids).enumerate() {
             *node = if task.ticket.is_memo() {
@@ -161,14 +161,14 @@ impl<'a> Worker<'a> {
             } else {
                 task.ticket
             };
-            store.nodes.prefetch(*node);
+            store.nodes.records().prefetch(*node);
         }
         for (&node, children) in scratch.ids[..tasks.len()].iter().zip(&mut scratch.quads) {
             *children = store.children(node);
             if self.pass.stage == Stage::Base {
-                children.iter().for_each(|&leaf| store.leaves.prefetch(leaf));
+                children.iter().for_each(|&leaf| store.leaves.records().prefetch(leaf));
             } else {
-                children.iter().for_each(|&child| store.nodes.prefetch(child));
+                children.iter().for_each(|&child| store.nodes.records().prefetch(child));
             }
         }
     }
@@ -238,11 +238,11 @@ impl<'a> Worker<'a> {
     fn recentre(&mut self, tasks: &mut [Task], scratch: &mut Scratch) {
         let store = self.store;
         if self.pass.level > Tree::LOWEST + 1 {
-            tasks.iter().flat_map(|task| task.slots).for_each(|node| store.nodes.prefetch(node));
+            tasks.iter().flat_map(|task| task.slots).for_each(|node| store.nodes.records().prefetch(node));
             return self.join(tasks, scratch, |quad| store.inner(quad));
         }
         for tasks in tasks.chunks_mut(TASKS / 4) {
-            tasks.iter().flat_map(|task| task.slots).for_each(|leaf| store.leaves.prefetch(leaf));
+            tasks.iter().flat_map(|task| task.slots).for_each(|leaf| store.leaves.records().prefetch(leaf));
             for (task, centres) in tasks.iter().zip(scratch.leaves.as_chunks_mut::<4>().0) {
                 for (centre, four) in centres.iter_mut().zip(FOURS) {
                     *centre = Leaf::straddling(store.bitmaps(four.map(|slot| task.slots[slot])), 16, 16);

@@ -5,36 +5,36 @@
 //! without a branch for each. A key's home is its hash scaled to the number of buckets, so any
 //! number will do.
 
+use super::bucket::{Baseline, Bucket, Reader, SLOTS};
 use super::region::{Region, prefetch};
 use crate::error::Halt;
 use crate::monitor::{Lease, Monitor};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-/// The slots in a bucket: half a cache line.
-const BUCKET: usize = 8;
-
-type Bucket = [AtomicU32; BUCKET];
-
 pub(super) struct Index {
     slots: Region<AtomicU32>,
+    /// The lowest bit of a slot that comes from the hash.
+    tag_unit: u32,
     lease: Lease,
 }
 
 impl Index {
     pub fn empty(monitor: &Monitor) -> Self {
-        Self { slots: Region::empty(monitor.limit() / size_of::<u32>()), lease: monitor.lease() }
+        Self { slots: Region::empty(monitor.limit() / size_of::<u32>()), tag_unit: 1, lease: monitor.lease() }
     }
 
     /// Frees every slot, and makes them at least `len`. Growing in place keeps the pages that have been
     /// touched, as clearing one costs a tenth of touching a new one.
     pub fn renew(&mut self, len: usize) -> Result<(), Halt> {
-        let len = len.next_multiple_of(BUCKET);
+        let len = len.next_multiple_of(SLOTS);
         self.lease.resize(len * size_of::<u32>())?;
         self.slots.iter_mut().for_each(|slot| *slot.get_mut() = 0);
         let before = self.slots.len();
         self.slots.resize(len).map_err(|_| self.lease.monitor().refusal())?;
         self.slots.expect_use(before * size_of::<u32>()..len * size_of::<u32>(), 0);
+        // There are fewer records than slots, and fewer than 2^31.
+        self.tag_unit = 1 << (usize::BITS - len.leading_zeros()).min(31);
         Ok(())
     }
 
@@ -42,132 +42,101 @@ impl Index {
         self.slots.len()
     }
 
+    /// It must have slots.
     #[inline]
     pub fn view(&self) -> Slots<'_> {
-        // There are fewer records than slots, and fewer than 2^31.
-        let position_bits = (usize::BITS - self.len().leading_zeros()).min(31);
-        Slots { buckets: self.slots.as_chunks().0, tag_unit: 1 << position_bits }
+        let buckets = self.slots.as_chunks().0;
+        assert!(!buckets.is_empty(), "room was reserved");
+        Slots { buckets, tag_unit: self.tag_unit }
     }
 }
 
 /// An index in a form that stays in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Slots<'a> {
+    /// At least one.
     buckets: &'a [Bucket],
-    /// The lowest bit of a slot that comes from the hash.
     tag_unit: u32,
 }
 
-impl Slots<'_> {
-    /// The first slot of the key's bucket.
-    #[inline]
-    pub fn home(self, hash: u32) -> usize {
-        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize * BUCKET
-    }
-
-    #[inline]
-    pub fn prefetch(self, slot: usize) {
-        prefetch(self.buckets.as_ptr().wrapping_add(slot / BUCKET));
-    }
-
-    /// The low bits of the hash, as the high ones choose the home. It is never zero, so that
-    /// only a free slot is below `tag_unit`.
-    #[inline]
-    fn tag(self, hash: u32) -> u32 {
-        hash.wrapping_mul(self.tag_unit).max(self.tag_unit)
-    }
-
-    /// The first slot from `slot` on that is free or may hold a key of this hash, and the
-    /// position in it (0 if free). A false match costs only a look at a record.
-    #[inline]
-    pub fn seek(self, slot: usize, hash: u32) -> (usize, u32) {
-        let (slot, word) = self.first(slot, self.tag(hash));
-        (slot, word & (self.tag_unit - 1))
-    }
-
-    /// The first slot from `slot` on that is free or has `tag`, and what it holds, which another
-    /// thread may have put there since. The table keeps some slots free.
+impl<'a> Slots<'a> {
+    /// Starts at the key's home. The high bits of the hash choose that, and the low ones are its tag.
     #[inline(always)]
-    fn first(self, slot: usize, tag: u32) -> (usize, u32) {
-        let (mut number, mut wanted) = (slot / BUCKET, u32::MAX << (slot % BUCKET));
+    pub fn probe(self, hash: u32) -> Probe<'a> {
+        let number = ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize;
+        Probe { slots: self, number, tag: hash.wrapping_mul(self.tag_unit) }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, hash: u32) {
+        prefetch(self.probe(hash).bucket());
+    }
+
+    /// The position that most likely holds the key, or 0, found without a branch.
+    #[inline(always)]
+    pub fn guess(self, reader: impl Reader, hash: u32) -> u32 {
+        let probe = self.probe(hash);
+        let tagged = reader.find(reader.read(probe.bucket()), self.tag_unit.wrapping_neg(), probe.tag);
+        std::hint::select_unpredictable(tagged == 0, 0, probe.position(tagged.trailing_zeros()))
+    }
+
+    /// Adds a key that is known to be absent.
+    #[inline(always)]
+    pub fn add(self, hash: u32, position: u32, shared: bool) {
+        let mut probe = self.probe(hash);
         loop {
-            let Some(bucket) = self.buckets.get(number) else {
-                number = 0;
-                continue;
-            };
-            let found = free_or_tagged(bucket, tag, self.tag_unit.wrapping_neg()) & wanted;
-            if found != 0 {
-                let within = found.trailing_zeros() as usize % BUCKET;
-                return (number * BUCKET + within, bucket[within].load(Acquire));
+            let (_, free) = probe.look(Baseline);
+            if free == 0 {
+                probe.move_on();
+            } else if probe.fill(free, position, shared) {
+                return;
             }
-            (number, wanted) = (number + 1, u32::MAX);
         }
     }
+}
 
-    /// Fills a slot that was just seen free; false if another thread was quicker.
-    #[inline]
-    pub fn fill(self, slot: usize, hash: u32, position: u32, shared: bool) -> bool {
-        let (slot, word) = (&self.buckets.as_flattened()[slot], self.tag(hash) | position);
+/// A search for one key, from its home to the first bucket with a free slot.
+pub(super) struct Probe<'a> {
+    slots: Slots<'a>,
+    /// Always that of a bucket.
+    number: usize,
+    tag: u32,
+}
+
+impl<'a> Probe<'a> {
+    #[inline(always)]
+    fn bucket(&self) -> &'a Bucket {
+        // SAFETY: `Slots::probe` scales a fraction below one to the number of buckets, which is
+        // not zero, and `move_on` wraps round.
+        unsafe { self.slots.buckets.get_unchecked(self.number) }
+    }
+
+    /// A bit for each slot that may hold the key, and one for each that is free.
+    #[inline(always)]
+    pub fn look(&self, reader: impl Reader) -> (u32, u32) {
+        let snapshot = reader.read(self.bucket());
+        let free = reader.find(snapshot, u32::MAX, 0);
+        (reader.find(snapshot, self.slots.tag_unit.wrapping_neg(), self.tag) & !free, free)
+    }
+
+    #[inline(always)]
+    pub fn position(&self, slot: u32) -> u32 {
+        self.bucket()[slot as usize % SLOTS].load(Acquire) & (self.slots.tag_unit - 1)
+    }
+
+    #[inline(always)]
+    pub fn move_on(&mut self) {
+        self.number = if self.number + 1 == self.slots.buckets.len() { 0 } else { self.number + 1 };
+    }
+
+    /// Fills the first of the slots that were just seen `free`; false if another thread was quicker.
+    #[inline(always)]
+    pub fn fill(&self, free: u32, position: u32, shared: bool) -> bool {
+        let (slot, word) = (&self.bucket()[free.trailing_zeros() as usize % SLOTS], self.tag | position);
         if shared {
             return slot.compare_exchange(0, word, Release, Relaxed).is_ok();
         }
         slot.store(word, Release);
         true
-    }
-
-    /// Adds a key that is known to be absent.
-    #[inline]
-    pub fn add(self, hash: u32, position: u32, shared: bool) {
-        while !self.fill(self.first(self.home(hash), 0).0, hash, position, shared) {}
-    }
-}
-
-/// A bit for each slot whose `tag_bits` are zero or `tag`.
-#[cfg(any(test, not(target_arch = "x86_64")))]
-#[inline(always)]
-fn free_or_tagged_portably(bucket: &Bucket, tag: u32, tag_bits: u32) -> u32 {
-    let tags = bucket.iter().map(|slot| slot.load(Relaxed) & tag_bits);
-    tags.rev().fold(0, |found, own| 2 * found + u32::from((own == 0) | (own == tag)))
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-use free_or_tagged_portably as free_or_tagged;
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn free_or_tagged(bucket: &Bucket, tag: u32, tag_bits: u32) -> u32 {
-    use std::arch::x86_64::*;
-    // SAFETY: SSE2 is part of x86-64. The two loads cover the bucket. They are assembly because
-    // Rust has no atomic load of a vector; x86 reads each aligned word of one whole.
-    unsafe {
-        let (low, high): (__m128i, __m128i);
-        std::arch::asm!(
-            "movdqu {low}, [{bucket}]",
-            "movdqu {high}, [{bucket} + 16]",
-            bucket = in(reg) bucket.as_ptr(),
-            low = out(xmm_reg) low,
-            high = out(xmm_reg) high,
-            options(nostack, readonly, preserves_flags),
-        );
-        let [low, high] = [low, high].map(|slots| {
-            let tags = _mm_and_si128(slots, _mm_set1_epi32(tag_bits as i32));
-            _mm_or_si128(_mm_cmpeq_epi32(tags, _mm_setzero_si128()), _mm_cmpeq_epi32(tags, _mm_set1_epi32(tag as i32)))
-        });
-        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(low, high), _mm_setzero_si128())) as u32
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bucket_reads_the_same_on_every_cpu() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..1000 {
-            let bucket = std::array::from_fn(|_| AtomicU32::new(random.u32(..) * u32::from(random.bool())));
-            let (tag, tag_bits) = (random.u32(0..4) << 30, 3 << 30);
-            assert_eq!(free_or_tagged(&bucket, tag, tag_bits), free_or_tagged_portably(&bucket, tag, tag_bits));
-        }
     }
 }

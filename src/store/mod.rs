@@ -4,9 +4,11 @@
 //! valid until the next collection, which moves records; only a [`Root`], or an id handed to
 //! the collector, follows the move.
 
+mod bucket;
 mod cache;
 mod collect;
 mod index;
+mod intern;
 pub(crate) mod pool;
 mod records;
 mod region;
@@ -15,8 +17,9 @@ mod table;
 
 pub(crate) use cache::Cache;
 pub(crate) use collect::{Keep, Pins};
+pub(crate) use intern::{GROUP, Interner, Lookups};
 pub(crate) use records::{Id, Key, Memo, Quad, Results};
-pub(crate) use table::{GROUP, Interner, Lookups, Table};
+pub(crate) use table::Table;
 
 use crate::error::Halt;
 use crate::leaf::{Leaf, Motion};
@@ -143,21 +146,21 @@ pub(crate) struct Access<'a> {
 impl<'a> Access<'a> {
     #[inline]
     pub fn nodes(self) -> Interner<'a, Quad> {
-        self.store.nodes.interner(self.shared)
+        Interner::new(&self.store.nodes, self.shared)
     }
 
     #[inline]
     pub fn leaves(self) -> Interner<'a, Leaf> {
-        self.store.leaves.interner(self.shared)
+        Interner::new(&self.store.leaves, self.shared)
     }
 
     #[inline]
     pub fn memos(self) -> Interner<'a, Memo> {
-        self.store.memos.interner(self.shared)
+        Interner::new(&self.store.memos, self.shared)
     }
 
     #[inline]
     pub fn motions(self) -> Interner<'a, Motion> {
-        self.store.motions.interner(self.shared)
+        Interner::new(&self.store.motions, self.shared)
     }
 }

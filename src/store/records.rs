@@ -147,6 +147,15 @@ impl<const N: usize> Results<N> {
         self.notes.store(self.notes.load(Relaxed) & !0xff | u32::from(stamp), Relaxed);
     }
 
+    /// Notes that the results were asked for.
+    #[inline]
+    pub fn touch(&self, stamp: u8) {
+        // Most stamps are current, and not writing them keeps their cache lines clean.
+        if self.stamp() < stamp {
+            self.set_stamp(stamp);
+        }
+    }
+
     /// An id in the table of motions, or [`Id::UNKNOWN`] or [`Id::PENDING`].
     #[inline]
     pub fn motion(&self) -> Id {
@@ -168,8 +177,16 @@ fn mix(a: u64, b: u64) -> u64 {
 }
 
 #[inline]
-fn hash_words([a, b, c, d]: [u32; 4]) -> u64 {
-    mix(u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32)
+fn join(low: u32, high: u32) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+/// Ids are serial numbers with no structure of their own, so a sum of multiples spreads them well.
+#[inline]
+fn hash_ids([a, b, c, d]: [u32; 4]) -> u32 {
+    let sum =
+        join(a, b).wrapping_mul(0x9e37_79b9_d192_ed03).wrapping_add(join(c, d).wrapping_mul(0xc2b2_ae3d_85eb_ca77));
+    (sum >> 32) as u32
 }
 
 #[inline]
@@ -186,7 +203,7 @@ unsafe impl Key for Quad {
 
     #[inline]
     fn hash(&self) -> u32 {
-        narrow(hash_words(self.map(|id| id.0)))
+        hash_ids(self.map(|id| id.0))
     }
 
     #[inline]
@@ -205,7 +222,14 @@ unsafe impl Key for Memo {
 
     #[inline]
     fn hash(&self) -> u32 {
-        narrow(hash_words([self.layers[0].0, self.step, self.layers[1].0, 0]))
+        // Steps are not serial numbers: many are powers of two.
+        narrow(mix(join(self.layers[0].0, self.layers[1].0), self.step.into()))
+    }
+
+    #[inline]
+    fn same(&self, other: &Self) -> bool {
+        let layers = |memo: &Self| join(memo.layers[0].0, memo.layers[1].0);
+        (layers(self) == layers(other)) & (self.step == other.step)
     }
 }
 
@@ -219,7 +243,7 @@ unsafe impl Key for Leaf {
     #[inline]
     fn hash(&self) -> u32 {
         // The eight products are independent; the rotation makes their order count.
-        let parts = self.0.as_chunks().0.iter().map(|&rows| hash_words(rows));
+        let parts = self.0.as_chunks().0.iter().map(|&[a, b, c, d]| mix(join(a, b), join(c, d)));
         narrow(mix(parts.fold(0u64, |all, part| all.rotate_left(23).wrapping_add(part)), 0))
     }
 

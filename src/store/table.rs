@@ -5,26 +5,20 @@
 //! names, so its position is higher.
 
 use super::index::{Index, Slots};
+use super::intern::Interner;
 use super::pool;
 use super::records::{Id, Key, Record};
 use super::region::{Region, prefetch};
 use super::sizing::{Demand, LOAD, Plan};
 use crate::error::Halt;
-use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
 use rayon::prelude::*;
 use std::cell::UnsafeCell;
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// The most keys interned together: enough to keep memory busy, few enough to stay in cache.
-pub(crate) const GROUP: usize = 160;
-
-/// How many keys apart the stages of a lookup run.
-const AHEAD: usize = 24;
-
-type Records<K> = [UnsafeCell<Record<K>>];
+/// While the index is refilled, buckets are fetched this many records ahead.
+const AHEAD: usize = 64;
 
 /// On cache lines of its own, as threads add to it while they read the rest of the table.
 #[repr(align(128))]
@@ -80,18 +74,23 @@ impl<K: Key> Table<K> {
     }
 
     #[inline]
+    pub fn records(&self) -> Records<'_, K> {
+        Records(&self.records)
+    }
+
+    #[inline]
+    pub(super) fn slots(&self) -> Slots<'_> {
+        self.index.view()
+    }
+
+    #[inline]
     pub fn get(&self, id: Id) -> &Record<K> {
-        self.at((id.0 & K::POSITION) as usize)
+        self.records().get(id)
     }
 
     #[inline]
     pub(super) fn at(&self, position: usize) -> &Record<K> {
-        record(&self.records, position)
-    }
-
-    #[inline]
-    pub fn prefetch(&self, id: Id) {
-        prefetch_record(&self.records, (id.0 & K::POSITION) as usize);
+        self.records().at(position)
     }
 
     /// `count` ids spread over the `recent` newest records.
@@ -154,18 +153,15 @@ impl<K: Key> Table<K> {
     /// Enters every record in the empty index. Within our pool, its threads share the work.
     fn fill_index(&self) -> Result<(), Halt> {
         const PART: usize = 1 << 13;
-        let slots = self.index.view();
         let fill = |start: usize, shared: bool| {
+            let (slots, records) = (self.slots(), self.records());
             let end = self.len().min(start + PART);
-            let mut hashes = [0; 2 * AHEAD];
-            for position in start..end + 2 * AHEAD {
-                let hash = &mut hashes[position % (2 * AHEAD)];
-                if position >= start + 2 * AHEAD && !self.at(position - 2 * AHEAD).key.is_blank() {
-                    slots.add(*hash, (position - 2 * AHEAD) as u32, shared);
-                }
-                if position < end {
-                    *hash = self.at(position).key.hash();
-                    slots.prefetch(slots.home(*hash));
+            let mut hashes = [None; AHEAD];
+            for position in start..end + AHEAD {
+                let key = (position < end).then(|| &records.at(position).key).filter(|key| !key.is_blank());
+                let coming = key.map(K::hash).inspect(|&hash| slots.prefetch(hash));
+                if let Some(hash) = std::mem::replace(&mut hashes[position % AHEAD], coming) {
+                    slots.add(hash, (position - AHEAD) as u32, shared);
                 }
             }
             self.lease.monitor().check()
@@ -184,14 +180,25 @@ impl<K: Key> Table<K> {
             return Ok(Id::EMPTY);
         }
         self.reserve(1)?;
-        let (hash, slots) = (key.hash(), self.index.view());
-        Ok(self.interner(false).find_or_add(slots, key, hash, 1))
+        Ok(Interner::new(self, false).intern(key))
     }
 
-    /// Unless `shared`, the caller makes sure that no other thread uses the table.
+    /// Lengthens the table by records that the caller will write.
     #[inline]
-    pub(super) fn interner(&self, shared: bool) -> Interner<'_, K> {
-        Interner { table: self, shared, free: 0..0, one_thread: PhantomData }
+    pub(super) fn take_positions(&self, count: u32, shared: bool) -> Range<u32> {
+        let len = &self.len.0;
+        let start = if shared { len.fetch_add(count, Relaxed) } else { len.load(Relaxed) };
+        if !shared {
+            len.store(start + count, Relaxed);
+        }
+        debug_assert!((start + count) as usize <= self.room, "room was reserved");
+        start..start + count
+    }
+
+    /// Takes back the last positions taken, while the table is not shared.
+    #[inline]
+    pub(super) fn give_back_from(&self, position: u32) {
+        self.len.0.store(position, Relaxed);
     }
 
     /// Frees the index, which the next `reserve` rebuilds.
@@ -219,158 +226,46 @@ impl<K: Key> Table<K> {
     }
 }
 
-#[inline(always)]
-fn record<K: Key>(records: &Records<K>, position: usize) -> &Record<K> {
-    // SAFETY: positions come from the index, from ids that interning returned, or are read while
-    // no `Interner` exists, so the key is no longer being written.
-    unsafe { &*records[position].get() }
-}
+/// An arena in a form that stays in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Records<'a, K: Key>(&'a [UnsafeCell<Record<K>>]);
 
-/// Fetches a record's first and last byte, which may lie on different cache lines.
-#[inline(always)]
-fn prefetch_record<T>(records: &[T], position: usize) {
-    let record = records.as_ptr().wrapping_add(position);
-    prefetch(record);
-    prefetch(record.wrapping_add(1).cast::<u8>().wrapping_sub(1));
-}
-
-/// One thread's means of adding to a table, within the room reserved.
-///
-/// Keys must name only records that existed when the interner was made: that keeps positions
-/// in order of dependence, although threads take them in runs.
-pub(crate) struct Interner<'a, K: Key> {
-    table: &'a Table<K>,
-    shared: bool,
-    /// Positions taken and not yet used; any left over become blank records.
-    free: Range<u32>,
-    one_thread: PhantomData<*const ()>,
-}
-
-impl<K: Key> Interner<'_, K> {
-    /// Interns up to [`GROUP`] keys. A lookup waits for memory twice, for its slot and for its
-    /// record, so each is fetched some keys ahead while other lookups are finished.
-    #[inline]
-    pub fn intern_all(&mut self, keys: &[K], ids: &mut [Id], scratch: &mut Lookups) {
-        let (table, slots) = (self.table, self.table.index.view());
-        let (records, ids): (&[_], _) = (&table.records, &mut ids[..keys.len()]);
-        ids.fill(Id::EMPTY);
-        // Blank keys are common, and a mask drops them without a branch.
-        let mut count = 0;
-        for (first, keys) in (0..).step_by(64).zip(keys.chunks(64)) {
-            let wanted = keys.iter().rev().fold(0, |mask: u64, key| 2 * mask + u64::from(!key.is_blank()));
-            for (number, lookup) in bits(wanted).zip(&mut scratch.lookups[count..]) {
-                (lookup.hash, lookup.number) = (keys[number as usize].hash(), first + number);
-                // Starting early hides some of the wait, which matters most to narrow batches.
-                if count < 2 * AHEAD {
-                    slots.prefetch(slots.home(lookup.hash));
-                }
-                count += 1;
-            }
-        }
-
-        let lookups = &mut scratch.lookups[..count];
-        let fetch_slot = |lookup: &Lookup| slots.prefetch(slots.home(lookup.hash));
-        let fetch_record = |lookup: &mut Lookup| {
-            lookup.found = slots.seek(slots.home(lookup.hash), lookup.hash).1;
-            prefetch_record(records, lookup.found as usize);
-        };
-        // Which keys are new cannot be predicted, so they are set aside without a branch.
-        let mut missed = 0;
-        let mut compare = |&Lookup { hash, number, found }: &Lookup| {
-            ids[number as usize] = Id(K::TAG | found);
-            scratch.misses[missed as u8 as usize] = (hash, number);
-            // The key is not blank, so it differs from record 0.
-            missed += usize::from(!record(records, found as usize).key.same(&keys[number as usize]));
-        };
-        lookups.iter_mut().take(AHEAD).for_each(fetch_record);
-        let steady = count.saturating_sub(2 * AHEAD);
-        for turn in 0..steady {
-            let window = &mut lookups[turn..=turn + 2 * AHEAD];
-            fetch_slot(&window[2 * AHEAD]);
-            fetch_record(&mut window[AHEAD]);
-            compare(&window[0]);
-        }
-        lookups.iter_mut().skip(steady + AHEAD).for_each(fetch_record);
-        lookups[steady..].iter().for_each(compare);
-
-        for (done, &(hash, number)) in scratch.misses[..missed].iter().enumerate() {
-            ids[number as usize] = self.find_or_add(slots, &keys[number as usize], hash, (missed - done) as u32);
-        }
-    }
-
-    /// With this one, at most `coming` keys are about to be added.
+impl<'a, K: Key> Records<'a, K> {
     #[inline(always)]
-    fn find_or_add(&mut self, slots: Slots, key: &K, hash: u32, coming: u32) -> Id {
-        let mut from = slots.home(hash);
-        loop {
-            let (slot, found) = slots.seek(from, hash);
-            if found != 0 {
-                if self.table.at(found as usize).key.same(key) {
-                    return Id(K::TAG | found);
-                }
-                from = slot + 1;
-                continue;
-            }
-            let position = self.next_position(coming);
-            self.write(position, *key);
-            if slots.fill(slot, hash, position, self.shared) {
-                self.free.start += 1;
-                return Id(K::TAG | position);
-            }
-            from = slot;
-        }
+    pub fn get(self, id: Id) -> &'a Record<K> {
+        self.at(Self::position(id))
     }
 
     #[inline(always)]
-    fn next_position(&mut self, coming: u32) -> u32 {
-        let len = &self.table.len.0;
-        if !self.shared {
-            let start = len.load(Relaxed);
-            len.store(start + 1, Relaxed);
-            self.free = start..start + 1;
-        } else if self.free.is_empty() {
-            let start = len.fetch_add(coming, Relaxed);
-            self.free = start..start + coming;
-        }
-        debug_assert!(self.free.end as usize <= self.table.room, "room was reserved");
-        self.free.start
+    pub fn prefetch(self, id: Id) {
+        self.prefetch_at(Self::position(id));
     }
 
     #[inline(always)]
-    fn write(&self, position: u32, key: K) {
-        // SAFETY: `position` is in `self.free`, so no other thread has it and no index slot
-        // leads to it.
-        unsafe { self.table.records[position as usize].get().write(Record { key, value: K::Value::default() }) }
+    fn position(id: Id) -> usize {
+        (if K::TAG == 0 { id.0 } else { id.0 & K::POSITION }) as usize
     }
-}
 
-impl<K: Key> Drop for Interner<'_, K> {
-    #[inline]
-    fn drop(&mut self) {
-        self.free.clone().for_each(|position| self.write(position, K::BLANK));
+    #[inline(always)]
+    pub(super) fn at(self, position: usize) -> &'a Record<K> {
+        // SAFETY: positions come from the index, from ids that interning returned, or are read
+        // while no `Interner` exists, so the key is no longer being written.
+        unsafe { &*self.0[position].get() }
     }
-}
 
-/// Working space for [`Interner::intern_all`].
-pub(crate) struct Lookups {
-    lookups: [Lookup; GROUP],
-    /// The hash and the number of each key that was not found at once. A byte indexes it.
-    misses: [(u32, u32); 256],
-}
+    /// Fetches a record's first and last byte, which may lie on different cache lines.
+    #[inline(always)]
+    pub(super) fn prefetch_at(self, position: usize) {
+        let record = self.0.as_ptr().wrapping_add(position);
+        prefetch(record);
+        prefetch(record.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+    }
 
-const _: () = assert!(GROUP < 256);
-
-#[derive(Clone, Copy, Default)]
-struct Lookup {
-    hash: u32,
-    /// Which of the keys this is.
-    number: u32,
-    /// The position that its slot held.
-    found: u32,
-}
-
-impl Default for Lookups {
-    fn default() -> Self {
-        Self { lookups: [Lookup::default(); _], misses: [(0, 0); _] }
+    /// # Safety
+    /// Nothing else reads or writes the record meanwhile.
+    #[inline(always)]
+    pub(super) unsafe fn write(self, position: u32, key: K) {
+        // SAFETY: by the caller's promise.
+        unsafe { self.0[position as usize].get().write(Record { key, value: K::Value::default() }) }
     }
 }

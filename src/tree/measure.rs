@@ -35,7 +35,7 @@ where
     let (mut nodes, mut lease) = (vec![(tree.id, N::from(1))], store.monitor.lease());
     for _ in Tree::LOWEST..tree.level {
         for group in nodes.chunks(64) {
-            group.iter().for_each(|&(node, _)| store.nodes.prefetch(node));
+            group.iter().for_each(|&(node, _)| store.nodes.records().prefetch(node));
             for (node, times) in group {
                 for child in store.children(*node).into_iter().filter(|child| !child.is_empty()) {
                     *below.get_or_default(child)? += times;
@@ -49,8 +49,8 @@ where
     let mut total = N::default();
     for group in nodes.chunks_mut(32) {
         store.monitor.check()?;
-        group.iter().for_each(|&(node, _)| store.nodes.prefetch(node));
-        group.iter().flat_map(|&(node, _)| store.children(node)).for_each(|leaf| store.leaves.prefetch(leaf));
+        group.iter().for_each(|&(node, _)| store.nodes.records().prefetch(node));
+        group.iter().flat_map(|&(node, _)| store.children(node)).for_each(|leaf| store.leaves.records().prefetch(leaf));
         for (node, times) in group {
             let cells: u32 = store.bitmaps(store.children(*node)).into_iter().map(Leaf::population).sum();
             total += &(std::mem::take(times) * N::from(cells));
