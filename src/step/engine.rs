@@ -45,6 +45,7 @@ pub(crate) struct Engine {
     spans: Spans,
     stack: Stack,
     team: Team,
+    /// The most tasks in a batch. It is even, for the sake of pairs.
     batch: usize,
     /// The work done so far.
     pub work: u64,
@@ -64,9 +65,9 @@ impl Engine {
             simd,
             spans: Spans::default(),
             stack: Stack::new(monitor),
-            team: Team::new(threads),
+            team: Team::new(threads, simd),
             // Every level of a step pins a batch and its squares, so little memory means small ones.
-            batch: (BATCH * threads).min(monitor.limit() >> 16).max(8),
+            batch: (BATCH * threads).min(monitor.limit() >> 16).max(8).next_multiple_of(2),
             work: 0,
             work_limit: u64::MAX,
             #[cfg(test)]
@@ -77,7 +78,7 @@ impl Engine {
     /// Shares out even the narrowest batches, among threads that may outnumber the cores.
     #[cfg(test)]
     pub fn spread_everything(&mut self, threads: usize) {
-        self.team = Team::eager(threads);
+        self.team = Team::eager(threads, self.simd);
     }
 
     pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) {
@@ -127,10 +128,10 @@ impl Engine {
         let ticket = store.memos.intern(&Memo { layers: ids, step: span.memo_step(layers.paired) })?;
         let mut results = [0, 1].map(|layer| store.memos.get(ticket).value.result(layer));
         if !results[0].is_known() {
-            self.stack.reserve(0)?;
+            self.stack.reserve(2)?;
             self.stack.push_root(ticket, level, if layers.paired { Job::Paired } else { Job::Plain }, span);
             self.resolve_or_clear(store)?;
-            results = [0, 1].map(|layer| store.memos.get(self.stack.tasks[0].ticket).value.result(layer));
+            results = [0, 1].map(|layer| store.memos.get(self.stack.tickets[0]).value.result(layer));
             self.stack.pop();
         }
         let [first, second] = results.map(|id| Tree { id, level: level - 1 });
@@ -145,6 +146,7 @@ impl Engine {
                 // A host may catch it and go on. A pass was cut short, so the stack cannot be
                 // trusted to name every open question.
                 self.stack = Stack::new(&store.monitor);
+                self.team.reset();
                 self.forget(store);
                 resume_unwind(panic)
             }
@@ -166,33 +168,36 @@ impl Engine {
 
     /// Takes one pass after another, but none that would bring the work up to `pause_at`.
     fn drive(&mut self, store: &mut Store, pause_at: u64) -> Result<Progress, Halt> {
-        while let Some(frame) = self.next_frame(store)? {
-            let tasks = (self.stack.tasks.len() - frame.start) as u64;
-            let work = if frame.stage == Stage::Base { tasks * BASE_WORK } else { tasks };
+        while self.find_next_batch(store)? {
+            let tasks = self.stack.width() as u64;
+            let work = if self.stack.top().stage == Stage::Base { tasks * BASE_WORK } else { tasks };
             if self.work + work >= pause_at {
                 return Ok(Progress::Paused);
             }
             self.spend(store, work)?;
-            self.take_pass(store, frame, work)?;
+            self.take_pass(store, work)?;
         }
         Ok(Progress::Finished)
     }
 
-    /// Brings a batch that is ready for a pass to the top of the stack, unless the root is done.
+    /// Brings a batch that is ready for a pass to the top of the stack; false if the root is done.
     #[inline]
-    fn next_frame(&mut self, store: &mut Store) -> Result<Option<Frame>, Halt> {
-        loop {
-            if self.stack.reserve(self.batch).is_err() {
+    fn find_next_batch(&mut self, store: &mut Store) -> Result<bool, Halt> {
+        if self.stack.top().stage == Stage::Done {
+            if self.stack.frames.len() == 1 {
+                return Ok(false);
+            }
+            self.stack.pop();
+        }
+        let tasks = self.stack.open_claims().min(self.batch);
+        if tasks > 0 {
+            if self.stack.reserve(tasks).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
-                self.stack.reserve(self.batch)?;
+                self.stack.reserve(tasks)?;
             }
             self.stack.descend(self.batch);
-            match self.stack.frames[..] {
-                [.., top] if top.stage != Stage::Done => return Ok(Some(top)),
-                [_root] => return Ok(None),
-                _ => self.stack.pop(),
-            }
         }
+        Ok(true)
     }
 
     /// Counts the work of a pass, and halts if the step may not go on.
@@ -210,17 +215,17 @@ impl Engine {
 
     /// Takes the top batch through its next pass, collecting first if there is no room for it.
     #[inline]
-    fn take_pass(&mut self, store: &mut Store, frame: Frame, work: u64) -> Result<(), Halt> {
-        let Frame { level, job, stage, start, .. } = frame;
+    fn take_pass(&mut self, store: &mut Store, work: u64) -> Result<(), Halt> {
+        let &Frame { level, job, stage, span, .. } = self.stack.top();
         let span = match stage {
-            Stage::Split | Stage::AskPairs(9) => self.spans.halves(frame.span, level).0,
-            Stage::Join | Stage::AskPairs(_) => self.spans.halves(frame.span, level).1,
-            _ => frame.span,
+            Stage::Split | Stage::AskNinePairs => self.spans.halves(span, level).0,
+            Stage::Join | Stage::AskFourPairs => self.spans.halves(span, level).1,
+            _ => span,
         };
         let bonus = ((level - Tree::LOWEST) * LEVEL_BONUS).min(MOST_BONUS);
         let pass = Pass { kernel: &self.kernel, level, job, stage, span, stamp: store.stamp(bonus as u8) };
 
-        let tasks = self.stack.tasks.len() - start;
+        let tasks = self.stack.width();
         match pass.reserve(store, tasks) {
             Err(Halt::Full) => {
                 store.collect(Keep::Results, &mut self.stack)?;
@@ -228,7 +233,8 @@ impl Engine {
             }
             other => other?,
         }
-        self.team.run(pass, store, &mut self.stack.tasks[start..], work);
+        let (batch, questions) = self.stack.resume(store);
+        self.team.run(pass, store, batch, questions, work);
 
         let (next_stage, asked_job) = pass.outcome();
         self.stack.move_on(next_stage, (asked_job, span));

@@ -2,13 +2,15 @@
 //!
 //! It goes breadth first: a batch of distinct squares of one level takes each pass together, so
 //! that cache misses overlap and threads can share the work. [`pass`] has the algorithm,
-//! [`stack`] the batches, [`span`] the arithmetic of partial steps, [`stream`] what StreamLife
-//! adds, [`team`] the sharing among threads, and [`engine`] the loop that drives them.
+//! [`stack`] the batches, [`questions`] what they wait for, [`span`] the arithmetic of partial
+//! steps, [`stream`] what StreamLife adds, [`team`] the sharing among threads, and [`engine`] the
+//! loop that drives them.
 
 mod engine;
 mod pass;
 #[cfg(test)]
 mod properties;
+mod questions;
 mod span;
 mod stack;
 mod stream;

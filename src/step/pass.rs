@@ -4,25 +4,28 @@
 //! sub-squares of half its size, whose results form four squares, whose results form its own:
 //!
 //! ```text
-//! 0 1 2
-//! 3 4 5   ->   0 1   ->   result
-//! 6 7 8        2 3
+//! nw    north   ne
+//! west  centre  east   ->   nw  ne   ->   result
+//! sw    south   se          sw  se
 //! ```
 //!
-//! Hashlife waits for memory, so each pass goes over its group several times, fetching ahead
-//! in one loop what the next one reads.
+//! A group keeps all its tasks' corners in a row, and then all their other five, so that each
+//! step of a pass is one flat loop.
 
+use super::questions::{Questions, Wait};
 use super::span::Span;
-use super::stack::{Job, Stage, Task};
-use crate::leaf::{Kernel, Leaf, Window, bits};
-use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Results, Store, Table};
+use super::stack::{Job, SLOTS, Stage, Tasks};
+use super::stream::Pairs;
+use crate::error::Halt;
+use crate::leaf::{Kernel, Leaf, Motion, Simd, Window, bits};
+use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Records, Results, Store};
 use crate::tree::Tree;
 
 /// The most tasks in a group: five keys each.
 pub(super) const TASKS: usize = GROUP / 5;
 
-/// The slots of the nine that make each of the four.
-const FOURS: [[usize; 4]; 4] = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]];
+/// The sub-squares between the corners: north, west, centre, east and south.
+pub(super) type Cross = [Id; 5];
 
 /// One pass over one batch.
 #[derive(Clone, Copy)]
@@ -42,20 +45,24 @@ pub(super) struct Scratch {
     pub quads: [Quad; GROUP],
     pub memos: [Memo; GROUP],
     pub ids: [Id; GROUP],
+    pub pairs: Pairs,
     pub lookups: Lookups,
     pub windows: [Window; TASKS],
     pub leaves: [Leaf; TASKS],
+    pub motions: [Motion; TASKS],
 }
 
 impl Scratch {
-    pub fn new() -> Box<Self> {
+    pub fn new(simd: Simd) -> Box<Self> {
         Box::new(Self {
-            quads: [Quad::BLANK; GROUP],
-            memos: [Memo::BLANK; GROUP],
-            ids: [Id::EMPTY; GROUP],
-            lookups: Lookups::new(crate::leaf::Simd::detect()),
-            windows: [Window::EMPTY; TASKS],
-            leaves: [Leaf::EMPTY; TASKS],
+            quads: [Quad::BLANK; _],
+            memos: [Memo::BLANK; _],
+            ids: [Id::EMPTY; _],
+            pairs: Pairs::EMPTY,
+            lookups: Lookups::new(simd),
+            windows: [Window::EMPTY; _],
+            leaves: [Leaf::EMPTY; _],
+            motions: [Motion::EMPTY; _],
         })
     }
 }
@@ -73,11 +80,11 @@ pub(super) struct Worker<'a> {
 impl Pass<'_> {
     /// Makes room for all that this pass can intern for `tasks` tasks.
     #[inline]
-    pub fn reserve(&self, store: &mut Store, tasks: usize) -> Result<(), crate::error::Halt> {
+    pub fn reserve(&self, store: &mut Store, tasks: usize) -> Result<(), Halt> {
         if self.job == Job::Observe {
             store.motions.reserve(tasks)?;
         } else if self.span != Span::FULL || self.job == Job::Paired {
-            store.memos.reserve(9 * tasks)?;
+            store.memos.reserve(2 * SLOTS * tasks)?;
         }
         match self.stage {
             Stage::Base => store.leaves.reserve(tasks),
@@ -90,53 +97,62 @@ impl Pass<'_> {
     #[inline]
     pub fn outcome(&self) -> (Stage, Job) {
         match (self.stage, self.job) {
-            (Stage::Split, Job::Plain) | (Stage::AskPairs(9), _) => (Stage::Join, Job::Plain),
-            (Stage::Split, Job::Paired) => (Stage::AskPairs(9), Job::Observe),
+            (Stage::Split, Job::Plain) | (Stage::AskNinePairs, _) => (Stage::Join, Job::Plain),
+            (Stage::Split, Job::Paired) => (Stage::AskNinePairs, Job::Observe),
             (Stage::Split, Job::Observe) => (Stage::Finish, Job::Observe),
-            (Stage::Join, Job::Paired) if self.span != Span::ZERO => (Stage::AskPairs(4), Job::Observe),
-            (Stage::Join | Stage::AskPairs(_), _) => (Stage::Finish, Job::Plain),
+            (Stage::Join, Job::Paired) if self.span != Span::ZERO => (Stage::AskFourPairs, Job::Observe),
+            (Stage::Join | Stage::AskFourPairs, _) => (Stage::Finish, Job::Plain),
             (Stage::Base | Stage::Finish | Stage::Done, _) => (Stage::Done, Job::Plain),
         }
     }
 }
 
+/// The slots of a group, as each task's corners and each task's cross.
+#[inline]
+pub(super) fn nines(slots: &mut [Id]) -> (&mut [Quad], &mut [Cross]) {
+    let (corners, crosses) = slots.split_at_mut(slots.len() / SLOTS * 4);
+    (corners.as_chunks_mut().0, crosses.as_chunks_mut().0)
+}
+
+/// The four squares that nine results form.
+#[inline(always)]
+fn fours([nw, ne, sw, se]: Quad, [north, west, centre, east, south]: Cross) -> [Quad; 4] {
+    [[nw, north, west, centre], [north, ne, centre, east], [west, centre, sw, south], [centre, east, south, se]]
+}
+
 impl<'a> Worker<'a> {
     #[inline]
     pub fn new(pass: Pass<'a>, access: Access<'a>) -> Self {
-        Self {
-            pass,
-            access,
-            store: access.store,
-            nodes: access.nodes(),
-            leaves: access.leaves(),
-            memos: access.memos(),
-        }
+        let (nodes, leaves, memos) = (access.nodes(), access.leaves(), access.memos());
+        Self { pass, access, store: access.store, nodes, leaves, memos }
     }
 
     /// Takes up to [`TASKS`] tasks through the pass.
-    pub fn run(&mut self, tasks: &mut [Task], scratch: &mut Scratch) {
+    #[inline]
+    pub fn run(&mut self, tasks: Tasks, questions: &mut Questions, scratch: &mut Scratch) {
+        let Tasks { tickets, slots, first_slot } = tasks;
+        let four_each = ..4 * tickets.len();
         match (self.pass.stage, self.pass.job) {
-            (Stage::Base, Job::Plain) => self.evolve(tasks, scratch),
-            (Stage::Base, Job::Paired) => self.evolve_pairs(tasks, scratch),
-            (Stage::Base, Job::Observe) => self.observe(tasks, scratch),
+            (Stage::Base, Job::Plain) => self.evolve(tickets, scratch),
+            (Stage::Base, Job::Paired) => self.evolve_pairs(tickets, scratch),
+            (Stage::Base, Job::Observe) => self.observe(tickets, scratch),
             (Stage::Split, _) => {
-                self.split(tasks, scratch);
-                self.ask::<9>(tasks, scratch);
+                self.split(tickets, slots, scratch);
+                self.ask(slots, first_slot, questions, scratch);
             }
-            (Stage::AskPairs(count), _) => self.ask_pairs(tasks, count, scratch),
+            (Stage::Join, _) if self.pass.span == Span::ZERO => self.recentre(slots, scratch),
             (Stage::Join, _) => {
-                self.gather(tasks);
-                if self.pass.span == Span::ZERO {
-                    self.recentre(tasks, scratch);
-                } else {
-                    self.join(tasks, scratch, |quad| quad);
-                    self.ask::<4>(tasks, scratch);
-                }
+                self.join(slots, scratch, |square| square);
+                self.ask(&mut slots[four_each], first_slot, questions, scratch);
             }
-            (Stage::Finish, Job::Observe) => self.meet_motions(tasks, scratch),
+            (Stage::AskNinePairs, _) => self.ask_pairs(tickets.len(), slots, first_slot, questions, scratch),
+            (Stage::AskFourPairs, _) => {
+                self.ask_pairs(tickets.len(), &mut slots[four_each], first_slot, questions, scratch);
+            }
+            (Stage::Finish, Job::Observe) => self.meet_motions(tickets, slots, scratch),
             (Stage::Finish, _) => {
-                self.gather(tasks);
-                self.finish(tasks, scratch);
+                self.nodes.intern_all(slots[four_each].as_chunks().0, &mut scratch.ids, &mut scratch.lookups);
+                self.record(tickets, &scratch.ids);
             }
             (Stage::Done, _) => {}
         }
@@ -145,40 +161,134 @@ impl<'a> Worker<'a> {
     /// The layer of the task at `index` in its group.
     #[inline]
     fn layer(&self, index: usize) -> usize {
-        index & usize::from(self.pass.job == Job::Paired)
+        if self.pass.job == Job::Paired { index % 2 } else { 0 }
     }
 
-    /// Puts the children of each task's square in `scratch.quads`, and starts fetching them.
+    /// Finds the quadrants of each task's square. A batch's tickets are all of one kind.
     #[inline]
-    pub fn open(&self, tasks: &[Task], scratch: &mut Scratch) {
+    fn open(&self, tickets: &[Id], quadrants: &mut [Quad]) {
+        let (nodes, memos) = (self.store.nodes.records(), self.store.memos.records());
+        let tasks = tickets.iter().zip(quadrants);
+        if tickets[0].is_memo() {
+            for (index, (&memo, quadrants)) in tasks.enumerate() {
+                *quadrants = nodes.get(memos.get(memo).key.layers[self.layer(index)]).key;
+            }
+        } else {
+            tasks.for_each(|(&node, quadrants)| *quadrants = nodes.get(node).key);
+        }
+    }
+
+    /// Fills the slots with the nine sub-squares.
+    #[inline]
+    fn split(&mut self, tickets: &[Id], slots: &mut [Id], scratch: &mut Scratch) {
+        let nodes = self.store.nodes.records();
+        let (corners, crosses) = nines(slots);
+        self.open(tickets, corners);
+        for (&[nw, ne, sw, se], keys) in corners.iter().zip(scratch.quads.as_chunks_mut().0) {
+            let [nw, ne, sw, se] = [nodes.get(nw).key, nodes.get(ne).key, nodes.get(sw).key, nodes.get(se).key];
+            *keys = [
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ];
+        }
+        let crosses = crosses.as_flattened_mut();
+        self.nodes.intern_all(&scratch.quads[..crosses.len()], crosses, &mut scratch.lookups);
+    }
+
+    /// Replaces the nine results by the four nodes that `key` makes of their squares.
+    #[inline]
+    fn join(&mut self, slots: &mut [Id], scratch: &mut Scratch, key: impl Fn(Quad) -> Quad) {
+        let (corners, crosses) = nines(slots);
+        for ((&corners, &cross), keys) in corners.iter().zip(&*crosses).zip(scratch.quads.as_chunks_mut().0) {
+            *keys = fours(corners, cross).map(&key);
+        }
+        let corners = corners.as_flattened_mut();
+        self.nodes.intern_all(&scratch.quads[..corners.len()], corners, &mut scratch.lookups);
+    }
+
+    /// A second half of no generations: the four results are the centres of the four squares.
+    #[inline(never)]
+    fn recentre(&mut self, slots: &mut [Id], scratch: &mut Scratch) {
         let store = self.store;
-        if self.pass.job != Job::Observe && tasks[0].ticket.is_memo() {
-            tasks.iter().for_each(|task| store.memos.records().prefetch(task.ticket));
+        if self.pass.level > Tree::LOWEST + 1 {
+            return self.join(slots, scratch, |square| store.inner(square));
         }
-        for (index, (task, node)) in tasks.iter().zip(&mut scratch.ids).enumerate() {
-            *node = if task.ticket.is_memo() {
-                store.memos.get(task.ticket).key.layers[self.layer(index)]
-            } else {
-                task.ticket
-            };
-            store.nodes.records().prefetch(*node);
+        let (corners, crosses) = nines(slots);
+        for (corners, crosses) in corners.chunks_mut(TASKS / 4).zip(crosses.chunks(TASKS / 4)) {
+            for ((&corners, &cross), centres) in corners.iter().zip(crosses).zip(scratch.leaves.as_chunks_mut().0) {
+                *centres = fours(corners, cross).map(|square| Leaf::straddling(store.bitmaps(square), 16, 16));
+            }
+            let corners = corners.as_flattened_mut();
+            self.leaves.intern_all(&scratch.leaves[..corners.len()], corners, &mut scratch.lookups);
         }
-        for (&node, children) in scratch.ids[..tasks.len()].iter().zip(&mut scratch.quads) {
-            *children = store.children(node);
-            if self.pass.stage == Stage::Base {
-                children.iter().for_each(|&leaf| store.leaves.records().prefetch(leaf));
-            } else {
-                children.iter().for_each(|&child| store.nodes.records().prefetch(child));
+    }
+
+    /// Asks what the job needs to know about the squares in `slots`.
+    #[inline]
+    fn ask(&mut self, slots: &mut [Id], first_slot: u32, questions: &mut Questions, scratch: &mut Scratch) {
+        match self.pass.job {
+            Job::Plain => self.ask_futures(slots, first_slot, questions, scratch),
+            Job::Paired | Job::Observe => self.ask_motions(slots, questions),
+        }
+    }
+
+    /// Exchanges each square for its result, or makes its slot wait for that.
+    #[inline]
+    pub fn ask_futures(&mut self, slots: &mut [Id], first_slot: u32, questions: &mut Questions, scratch: &mut Scratch) {
+        if self.pass.span == Span::FULL {
+            return self.redeem(self.store.nodes.records(), slots, first_slot, questions);
+        }
+        let step = self.pass.span.memo_step(false);
+        for slots in slots.chunks_mut(GROUP) {
+            for (&square, memo) in slots.iter().zip(&mut scratch.memos) {
+                // The blank memo answers for empty space.
+                *memo = Memo { layers: [square, Id::EMPTY], step: if square.is_empty() { 0 } else { step } };
+            }
+            self.memos.intern_all(&scratch.memos[..slots.len()], slots, &mut scratch.lookups);
+        }
+        self.redeem(self.store.memos.records(), slots, first_slot, questions);
+    }
+
+    /// Exchanges tickets for results. Which of them are known cannot be predicted, nor which of
+    /// the rest are claimed already, so there is no branch on either.
+    #[inline(never)]
+    fn redeem<const N: usize, K: Key<Value = Results<N>>>(
+        &self,
+        records: Records<K>,
+        slots: &mut [Id],
+        first_slot: u32,
+        questions: &mut Questions,
+    ) {
+        if self.pass.stamp > 0 {
+            slots.iter().for_each(|&ticket| records.get(ticket).value.touch(self.pass.stamp));
+        }
+        for (first_slot, slots) in (first_slot..).step_by(64).zip(slots.chunks_mut(64)) {
+            let mut unknown = 0;
+            for slot in slots.iter_mut().rev() {
+                let result = records.get(*slot).value.result(0);
+                *slot = std::hint::select_unpredictable(result.is_known(), result, *slot);
+                unknown = 2 * unknown + u64::from(!result.is_known());
+            }
+            questions.waits.push(Wait { first_slot, slots: unknown, layer: 0 });
+            for ticket in bits(unknown).map(|number| slots[number as usize]) {
+                let kept = questions.claims.len() + usize::from(records.get(ticket).value.claim());
+                questions.claims.push(ticket);
+                questions.claims.truncate(kept);
             }
         }
     }
 
     /// Puts each task's square in `scratch.windows`.
     #[inline]
-    pub fn open_windows(&self, tasks: &[Task], scratch: &mut Scratch) {
-        self.open(tasks, scratch);
-        for (window, &leaves) in scratch.windows.iter_mut().zip(&scratch.quads[..tasks.len()]) {
-            *window = Window::from_leaves(self.store.bitmaps(leaves));
+    pub fn open_windows(&self, tickets: &[Id], scratch: &mut Scratch) {
+        let (leaves, quadrants) = (self.store.leaves.records(), &mut scratch.quads[..tickets.len()]);
+        self.open(tickets, quadrants);
+        quadrants.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
+        for (window, &quadrants) in scratch.windows.iter_mut().zip(&*quadrants) {
+            *window = Window::from_leaves(self.store.bitmaps(quadrants));
         }
     }
 
@@ -193,170 +303,26 @@ impl<'a> Worker<'a> {
         self.leaves.intern_all(&scratch.leaves[..count], &mut scratch.ids, &mut scratch.lookups);
     }
 
-    fn evolve(&mut self, tasks: &[Task], scratch: &mut Scratch) {
-        self.open_windows(tasks, scratch);
-        self.advance_windows(tasks.len(), scratch);
-        self.record(tasks, &scratch.ids);
-    }
-
-    fn split(&mut self, tasks: &mut [Task], scratch: &mut Scratch) {
-        self.open(tasks, scratch);
-        // Backwards, as the keys overwrite the children.
-        for (index, task) in tasks.iter_mut().enumerate().rev() {
-            let children = scratch.quads[index];
-            [task.slots[0], task.slots[2], task.slots[6], task.slots[8]] = children;
-            let [nw, ne, sw, se] = children.map(|child| self.store.children(child));
-            scratch.quads.as_chunks_mut().0[index] = [
-                [nw[1], ne[0], nw[3], ne[2]],
-                [nw[2], nw[3], sw[0], sw[1]],
-                [nw[3], ne[2], sw[1], se[0]],
-                [ne[2], ne[3], se[0], se[1]],
-                [sw[1], se[0], sw[3], se[2]],
-            ];
-        }
-        self.nodes.intern_all(&scratch.quads[..5 * tasks.len()], &mut scratch.ids, &mut scratch.lookups);
-        for (task, &inner) in tasks.iter_mut().zip(scratch.ids.as_chunks().0) {
-            [task.slots[1], task.slots[3], task.slots[4], task.slots[5], task.slots[7]] = inner;
-        }
-    }
-
-    /// Replaces the nine results by the four nodes that `key` makes of their squares.
-    #[inline]
-    fn join(&mut self, tasks: &mut [Task], scratch: &mut Scratch, key: impl Fn(Quad) -> Quad) {
-        for (task, keys) in tasks.iter().zip(scratch.quads.as_chunks_mut::<4>().0) {
-            for (out, [a, b, c, d]) in keys.iter_mut().zip(FOURS) {
-                *out = key([task.slots[a], task.slots[b], task.slots[c], task.slots[d]]);
-            }
-        }
-        self.nodes.intern_all(&scratch.quads[..4 * tasks.len()], &mut scratch.ids, &mut scratch.lookups);
-        for (task, ids) in tasks.iter_mut().zip(scratch.ids.as_chunks::<4>().0) {
-            task.slots[..4].copy_from_slice(ids);
-        }
-    }
-
-    /// A second half of no generations: the four results are the centres of the four squares.
-    fn recentre(&mut self, tasks: &mut [Task], scratch: &mut Scratch) {
-        let store = self.store;
-        if self.pass.level > Tree::LOWEST + 1 {
-            tasks.iter().flat_map(|task| task.slots).for_each(|node| store.nodes.records().prefetch(node));
-            return self.join(tasks, scratch, |quad| store.inner(quad));
-        }
-        for tasks in tasks.chunks_mut(TASKS / 4) {
-            tasks.iter().flat_map(|task| task.slots).for_each(|leaf| store.leaves.records().prefetch(leaf));
-            for (task, centres) in tasks.iter().zip(scratch.leaves.as_chunks_mut::<4>().0) {
-                for (centre, four) in centres.iter_mut().zip(FOURS) {
-                    *centre = Leaf::straddling(store.bitmaps(four.map(|slot| task.slots[slot])), 16, 16);
-                }
-            }
-            self.leaves.intern_all(&scratch.leaves[..4 * tasks.len()], &mut scratch.ids, &mut scratch.lookups);
-            for (task, ids) in tasks.iter_mut().zip(scratch.ids.as_chunks::<4>().0) {
-                task.slots[..4].copy_from_slice(ids);
-            }
-        }
-    }
-
-    /// Asks about the squares in the first `COUNT` slots.
-    #[inline]
-    fn ask<const COUNT: usize>(&mut self, tasks: &mut [Task], scratch: &mut Scratch) {
-        if self.pass.job != Job::Plain {
-            return self.ask_motions(tasks, COUNT);
-        }
-        if self.pass.span == Span::FULL {
-            return self.redeem_all::<COUNT, 1, Quad>(tasks, &self.store.nodes);
-        }
-        for tasks in tasks.chunks_mut(GROUP / COUNT) {
-            for (task, memos) in tasks.iter().zip(scratch.memos.as_chunks_mut::<COUNT>().0) {
-                *memos = std::array::from_fn(|slot| self.plain_memo(task.slots[slot]));
-            }
-            self.memos.intern_all(&scratch.memos[..COUNT * tasks.len()], &mut scratch.ids, &mut scratch.lookups);
-            for (task, tickets) in tasks.iter_mut().zip(scratch.ids.as_chunks::<COUNT>().0) {
-                task.slots[..COUNT].copy_from_slice(tickets);
-            }
-            self.redeem_all::<COUNT, 2, Memo>(tasks, &self.store.memos);
-        }
-    }
-
-    /// Exchanges the tickets in the first `COUNT` slots for their results, or notes that the
-    /// tasks must wait for them. Which it will be cannot be predicted, so the first loop has no
-    /// branch on it.
-    #[inline(always)]
-    fn redeem_all<const COUNT: usize, const N: usize, K: Key<Value = Results<N>>>(
-        &self,
-        tasks: &mut [Task],
-        table: &Table<K>,
-    ) {
-        for task in tasks {
-            let mut waiting = 0;
-            for (slot, ticket) in task.slots[..COUNT].iter_mut().enumerate() {
-                let results = &table.get(*ticket).value;
-                self.touch(results);
-                let result = results.result(0);
-                *ticket = std::hint::select_unpredictable(result.is_known(), result, *ticket);
-                waiting |= u16::from(!result.is_known()) << slot;
-            }
-            let claim = |slot: u32| u16::from(table.get(task.slots[slot as usize]).value.claim()) << slot;
-            (task.claimed[0], task.waiting) = (bits(waiting.into()).map(claim).sum(), waiting);
-        }
-    }
-
-    /// The question of stepping `node` by a partial span. The blank memo answers for empty space.
-    #[inline]
-    pub fn plain_memo(&self, node: Id) -> Memo {
-        Memo { layers: [node, Id::EMPTY], step: if node.is_empty() { 0 } else { self.pass.span.memo_step(false) } }
-    }
-
-    #[inline(always)]
-    pub fn touch<const N: usize>(&self, results: &Results<N>) {
-        // Most stamps are current, and not writing them keeps their cache lines clean.
-        if results.stamp() < self.pass.stamp {
-            results.set_stamp(self.pass.stamp);
-        }
-    }
-
-    /// Exchanges the tickets waited for, all answered by now, for their results.
-    fn gather(&self, tasks: &mut [Task]) {
-        let store = self.store;
-        // Six tasks' masks fit a word, and one loop over it is mispredicted once.
-        for tasks in tasks.chunks_mut(6) {
-            for bit in bits(
-                tasks
-                    .iter_mut()
-                    .rev()
-                    .fold(0, |all: u64, task| all << 9 | u64::from(std::mem::take(&mut task.waiting))),
-            ) {
-                let index = bit as usize / 9;
-                let ticket = &mut tasks[index].slots[bit as usize % 9];
-                *ticket = if ticket.is_memo() {
-                    let memo = store.memos.get(*ticket);
-                    memo.value.result(if Span::is_paired(memo.key.step) { index % 2 } else { 0 })
-                } else {
-                    store.nodes.get(*ticket).value.result(0)
-                };
-                debug_assert!(ticket.is_known());
-            }
-        }
-    }
-
-    fn finish(&mut self, tasks: &[Task], scratch: &mut Scratch) {
-        for (task, key) in tasks.iter().zip(&mut scratch.quads) {
-            key.copy_from_slice(&task.slots[..4]);
-        }
-        self.nodes.intern_all(&scratch.quads[..tasks.len()], &mut scratch.ids, &mut scratch.lookups);
-        self.record(tasks, &scratch.ids);
+    #[inline(never)]
+    fn evolve(&mut self, tickets: &[Id], scratch: &mut Scratch) {
+        self.open_windows(tickets, scratch);
+        self.advance_windows(tickets.len(), scratch);
+        self.record(tickets, &scratch.ids);
     }
 
     /// The one place that writes results, each of them final.
     #[inline]
-    pub fn record(&self, tasks: &[Task], results: &[Id]) {
-        for (index, (task, &result)) in tasks.iter().zip(results).enumerate() {
-            if !task.ticket.is_memo() {
-                self.store.nodes.get(task.ticket).value.set_result(0, result);
-                continue;
-            }
-            let memo = &self.store.memos.get(task.ticket).value;
-            memo.set_result(self.layer(index), result);
+    pub fn record(&self, tickets: &[Id], results: &[Id]) {
+        let (nodes, memos) = (self.store.nodes.records(), self.store.memos.records());
+        let answers = tickets.iter().zip(results);
+        if !tickets[0].is_memo() {
+            return answers.for_each(|(&node, &result)| nodes.get(node).value.set_result(0, result));
+        }
+        for (index, (&memo, &result)) in answers.enumerate() {
+            let results = &memos.get(memo).value;
+            results.set_result(self.layer(index), result);
             if self.pass.job == Job::Plain {
-                memo.set_result(1, Id::EMPTY);
+                results.set_result(1, Id::EMPTY);
             }
         }
     }

@@ -3,43 +3,22 @@
 //! That allows trees a million levels deep, and makes the gap between any two passes a place
 //! to collect or to stop.
 
+use super::questions::{Counts, Questions};
 use super::span::Span;
 use crate::error::Halt;
-use crate::leaf::bits;
 use crate::monitor::{Lease, Monitor};
 use crate::store::{Id, Pins, Store};
+use crate::tree::Tree;
 
-/// The most claims that a batch takes on beyond its size.
-const OVERSHOOT: usize = 7 * 9;
-/// A cursor past every task.
-const NO_CLAIMS: usize = usize::MAX;
-
-/// One question in a batch. A question about two layers is two tasks in a row.
-#[derive(Clone, Copy)]
-pub(super) struct Task {
-    /// Where the answer goes: the node itself, or a memo that names it.
-    pub ticket: Id,
-    /// The sub-squares being worked on. Asking turns each into its result, or into a ticket.
-    pub slots: [Id; 9],
-    /// A bit for each slot that holds a ticket.
-    pub waiting: u16,
-    /// The slots that this task was the first to ask about, and that are not yet in a batch:
-    /// those of one layer, and those of two.
-    pub claimed: [u16; 2],
-}
-
-impl Task {
-    fn new(ticket: Id) -> Self {
-        Self { ticket, slots: [Id::EMPTY; 9], waiting: 0, claimed: [0; 2] }
-    }
-}
+/// A task works on this many sub-squares at most.
+pub(super) const SLOTS: usize = 9;
 
 /// What a batch finds out about its squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Job {
     /// The future of each.
     Plain,
-    /// The future of two layers that lie over each other.
+    /// The future of two layers that lie over each other, which are two tasks in a row.
     Paired,
     /// The motion of each.
     Observe,
@@ -52,10 +31,12 @@ pub(super) enum Stage {
     Base,
     /// Form the nine overlapping sub-squares, and ask about them.
     Split,
-    /// With two layers: knowing the motions of so many sub-squares, ask for their futures.
-    AskPairs(usize),
+    /// With two layers: knowing the motions of the nine, ask for their futures.
+    AskNinePairs,
     /// Form four squares from the nine results, and ask about them.
     Join,
+    /// With two layers: knowing the motions of the four, ask for their futures.
+    AskFourPairs,
     /// Put the answers together, and record them.
     Finish,
     Done,
@@ -67,114 +48,142 @@ pub(super) struct Frame {
     pub job: Job,
     pub span: Span,
     pub stage: Stage,
-    /// The job and span of the claims that the last pass made.
+    /// The job and span of what its last pass asked.
     pub asked: (Job, Span),
     /// Where its tasks start.
-    pub start: usize,
-    /// For each kind of claim, the first task that may still have some.
-    pub cursors: [usize; 2],
+    first_task: usize,
+    /// Where its questions start.
+    first_questions: Counts,
+}
+
+/// Some tasks of the top frame, in a row.
+pub(super) struct Tasks<'a> {
+    pub tickets: &'a [Id],
+    /// [`SLOTS`] for each task: the sub-squares being worked on, which asking turns into results or tickets.
+    pub slots: &'a mut [Id],
+    /// The number of the first slot within the batch.
+    pub first_slot: u32,
+}
+
+impl<'a> Tasks<'a> {
+    /// Splits off the first tasks, at `most` so many.
+    #[inline]
+    pub fn take(&mut self, most: usize) -> Self {
+        let count = most.min(self.tickets.len());
+        let tickets = self.tickets.split_off(..count).expect("there are so many");
+        let slots = self.slots.split_off_mut(..SLOTS * count).expect("each task has its slots");
+        let first_slot = self.first_slot;
+        self.first_slot += slots.len() as u32;
+        Self { tickets, slots, first_slot }
+    }
 }
 
 pub(super) struct Stack {
     pub frames: Vec<Frame>,
-    pub tasks: Vec<Task>,
-    /// Working space for starting a batch.
-    tickets: Vec<Id>,
-    leases: [Lease; 2],
+    /// For each task, the question that it answers.
+    pub tickets: Vec<Id>,
+    slots: Vec<[Id; SLOTS]>,
+    questions: Questions,
+    /// One for each list.
+    leases: [Lease; 6],
 }
 
 impl Stack {
     pub fn new(monitor: &Monitor) -> Self {
-        Self { frames: Vec::new(), tasks: Vec::new(), tickets: Vec::new(), leases: [monitor.lease(), monitor.lease()] }
+        let (frames, tickets, slots, questions) = Default::default();
+        Self { frames, tickets, slots, questions, leases: std::array::from_fn(|_| monitor.lease()) }
     }
 
-    /// Makes room for one more frame, of about `batch` tasks.
     #[inline]
-    pub fn reserve(&mut self, batch: usize) -> Result<(), Halt> {
-        self.leases[0].reserve(&mut self.frames, 1)?;
-        if self.tickets.len() < batch + OVERSHOOT {
-            self.tickets.resize(batch + OVERSHOOT, Id::EMPTY);
-        }
-        self.leases[1].reserve(&mut self.tasks, batch + 2 * OVERSHOOT)
+    pub fn top(&self) -> &Frame {
+        self.frames.last().expect("a step is under way")
+    }
+
+    /// The number of tasks in the top frame.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.tickets.len() - self.top().first_task
+    }
+
+    /// The claims of the top frame that are not yet in a batch.
+    #[inline]
+    pub fn open_claims(&self) -> usize {
+        let (first, all) = (self.top().first_questions, self.questions.counts());
+        (all.claims - first.claims) + (all.paired_claims - first.paired_claims)
+    }
+
+    /// Makes room for one more frame, of so many tasks, and for all that they can ask.
+    #[inline]
+    pub fn reserve(&mut self, tasks: usize) -> Result<(), Halt> {
+        let [frames, tickets, slots, waits, claims, paired_claims] = &mut self.leases;
+        frames.reserve(&mut self.frames, 1)?;
+        tickets.reserve(&mut self.tickets, tasks)?;
+        slots.reserve(&mut self.slots, tasks)?;
+        waits.reserve(&mut self.questions.waits, (SLOTS + 1) * tasks)?;
+        claims.reserve(&mut self.questions.claims, SLOTS * tasks)?;
+        paired_claims.reserve(&mut self.questions.paired_claims, SLOTS * tasks)
     }
 
     pub fn push_root(&mut self, ticket: Id, level: u32, job: Job, span: Span) {
-        self.tasks.extend([Task::new(ticket); 2].iter().take(if job == Job::Paired { 2 } else { 1 }));
+        self.tickets.resize(if job == Job::Paired { 2 } else { 1 }, ticket);
         self.push(0, level, job, span);
     }
 
-    /// Starts a batch one level down from the top frame's claims; false if there are none.
+    /// Starts a batch one level down from the top frame's latest claims: at `most` so many, which
+    /// must not part a pair.
     #[inline]
-    pub fn descend(&mut self, batch: usize) -> bool {
-        let end = self.tasks.len();
-        let frame = self.frames.last_mut().expect("a step is under way");
-        let (level, (job, span)) = (frame.level - 1, frame.asked);
-        for kind in 0..2 {
-            let mut cursor = frame.cursors[kind];
-            if cursor >= end {
-                continue;
-            }
-            let (tickets, mut count) = (&mut self.tickets[..], 0);
-            // Seven tasks' claims fill a word, and one loop over it is mispredicted once.
-            for tasks in self.tasks[cursor..].chunks_mut(7) {
-                let claims = tasks
-                    .iter_mut()
-                    .rev()
-                    .fold(0, |all: u64, task| all << 9 | u64::from(std::mem::take(&mut task.claimed[kind])));
-                for bit in bits(claims) {
-                    tickets[count] = tasks[bit as usize / 9].slots[bit as usize % 9];
-                    count += 1;
-                }
-                cursor += tasks.len();
-                if count << kind >= batch {
-                    break;
-                }
-            }
-            frame.cursors[kind] = cursor;
-            self.tasks.extend((0..count << kind).map(|index| Task::new(tickets[index >> kind])));
-            if self.tasks.len() > end {
-                self.push(end, level, if kind == 1 { Job::Paired } else { job }, span);
-                return true;
-            }
-        }
-        false
+    pub fn descend(&mut self, most: usize) {
+        let &Frame { level, asked: (asked_job, span), first_questions: first, .. } = self.top();
+        let (claims, first_claim, job) = if self.questions.claims.len() > first.claims {
+            (&mut self.questions.claims, first.claims, asked_job)
+        } else {
+            (&mut self.questions.paired_claims, first.paired_claims, Job::Paired)
+        };
+        let (first_task, first_taken) = (self.tickets.len(), first_claim.max(claims.len().saturating_sub(most)));
+        self.tickets.extend_from_slice(&claims[first_taken..]);
+        claims.truncate(first_taken);
+        self.push(first_task, level - 1, job, span);
     }
 
     #[inline]
-    fn push(&mut self, start: usize, level: u32, job: Job, span: Span) {
-        let stage = if level == crate::tree::Tree::LOWEST { Stage::Base } else { Stage::Split };
-        self.frames.push(Frame { level, job, span, stage, asked: (job, span), start, cursors: [NO_CLAIMS; 2] });
+    fn push(&mut self, first_task: usize, level: u32, job: Job, span: Span) {
+        let stage = if level == Tree::LOWEST { Stage::Base } else { Stage::Split };
+        let first_questions = self.questions.counts();
+        self.slots.resize(self.tickets.len(), [Id::EMPTY; SLOTS]);
+        self.frames.push(Frame { level, job, span, stage, asked: (job, span), first_task, first_questions });
     }
 
-    /// After a pass, moves the top frame to its next stage, with the claims that it `asked` still
-    /// to be taken up.
+    /// The top frame's tasks, with the answers that they waited for, and where to ask for more.
+    #[inline]
+    pub fn resume(&mut self, store: &Store) -> (Tasks<'_>, &mut Questions) {
+        let &Frame { first_task, first_questions, .. } = self.top();
+        let slots = self.slots[first_task..].as_flattened_mut();
+        self.questions.deliver(first_questions.waits, store, slots);
+        (Tasks { tickets: &self.tickets[first_task..], slots, first_slot: 0 }, &mut self.questions)
+    }
+
+    /// After a pass that `asked` for something, moves the top frame to its next stage.
     #[inline]
     pub fn move_on(&mut self, stage: Stage, asked: (Job, Span)) {
         let frame = self.frames.last_mut().expect("a step is under way");
         frame.stage = stage;
         frame.asked = asked;
-        frame.cursors = match (stage, frame.job) {
-            (Stage::Done, _) => [NO_CLAIMS; 2],
-            (_, Job::Paired) => [frame.start; 2],
-            _ => [frame.start, NO_CLAIMS],
-        };
     }
 
     #[inline]
     pub fn pop(&mut self) {
         let frame = self.frames.pop().expect("a step is under way");
-        self.tasks.truncate(frame.start);
+        self.tickets.truncate(frame.first_task);
+        self.slots.truncate(frame.first_task);
     }
 
     /// Empties the stack, withdrawing every question still open so that it can be asked again.
     pub fn abandon(&mut self, store: &Store) {
-        for task in &self.tasks {
-            for &id in task.slots.iter().chain([&task.ticket]).filter(|id| !id.is_leaf()) {
-                if id.is_memo() {
-                    store.memos.get(id).value.withdraw();
-                } else {
-                    store.nodes.get(id).value.withdraw();
-                }
+        for &ticket in self.tickets.iter().chain(&self.questions.claims).chain(&self.questions.paired_claims) {
+            if ticket.is_memo() {
+                store.memos.get(ticket).value.withdraw();
+            } else {
+                store.nodes.get(ticket).value.withdraw();
             }
         }
         *self = Self::new(&store.monitor);
@@ -183,9 +192,12 @@ impl Stack {
 
 impl Pins for Stack {
     fn visit(&mut self, visitor: &mut dyn FnMut(&mut Id)) {
-        for task in &mut self.tasks {
-            visitor(&mut task.ticket);
-            task.slots.iter_mut().for_each(&mut *visitor);
-        }
+        let Questions { claims, paired_claims, .. } = &mut self.questions;
+        self.tickets
+            .iter_mut()
+            .chain(self.slots.as_flattened_mut())
+            .chain(claims)
+            .chain(paired_claims)
+            .for_each(visitor);
     }
 }

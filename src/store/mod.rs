@@ -19,7 +19,7 @@ pub(crate) use cache::Cache;
 pub(crate) use collect::{Keep, Pins};
 pub(crate) use intern::{GROUP, Interner, Lookups};
 pub(crate) use records::{Id, Key, Memo, Quad, Results};
-pub(crate) use table::Table;
+pub(crate) use table::{Records, Table};
 
 use crate::error::Halt;
 use crate::leaf::{Leaf, Motion};
