@@ -13,18 +13,33 @@ type Sum<V> = (V, V);
 /// Steps the first `reach` folded rows, in place, two at a time from the fold outwards.
 #[inline(always)]
 pub(super) fn generation<V: Vector>(rows: &mut Rows<V>, reach: usize) {
-    let mut first = rows[0].row_sum();
-    let mut inner = (first.0.swap_halves(), first.1.swap_halves());
-    for r in (0..16).map(|pair| 2 * pair) {
-        if r >= reach {
+    let first = rows[0].row_sum();
+    let mut sums = [(first.0.swap_halves(), first.1.swap_halves()), first];
+    // Two pairs a turn bring the sums back to the registers that they started in.
+    for r in (0..32).step_by(4) {
+        sums = pair(rows, r, sums);
+        if r + 2 >= reach {
             break;
         }
-        let (second, outer) = (rows[r + 1].row_sum(), rows[r + 2].row_sum());
-        let next = if V::TERNARY { next_by_ternaries } else { next_by_gates };
-        rows[r] = next(first, second, inner, rows[r]);
-        rows[r + 1] = next(first, second, outer, rows[r + 1]);
-        (inner, first) = (second, outer);
+        sums = pair(rows, r + 2, sums);
+        if r + 4 >= reach {
+            break;
+        }
     }
+}
+
+/// Steps rows `r` and `r + 1`, given the sums of rows `r - 1` and `r`, and returns the next two sums.
+#[inline(always)]
+fn pair<V: Vector>(rows: &mut Rows<V>, r: usize, [inner, first]: [Sum<V>; 2]) -> [Sum<V>; 2] {
+    let (second, outer) = (rows[r + 1].row_sum(), rows[r + 2].row_sum());
+    if V::TERNARY {
+        rows[r] = next_by_ternaries(first, second, inner, rows[r]);
+        rows[r + 1] = next_by_ternaries(second, outer, first, rows[r + 1]);
+    } else {
+        rows[r] = next_by_gates(first, second, inner, rows[r]);
+        rows[r + 1] = next_by_gates(first, second, outer, rows[r + 1]);
+    }
+    [second, outer]
 }
 
 /// The next state of `cell`, which lies in row `a` or `b`. The gates that read only those two
@@ -39,8 +54,8 @@ fn next_by_gates<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
 
 #[inline(always)]
 fn next_by_ternaries<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
-    let (ones, carry) = a.0.add(b.0, other.0);
-    let (twos, fours) = a.1.add(b.1, other.1);
+    let (ones, carry) = other.0.add(a.0, b.0);
+    let (twos, fours) = other.1.add(a.1, b.1);
     let one_of_three = fours.ternary::<0x16>(carry, ones);
     one_of_three.ternary::<0x9e>(fours, twos).ternary::<0x0e>(cell, ones)
 }

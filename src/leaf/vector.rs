@@ -53,7 +53,10 @@ pub(super) trait Vector:
     #[inline(always)]
     fn add(self, b: Self, c: Self) -> (Self, Self) {
         if Self::TERNARY {
-            (self.ternary::<0x96>(b, c), self.ternary::<0xe8>(b, c))
+            // The instruction overwrites its first input. With the low bit standing in for `self`,
+            // that needs no copy.
+            let low = self.ternary::<0x96>(b, c);
+            (low, b.ternary::<0xd4>(c, low))
         } else {
             let half = self ^ b;
             (half ^ c, (self & b) | (half & c))
