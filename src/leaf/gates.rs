@@ -23,7 +23,7 @@ impl<V: Vector> Signals<V> {
         let mut inner = rows[0].swap_halves();
         for start in (0..reach.min(32).div_ceil(BLOCK)).map(|block| block * BLOCK) {
             let block = rows[start..].first_chunk_mut().expect("a spare row follows the last block");
-            read_inputs(memory, inner, block, program.reads);
+            read_inputs(memory, inner, block, program);
             inner = block[BLOCK - 1];
             let mut held = [inner; BLOCK];
             for instruction in &program.instructions {
@@ -44,7 +44,7 @@ impl<V: Vector> Signals<V> {
 
 /// `block` ends with the row beyond it, and `inner` is the row before it.
 #[inline(always)]
-fn read_inputs<V: Vector>(memory: &mut [V], mut inner: V, block: &[V; BLOCK + 1], reads: Reads) {
+fn read_inputs<V: Vector>(memory: &mut [V], mut inner: V, block: &[V; BLOCK + 1], program: &Program) {
     let memory = &mut memory[..place(ONE)];
     let (mut before, mut here) = (inner.row_sum(), block[0].row_sum());
     for r in 0..BLOCK {
@@ -55,10 +55,12 @@ fn read_inputs<V: Vector>(memory: &mut [V], mut inner: V, block: &[V; BLOCK + 1]
         memory[place(SUM) + r] = ones;
         memory[place(SUM + 1) + r] = twos ^ carry;
         memory[place(SUM + 2) + r] = fours ^ (twos & carry);
-        memory[place(SUM + 3) + r] = fours & (twos & carry);
+        if program.reads_eights {
+            memory[place(SUM + 3) + r] = fours & (twos & carry);
+        }
         (before, here) = (here, after);
     }
-    match reads {
+    match program.reads {
         Reads::Sum => {}
         Reads::Mirrored => {
             spread(memory, place(3) - 1, inner);

@@ -88,6 +88,8 @@ pub(super) enum Reads {
 pub(super) struct Program {
     pub instructions: Vec<Instruction>,
     pub reads: Reads,
+    /// Whether it needs the highest bit of the sum.
+    pub reads_eights: bool,
     /// The rows of memory that it uses.
     pub memory: usize,
 }
@@ -118,7 +120,7 @@ impl Program {
             instructions.push(Instruction::new(&functions[signal], in_accumulator, &memory, store));
             in_accumulator = Some(signal);
         }
-        Self { instructions, reads, memory: memory.blocks * STRIDE }
+        Self { instructions, reads, reads_eights: is_read_by(SUM + 3, &order), memory: memory.blocks * STRIDE }
     }
 
     /// Roughly the loads and stores for each row.
