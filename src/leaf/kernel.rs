@@ -3,7 +3,7 @@
 use super::gates::Signals;
 use super::program::Program;
 use super::vector::{Portable, Vector};
-use super::{Window, life};
+use super::{Leaf, Window, life, prefetch};
 use crate::rule::Rule;
 use std::fmt;
 
@@ -62,17 +62,31 @@ impl Kernel {
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
     /// Cells within `generations` of a window's border are left with no meaning.
     pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
+        self.run(Input::Windows(windows), generations, odd);
+    }
+
+    /// As [`Self::advance`], from the quadrants of each square to its centre.
+    pub fn advance_squares(&self, squares: &[[&Leaf; 4]], centres: &mut [Leaf], generations: u32, odd: bool) {
+        self.run(Input::Squares(squares, centres), generations, odd);
+    }
+
+    fn run(&self, input: Input, generations: u32, odd: bool) {
         let job = Job { programs: &self.programs, generations: generations as usize, odd };
         match self.simd {
             // SAFETY: `new` capped `simd` at what `Simd::detect` found.
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => unsafe { job.run_avx512(windows) },
+            Simd::Avx512 => unsafe { job.run_avx512(input) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => unsafe { job.run_avx2(windows) },
-            _ => job.run(Portable::default(), windows),
+            Simd::Avx2 => unsafe { job.run_avx2(input) },
+            _ => job.run(Portable::default(), input),
         }
     }
+}
+
+enum Input<'a> {
+    Windows(&'a mut [Window]),
+    Squares(&'a [[&'a Leaf; 4]], &'a mut [Leaf]),
 }
 
 struct Job<'a> {
@@ -84,25 +98,44 @@ struct Job<'a> {
 impl Job<'_> {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512vl")]
-    fn run_avx512(&self, windows: &mut [Window]) {
-        self.run(super::vector::Avx512::zero(), windows);
+    fn run_avx512(&self, input: Input) {
+        self.run(super::vector::Avx512::zero(), input);
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn run_avx2(&self, windows: &mut [Window]) {
-        self.run(super::vector::Avx2::zero(), windows);
+    fn run_avx2(&self, input: Input) {
+        self.run(super::vector::Avx2::zero(), input);
     }
 
     #[inline(always)]
-    fn run<V: Vector>(&self, zero: V, windows: &mut [Window]) {
+    fn run<V: Vector>(&self, zero: V, mut input: Input) {
         let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
         let mut rows: Rows<V> = [zero; 33];
-        for group in windows.chunks_mut(V::WINDOWS) {
+        let mut opened = [Window::EMPTY; 4];
+        let count = match &input {
+            Input::Windows(windows) => windows.len(),
+            Input::Squares(squares, _) => squares.len(),
+        };
+        for start in (0..count).step_by(V::WINDOWS) {
+            let end = count.min(start + V::WINDOWS);
+            let (group, coming) = match &mut input {
+                Input::Windows(windows) => (&mut windows[start..end], &[][..]),
+                Input::Squares(squares, _) => {
+                    for (window, &square) in opened.iter_mut().zip(&squares[start..end]) {
+                        window.set_leaves(square);
+                    }
+                    (&mut opened[..end - start], squares[end..].as_flattened())
+                }
+            };
             for (r, row) in rows[..32].iter_mut().enumerate() {
                 *row = zero.load(group, r);
             }
             for done in 0..self.generations {
+                // One leaf a generation, so that the next windows arrive while the kernel runs.
+                if let Some(leaf) = coming.get(done) {
+                    leaf.0.chunks(16).for_each(|line| prefetch(line.as_ptr()));
+                }
                 match &mut signals {
                     None => life::generation(&mut rows, 31 - done),
                     Some(signals) => {
@@ -113,6 +146,11 @@ impl Job<'_> {
             }
             for (r, row) in rows[..32 - self.generations].iter().enumerate() {
                 row.store(group, r);
+            }
+            if let Input::Squares(_, centres) = &mut input {
+                for (centre, window) in centres[start..end].iter_mut().zip(&opened) {
+                    *centre = window.centre();
+                }
             }
         }
     }

@@ -1,7 +1,6 @@
 //! The 64x64 bitmap that the kernel steps.
 
 use super::Leaf;
-use std::array::from_fn;
 
 /// 64 rows of 64 cells, folded along the middle: entry `r` holds the two rows that lie `r`
 /// away from it, upper one first.
@@ -17,12 +16,21 @@ impl Window {
     pub const EMPTY: Self = Self([[0; 2]; 32]);
 
     #[inline]
-    pub fn from_leaves([nw, ne, sw, se]: [&Leaf; 4]) -> Self {
-        let join = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
-        Self(from_fn(|r| [join(nw.0[31 - r], ne.0[31 - r]), join(sw.0[r], se.0[r])]))
+    pub fn from_leaves(quadrants: [&Leaf; 4]) -> Self {
+        let mut window = Self::EMPTY;
+        window.set_leaves(quadrants);
+        window
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn set_leaves(&mut self, [nw, ne, sw, se]: [&Leaf; 4]) {
+        let join = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
+        for r in 0..32 {
+            self.0[r] = [join(nw.0[31 - r], ne.0[31 - r]), join(sw.0[r], se.0[r])];
+        }
+    }
+
+    #[inline(always)]
     pub fn centre(&self) -> Leaf {
         let mut leaf = Leaf::EMPTY;
         for r in 0..16 {

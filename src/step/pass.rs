@@ -17,7 +17,7 @@ use super::span::Span;
 use super::stack::{Job, SLOTS, Stage, Tasks};
 use super::stream::Pairs;
 use crate::error::Halt;
-use crate::leaf::{Kernel, Leaf, Motion, Simd, Window, bits};
+use crate::leaf::{Kernel, Leaf, Motion, Simd, bits};
 use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Records, Results, Store};
 use crate::tree::Tree;
 
@@ -47,7 +47,6 @@ pub(super) struct Scratch {
     pub ids: [Id; GROUP],
     pub pairs: Pairs,
     pub lookups: Lookups,
-    pub windows: [Window; TASKS],
     pub leaves: [Leaf; TASKS],
     pub motions: [Motion; TASKS],
 }
@@ -60,7 +59,6 @@ impl Scratch {
             ids: [Id::EMPTY; _],
             pairs: Pairs::EMPTY,
             lookups: Lookups::new(simd),
-            windows: [Window::EMPTY; _],
             leaves: [Leaf::EMPTY; _],
             motions: [Motion::EMPTY; _],
         })
@@ -281,32 +279,29 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Puts each task's square in `scratch.windows`.
+    /// The leaves of each task's square, which is of the lowest level.
     #[inline]
-    pub fn open_windows(&self, tickets: &[Id], scratch: &mut Scratch) {
-        let (leaves, quadrants) = (self.store.leaves.records(), &mut scratch.quads[..tickets.len()]);
+    pub fn open_leaves(&self, tickets: &[Id], scratch: &mut Scratch) -> [[&'a Leaf; 4]; TASKS] {
+        let quadrants = &mut scratch.quads[..tickets.len()];
         self.open(tickets, quadrants);
-        quadrants.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
-        for (window, &quadrants) in scratch.windows.iter_mut().zip(&*quadrants) {
-            *window = Window::from_leaves(self.store.bitmaps(quadrants));
-        }
+        let mut squares = [[&Leaf::EMPTY; 4]; TASKS];
+        squares.iter_mut().zip(&*quadrants).for_each(|(square, &leaves)| *square = self.store.bitmaps(leaves));
+        squares
     }
 
-    /// Steps the first `count` windows, and puts the ids of their centres in `scratch.ids`.
+    /// Steps squares of four leaves, and puts the ids of their centres in `scratch.ids`.
     #[inline]
-    pub fn advance_windows(&mut self, count: usize, scratch: &mut Scratch) {
+    pub fn advance_leaves(&mut self, squares: &[[&Leaf; 4]], scratch: &mut Scratch) {
         let Pass { kernel, span, .. } = self.pass;
-        kernel.advance(&mut scratch.windows[..count], span.generations(), span == Span::ODD);
-        for (leaf, window) in scratch.leaves.iter_mut().zip(&scratch.windows[..count]) {
-            *leaf = window.centre();
-        }
-        self.leaves.intern_all(&scratch.leaves[..count], &mut scratch.ids, &mut scratch.lookups);
+        let centres = &mut scratch.leaves[..squares.len()];
+        kernel.advance_squares(squares, centres, span.generations(), span == Span::ODD);
+        self.leaves.intern_all(centres, &mut scratch.ids, &mut scratch.lookups);
     }
 
     #[inline(never)]
     fn evolve(&mut self, tickets: &[Id], scratch: &mut Scratch) {
-        self.open_windows(tickets, scratch);
-        self.advance_windows(tickets.len(), scratch);
+        let squares = self.open_leaves(tickets, scratch);
+        self.advance_leaves(&squares[..tickets.len()], scratch);
         self.record(tickets, &scratch.ids);
     }
 

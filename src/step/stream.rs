@@ -10,9 +10,10 @@
 use super::pass::{Scratch, TASKS, Worker, nines};
 use super::questions::{Questions, Wait};
 use super::stack::SLOTS;
-use crate::leaf::{Motion, Window};
+use crate::leaf::{Leaf, Motion, Window};
 use crate::store::{Id, Key, Memo};
 use crate::tree::Tree;
+use std::array::from_fn;
 
 /// The largest level at which a square with no backward stream in it takes a plain step.
 const SMALL: u32 = 13;
@@ -49,21 +50,27 @@ impl Worker<'_> {
 
     #[inline(never)]
     pub fn observe(&mut self, tickets: &[Id], scratch: &mut Scratch) {
-        self.open_windows(tickets, scratch);
-        self.find_motions(tickets.len(), scratch, |start, later| {
+        let squares = self.open_leaves(tickets, scratch);
+        self.find_motions(&squares[..tickets.len()], scratch, |start, later| {
             Motion::directions(start, later).with_lanes(self.pass.kernel, start)
         });
         self.record_motions(tickets, scratch);
     }
 
-    /// Puts the motions of the first `count` windows, as far as `observe` finds them, in `scratch`.
-    fn find_motions(&self, count: usize, scratch: &mut Scratch, observe: impl Fn(&Window, &Window) -> Motion) {
-        for (windows, motions) in scratch.windows[..count].chunks(4).zip(scratch.motions.chunks_mut(4)) {
-            let mut later = [Window::EMPTY; 4];
-            later[..windows.len()].copy_from_slice(windows);
-            self.pass.kernel.advance(&mut later[..windows.len()], 4, false);
-            for (motion, (start, later)) in motions.iter_mut().zip(windows.iter().zip(&later)) {
-                *motion = observe(start, later);
+    /// Puts the motions of squares of four leaves, as far as `observe` finds them, in `scratch`.
+    fn find_motions(
+        &self,
+        squares: &[[&Leaf; 4]],
+        scratch: &mut Scratch,
+        observe: impl Fn(&Window, &Window) -> Motion,
+    ) {
+        let mut starts = [Window::EMPTY; 4];
+        for (squares, motions) in squares.chunks(4).zip(scratch.motions.chunks_mut(4)) {
+            starts.iter_mut().zip(squares).for_each(|(start, &square)| start.set_leaves(square));
+            let mut later = starts;
+            self.pass.kernel.advance(&mut later[..squares.len()], 4, false);
+            for (index, motion) in motions[..squares.len()].iter_mut().enumerate() {
+                *motion = observe(&starts[index], &later[index]);
             }
         }
     }
@@ -154,14 +161,12 @@ impl Worker<'_> {
     #[inline(never)]
     pub fn evolve_pairs(&mut self, tickets: &[Id], scratch: &mut Scratch) {
         let count = tickets.len() / 2;
-        self.open_windows(tickets, scratch);
-        for pair in 0..count {
-            let [mut merged, second] = [scratch.windows[2 * pair], scratch.windows[2 * pair + 1]];
-            merged.words_mut().iter_mut().zip(second.words()).for_each(|(word, other)| *word |= other);
-            scratch.windows[pair] = merged;
-        }
-        self.find_motions(count, scratch, Motion::directions);
-        self.advance_windows(count, scratch);
+        let layers = self.open_leaves(tickets, scratch);
+        let merge = |[first, second]: &[[&Leaf; 4]; 2]| from_fn(|at| first[at].zip(second[at], |a, b| a | b));
+        let merged: Vec<[Leaf; 4]> = layers.as_chunks().0[..count].iter().map(merge).collect();
+        let squares: Vec<[&Leaf; 4]> = merged.iter().map(|square| square.each_ref()).collect();
+        self.find_motions(&squares, scratch, Motion::directions);
+        self.advance_leaves(&squares, scratch);
         let mut results = [Id::EMPTY; TASKS];
         for pair in 0..count {
             results[2 * pair + scratch.motions[pair].layer()] = scratch.ids[pair];

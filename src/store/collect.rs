@@ -5,10 +5,10 @@
 //! the memory, and slides the survivors together. Children precede their parents, so one sweep
 //! from the end passes every stamp down, with no stack.
 
-use super::region::{Region, prefetch};
+use super::region::Region;
 use super::{Id, Key, Memo, Quad, Results, Store, Table};
 use crate::error::Halt;
-use crate::leaf::Leaf;
+use crate::leaf::{Leaf, prefetch};
 use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
 

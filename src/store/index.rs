@@ -6,8 +6,9 @@
 //! number will do.
 
 use super::bucket::{Baseline, Bucket, Reader, SLOTS};
-use super::region::{Region, prefetch};
+use super::region::Region;
 use crate::error::Halt;
+use crate::leaf::prefetch;
 use crate::monitor::{Lease, Monitor};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
