@@ -124,7 +124,8 @@ impl Tiles {
         let mut canvas = Canvas::new(store);
         for (tile, window) in self.tiles.iter().zip(&self.windows).skip(1) {
             let (left, top) = self.window_corner(tile.place);
-            (1..63).try_for_each(|y| canvas.draw_bits(left, top + y as i64, window.row(y)))?;
+            let rows: [u64; 64] = std::array::from_fn(|y| window.row(y));
+            canvas.draw_rows(left, top + 1, &rows[1..63])?;
         }
         canvas.finish()
     }

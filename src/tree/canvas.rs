@@ -67,6 +67,26 @@ impl<'a> Canvas<'a> {
         self.draw_near(x, y, bits)
     }
 
+    /// As [`Self::draw_bits`] for each of `rows`, from `y` downwards, but a leaf at a time.
+    pub fn draw_rows(&mut self, x: i64, y: i64, mut rows: &[u64]) -> Result<(), Halt> {
+        self.store.monitor.check()?;
+        let (x, mut y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
+        while !rows.is_empty() {
+            let first = (y - 1) as usize % 32;
+            let band = rows.split_off(..rows.len().min(32 - first)).expect("there are so many");
+            let occupied = band.iter().fold(0, |all, row| all | row);
+            for column in 0..3 {
+                let part = |row: u64| (u128::from(row) << (x & 31) >> (32 * column)) as u32;
+                if part(occupied) != 0 {
+                    let leaf = self.bitmap(((x >> 5) + column, (y - 1) >> 5))?;
+                    leaf.0[first..].iter_mut().zip(band).for_each(|(cells, &row)| *cells |= part(row));
+                }
+            }
+            y += band.len() as i64;
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self) -> Result<Tree, Halt> {
         self.flush()?;
         Ok(self.drawn.tree())
