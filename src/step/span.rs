@@ -28,11 +28,6 @@ impl Span {
         self.0 | if paired { Self::PAIRED } else { 0 }
     }
 
-    #[inline]
-    pub fn is_paired(memo_step: u32) -> bool {
-        memo_step & Self::PAIRED != 0
-    }
-
     /// The generations of a span at the lowest level.
     pub fn generations(self) -> u32 {
         match self {
