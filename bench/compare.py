@@ -133,12 +133,14 @@ def main() -> int:
         file, log2, expected = str(args.patterns / row["file"]), row["log2_generations"], int(row["population"])
         rivals = peers + [row["extra_peer"]] * (args.extra and row["extra_peer"] != "-")
         series: dict[str, list[Run]] = {name: [] for name in ["hashlife", *args.variant, *rivals]}
-        for _ in range(args.runs):
-            for variant in ["", *args.variant]:
-                series[variant or "hashlife"].append(run_ours(args, variant, file, log2))
-            for peer in rivals:
-                if all(run.population == expected for run in series[peer]):
-                    series[peer].append(run_peer(args, peer, file, log2))
+        names = list(series)
+        for turn in range(args.runs):
+            first = turn % len(names)  # whoever goes first pays for cold memory, so they take turns
+            for name in names[first:] + names[:first]:
+                if name not in rivals:
+                    series[name].append(run_ours(args, name.removeprefix("hashlife"), file, log2))
+                elif all(run.population == expected for run in series[name]):
+                    series[name].append(run_peer(args, name, file, log2))
         results = {name: median(runs, expected) for name, runs in series.items()}
         for name in ["hashlife", *args.variant]:
             run = results[name]
