@@ -55,7 +55,7 @@ pub use monitor::Monitor;
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{Algorithm, Options};
 pub use pattern::Pattern;
-pub use rule::{Rule, RuleError};
+pub use rule::{Rule, RuleError, RuleLibrary};
 pub use search::{Haul, HaulEntry, SoupSymmetry};
 pub use series::Spacing;
 pub use space::{Alignment, Combination, PasteMode, ReadOptions, Reservation, Space, Stats};

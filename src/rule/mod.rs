@@ -1,10 +1,12 @@
-//! Two-state rules on the 3x3 neighbourhood, and the grids they run on.
+//! Rules, and the grids they run on.
 //!
-//! Every notation ends up as a [`Table`]; only the canonical name remembers the notation.
+//! Every notation ends up in a [`Family`]; only the canonical name remembers the notation.
 
 mod counts;
+mod family;
 mod grid;
 mod hensel;
+mod library;
 mod map;
 mod names;
 mod parse;
@@ -12,7 +14,9 @@ mod range;
 mod symmetry;
 mod table;
 
+pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
 pub(crate) use grid::Grid;
+pub use library::RuleLibrary;
 pub(crate) use parse::{is_named, parse};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
@@ -32,11 +36,12 @@ use std::{fmt, str::FromStr, sync::Arc};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Rule(Arc<Definition>);
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Definition {
     name: String,
-    /// The tables for steps from even and from odd generations; see [`Table::without_b0`].
-    tables: [Table; 2],
+    /// From 2 to 256.
+    states: u32,
+    family: Arc<Family>,
     /// B0 without S8: the background is live in odd generations.
     strobes: bool,
     grid: Option<Grid>,
@@ -75,7 +80,37 @@ fn article(noun: &str) -> &'static str {
 
 impl Rule {
     fn new(name: String, table: Table, grid: Option<Grid>) -> Self {
-        Self(Arc::new(Definition { name, tables: table.without_b0(), strobes: table.strobes(), grid }))
+        let family = Arc::new(Family::Binary(table.without_b0()));
+        Self(Arc::new(Definition { name, states: 2, family, strobes: table.strobes(), grid }))
+    }
+
+    /// The same name and grid, with other states and another way to step them.
+    pub(crate) fn with_family(&self, states: u32, family: Family) -> Self {
+        Self(Arc::new(Definition { states, family: Arc::new(family), ..(*self.0).clone() }))
+    }
+
+    /// The number of states, from 2 to 256.
+    pub fn states(&self) -> u32 {
+        self.0.states
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.0.family
+    }
+
+    /// Whether cells evolve alike on the plane, whatever the names and the grids.
+    pub(crate) fn steps_like(&self, other: &Self) -> bool {
+        self.0.states == other.0.states && self.0.family == other.0.family
+    }
+
+    /// How far a cell can be felt in one generation.
+    pub(crate) fn reach(&self) -> u32 {
+        if let Family::Larger(larger) = self.family() { larger.reach } else { 1 }
+    }
+
+    /// Whether the rule has two states and the 3x3 neighbourhood.
+    pub(crate) fn is_binary(&self) -> bool {
+        matches!(self.family(), Family::Binary(_))
     }
 
     /// Parses a rule as [`str::parse`] does, and tells what the string names that the rule
@@ -108,17 +143,22 @@ impl Rule {
     }
 
     pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
-        Self(Arc::new(Definition { name: self.0.name.clone(), grid, ..*self.0 }))
+        Self(Arc::new(Definition { grid, ..(*self.0).clone() }))
     }
 
-    /// The tables for steps from even and from odd generations. Both leave empty space empty.
+    /// The tables of a [binary](Self::is_binary) rule, for steps from even and from odd generations.
     pub(crate) fn tables(&self) -> &[Table; 2] {
-        &self.0.tables
+        let Family::Binary(tables) = self.family() else { unreachable!("the caller saw a binary rule") };
+        tables
     }
 
     /// Whether odd and even generations step differently, as under B0 without S8.
     pub(crate) fn alternates(&self) -> bool {
-        self.0.tables[0] != self.0.tables[1]
+        match self.family() {
+            Family::Binary([even, odd]) => even != odd,
+            Family::Larger(Larger { conditions: [even, odd], .. }) => even != odd,
+            _ => false,
+        }
     }
 
     /// Whether the rule has B0 without S8. Even so its two tables may be equal.
@@ -128,12 +168,12 @@ impl Rule {
 
     /// Whether cells evolve as in Conway's Life, whatever the name and the grid.
     pub(crate) fn is_life(&self) -> bool {
-        self.0.tables == [Table::LIFE; 2]
+        *self.family() == Family::Binary([Table::LIFE; 2])
     }
 
     /// The rotations and reflections that the rule cannot tell apart.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        Symmetry::of(&self.0.tables)
+        Symmetry::of(self.tables())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Error, Fault, Limit};
 use crate::format::{self, Document, Format, Loaded, Placement};
 use crate::limits;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Rule};
+use crate::rule::{Grid, Rule, RuleLibrary};
 use crate::store::Keep;
 use crate::tree;
 use crate::warning::Warning;
@@ -23,6 +23,8 @@ pub struct ReadOptions {
     pub rule: Option<Rule>,
     /// The rule if the file names none.
     pub default_rule: Rule,
+    /// How the file's own rule is understood.
+    pub rules: RuleLibrary,
 }
 
 impl Space {
