@@ -8,6 +8,7 @@ mod gates;
 mod kernel;
 mod life;
 mod motion;
+mod patch;
 mod program;
 mod tile;
 mod vector;
@@ -16,6 +17,7 @@ mod window;
 pub(crate) use kernel::Kernel;
 pub use kernel::Simd;
 pub(crate) use motion::Motion;
+pub(crate) use patch::{Block, Patch, SLICES, depth_for, joined, sliced};
 pub(crate) use tile::{Change, Tile};
 pub(crate) use window::Window;
 

@@ -5,10 +5,11 @@
 //! the memory, and slides the survivors together. Children precede their parents, so one sweep
 //! from the end passes every stamp down, with no stack.
 
+use super::records::Record;
 use super::region::Region;
-use super::{Id, Key, Memo, Quad, Results, Store, Table};
+use super::{Id, Key, Memo, Quad, Results, Sliced, Store, Table};
 use crate::error::Halt;
-use crate::leaf::{Leaf, prefetch};
+use crate::leaf::{Block, Leaf, prefetch};
 use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -46,14 +47,49 @@ impl Pins for () {
 /// A word for each record: first its priority, then its new id (0 if it goes).
 struct Marks {
     words: Region<u32>,
-    /// Where the nodes (twice, as they have two tags), the leaves and the memos start.
-    starts: [usize; 4],
+    /// For each value of an id's top four bits, the word of the first such id.
+    starts: [usize; 16],
 }
 
 impl Marks {
     #[inline]
     fn slot(&self, id: Id) -> usize {
-        self.starts[(id.0 >> 30) as usize] + (id.0 & u32::MAX >> 2) as usize
+        self.starts[(id.0 >> 28) as usize] + (id.0 & u32::MAX >> 4) as usize
+    }
+
+    /// Gives a table its words, after the `taken` ones.
+    fn allot<K: Key>(&mut self, table: &Table<K>, taken: &mut usize) {
+        let tops = (K::TAG >> 28) as usize..=((K::TAG | K::POSITION) >> 28) as usize;
+        for (number, start) in self.starts[tops].iter_mut().enumerate() {
+            *start = *taken + (number << 28);
+        }
+        *taken += table.len();
+    }
+
+    #[inline]
+    fn of<K: Key>(&self, position: usize) -> u32 {
+        self.words[self.slot(Id(K::TAG)) + position]
+    }
+
+    /// Adds the cost of each record to the `bytes` at its priority, and passes that down to the
+    /// records that it `names` in other tables.
+    fn weigh<K: Key, const N: usize>(&mut self, table: &Table<K>, bytes: &mut [usize; 256], names: fn(&K) -> [Id; N]) {
+        for position in 1..table.len() {
+            let priority = self.of::<K>(position);
+            bytes[priority as usize] += Table::<K>::COST;
+            names(&table.at(position).key).into_iter().for_each(|id| self.raise(id, priority));
+        }
+    }
+
+    /// Keeps the survivors of a table, and lets `mend` rewrite the ids in each.
+    fn sweep<K: Key>(&self, table: &mut Table<K>, growth: f64, mend: impl Fn(&mut Record<K>)) {
+        table.compact((table.len() as f64 * growth) as usize, |position, record| {
+            let survives = self.of::<K>(position) != 0;
+            if survives {
+                mend(record);
+            }
+            survives
+        });
     }
 
     #[inline]
@@ -116,8 +152,11 @@ impl Store {
         // The indexes go first, which makes room for the marks.
         self.nodes.drop_index();
         self.leaves.drop_index();
+        self.sliced.drop_index();
+        self.blocks.drop_index();
         self.memos.drop_index();
-        let arenas = self.nodes.leased() + self.leaves.leased() + self.memos.leased();
+        let leaves = self.leaves.leased() + self.sliced.leased() + self.blocks.leased();
+        let arenas = self.nodes.leased() + leaves + self.memos.leased();
         let available = self.monitor.limit() - (self.monitor.memory() - arenas);
 
         let mut marks = self.mark(pins)?;
@@ -133,6 +172,8 @@ impl Store {
         }
         marks.renumber(&self.nodes, cutoff);
         marks.renumber(&self.leaves, cutoff);
+        marks.renumber(&self.sliced, cutoff);
+        marks.renumber(&self.blocks, cutoff);
         marks.renumber(&self.memos, cutoff);
 
         // The tables are expected to fill the memory again in the same proportions.
@@ -157,11 +198,14 @@ impl Store {
 
     /// Gives priorities to the roots, the pins, and each result with its question.
     fn mark(&self, pins: &mut dyn Pins) -> Result<Marks, Halt> {
-        let (nodes, leaves) = (self.nodes.len(), self.leaves.len());
-        let records = nodes + leaves + self.memos.len();
-        let mut words = Region::empty(records);
-        words.resize(records).map_err(|_| self.monitor.refusal())?;
-        let mut marks = Marks { words, starts: [0, 1 << 30, nodes, nodes + leaves] };
+        let records = self.nodes.len() + self.leaves.len() + self.sliced.len() + self.blocks.len() + self.memos.len();
+        let (mut marks, mut taken) = (Marks { words: Region::empty(records), starts: [0; 16] }, 0);
+        marks.words.resize(records).map_err(|_| self.monitor.refusal())?;
+        marks.allot(&self.nodes, &mut taken);
+        marks.allot(&self.leaves, &mut taken);
+        marks.allot(&self.sliced, &mut taken);
+        marks.allot(&self.blocks, &mut taken);
+        marks.allot(&self.memos, &mut taken);
         for root in self.roots.iter().filter_map(Weak::upgrade) {
             marks.raise(Id(root.load(Relaxed)), PINNED);
         }
@@ -195,11 +239,7 @@ impl Store {
     /// Passes priorities down to children, and returns the bytes at each priority.
     fn pass_down(&self, marks: &mut Marks) -> Result<[usize; 256], Halt> {
         let mut bytes = [0; 256];
-        for position in 1..self.memos.len() {
-            let priority = marks.words[marks.starts[3] + position];
-            bytes[priority as usize] += Table::<Memo>::COST;
-            self.memos.at(position).key.layers.into_iter().for_each(|node| marks.raise(node, priority));
-        }
+        marks.weigh(&self.memos, &mut bytes, |memo| memo.layers);
         for position in (1..self.nodes.len()).rev() {
             self.monitor.check()?;
             for child in self.nodes.at(position.saturating_sub(12)).key {
@@ -209,30 +249,24 @@ impl Store {
             bytes[priority as usize] += Table::<Quad>::COST;
             self.nodes.at(position).key.into_iter().for_each(|child| marks.raise(child, priority));
         }
-        for &priority in &marks.words[marks.starts[2] + 1..marks.starts[3]] {
-            bytes[priority as usize] += Table::<Leaf>::COST;
-        }
+        marks.weigh::<Sliced, _>(&self.sliced, &mut bytes, |sliced| sliced.0);
+        marks.weigh::<Leaf, 0>(&self.leaves, &mut bytes, |_| []);
+        marks.weigh::<Block, 0>(&self.blocks, &mut bytes, |_| []);
         Ok(bytes)
     }
 
     fn slide(&mut self, marks: &Marks, growth: f64) {
         let age = self.clock() - EPOCH as u8;
-        let expected = |len: usize| (len as f64 * growth) as usize;
-        let survives = |start: usize, position: usize| marks.words[start + position] != 0;
-        self.leaves.compact(expected(self.leaves.len()), |position, _| survives(marks.starts[2], position));
-        self.nodes.compact(expected(self.nodes.len()), |position, node| {
-            survives(0, position) && {
-                node.key = node.key.map(|child| marks.moved(child));
-                marks.move_results(&node.value, age);
-                true
-            }
+        marks.sweep(&mut self.leaves, growth, |_| {});
+        marks.sweep(&mut self.blocks, growth, |_| {});
+        marks.sweep(&mut self.sliced, growth, |leaf| leaf.key.0 = leaf.key.0.map(|slice| marks.moved(slice)));
+        marks.sweep(&mut self.nodes, growth, |node| {
+            node.key = node.key.map(|child| marks.moved(child));
+            marks.move_results(&node.value, age);
         });
-        self.memos.compact(expected(self.memos.len()), |position, memo| {
-            survives(marks.starts[3], position) && {
-                memo.key.layers = memo.key.layers.map(|node| marks.moved(node));
-                marks.move_results(&memo.value, age);
-                true
-            }
+        marks.sweep(&mut self.memos, growth, |memo| {
+            memo.key.layers = memo.key.layers.map(|node| marks.moved(node));
+            marks.move_results(&memo.value, age);
         });
     }
 }

@@ -13,16 +13,17 @@ pub(crate) mod pool;
 mod records;
 mod region;
 mod sizing;
+mod slices;
 mod table;
 
 pub(crate) use cache::Cache;
 pub(crate) use collect::{Keep, Pins};
 pub(crate) use intern::{GROUP, Interner, Lookups};
-pub(crate) use records::{Id, Key, Memo, Quad, Results};
+pub(crate) use records::{Id, Key, Memo, Quad, Results, Sliced};
 pub(crate) use table::{Records, Table};
 
 use crate::error::Halt;
-use crate::leaf::{Leaf, Motion};
+use crate::leaf::{Block, Leaf, Motion};
 use crate::monitor::Monitor;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -31,6 +32,8 @@ use std::sync::{Arc, Weak};
 pub(crate) struct Store {
     pub nodes: Table<Quad>,
     pub leaves: Table<Leaf>,
+    pub sliced: Table<Sliced>,
+    pub blocks: Table<Block>,
     pub memos: Table<Memo>,
     pub motions: Table<Motion>,
     pub monitor: Monitor,
@@ -54,6 +57,8 @@ impl Store {
         Self {
             nodes: Table::new(&monitor),
             leaves: Table::new(&monitor),
+            sliced: Table::new(&monitor),
+            blocks: Table::new(&monitor),
             memos: Table::new(&monitor),
             motions: Table::new(&monitor),
             monitor,
@@ -67,9 +72,10 @@ impl Store {
         self.nodes.get(node).key
     }
 
+    /// The cells of a leaf that are not in state 0.
     #[inline]
     pub fn bitmap(&self, leaf: Id) -> &Leaf {
-        &self.leaves.get(leaf).key
+        self.slice(leaf, 0)
     }
 
     #[inline]
@@ -108,6 +114,8 @@ impl Store {
     pub fn bytes(&self) -> usize {
         self.nodes.len() * Table::<Quad>::COST
             + self.leaves.len() * Table::<Leaf>::COST
+            + self.sliced.len() * Table::<Sliced>::COST
+            + self.blocks.len() * Table::<Block>::COST
             + self.memos.len() * Table::<Memo>::COST
     }
 
@@ -152,6 +160,16 @@ impl<'a> Access<'a> {
     #[inline]
     pub fn leaves(self) -> Interner<'a, Leaf> {
         Interner::new(&self.store.leaves, self.shared)
+    }
+
+    #[inline]
+    pub fn sliced(self) -> Interner<'a, Sliced> {
+        Interner::new(&self.store.sliced, self.shared)
+    }
+
+    #[inline]
+    pub fn blocks(self) -> Interner<'a, Block> {
+        Interner::new(&self.store.blocks, self.shared)
     }
 
     #[inline]

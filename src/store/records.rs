@@ -1,10 +1,11 @@
 //! Ids, and the kinds of record that they name.
 
 use super::region::Zeroed;
-use crate::leaf::{Leaf, Motion};
+use crate::leaf::{Block, Leaf, Motion, SLICES};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// A record in the store. The top bits tell its kind: `0` a node, `10` a leaf, `11` a memo.
+/// A record in the store. The top bits tell its kind: `0` a node, `11` a memo, and `10` a
+/// leaf: `100` an ordinary one, `1010` a sliced one, `1011` a block.
 /// Zero is the empty square of every level; any other square has just one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(transparent)]
@@ -33,6 +34,11 @@ impl Id {
     }
 
     #[inline]
+    pub fn is_sliced(self) -> bool {
+        self.0 >> 28 == 0b1010
+    }
+
+    #[inline]
     pub fn is_memo(self) -> bool {
         self.0 >> 30 == 0b11
     }
@@ -40,6 +46,10 @@ impl Id {
 
 /// The quadrants of a node: north-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];
+
+/// A leaf with a state above 1, as the ordinary leaves that are its slices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sliced(pub [Id; SLICES]);
 
 /// A question that a node's own record has no room for: a partial step, or a step of two layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -237,8 +247,8 @@ unsafe impl Key for Memo {
 unsafe impl Key for Leaf {
     type Value = ();
     const BLANK: Self = Self::EMPTY;
-    const TAG: u32 = 0b10 << 30;
-    const POSITION: u32 = u32::MAX >> 2;
+    const TAG: u32 = 0b100 << 29;
+    const POSITION: u32 = u32::MAX >> 3;
 
     #[inline]
     fn hash(&self) -> u32 {
@@ -250,6 +260,34 @@ unsafe impl Key for Leaf {
     #[inline]
     fn same(&self, other: &Self) -> bool {
         self.zip(other, |a, b| a ^ b).columns() == 0
+    }
+}
+
+// SAFETY: integers.
+unsafe impl Key for Sliced {
+    type Value = ();
+    const BLANK: Self = Self([Id::EMPTY; SLICES]);
+    const TAG: u32 = 0b1010 << 28;
+    const POSITION: u32 = u32::MAX >> 4;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        let fours = self.0[1..].as_chunks::<4>().0.iter().map(|ids| ids.hash());
+        narrow(fours.fold(self.0[0].0.into(), |all, four| mix(all, four.into())))
+    }
+}
+
+// SAFETY: integers.
+unsafe impl Key for Block {
+    type Value = ();
+    const BLANK: Self = [0; 16];
+    const TAG: u32 = 0b1011 << 28;
+    const POSITION: u32 = u32::MAX >> 4;
+
+    #[inline]
+    fn hash(&self) -> u32 {
+        let cells = u128::from_le_bytes(*self);
+        narrow(mix(cells as u64, (cells >> 64) as u64))
     }
 }
 
