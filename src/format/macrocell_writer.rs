@@ -30,7 +30,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     let (mut blocks, mut sixteens) = (Cache::new(&store.monitor), Cache::new(&store.monitor));
     Fold::new(&store.monitor).value(store, tree.id, tree.level, |part| match part {
         Part::Node(level, children) => lines.node(level, children),
-        Part::Leaf(leaf) => {
+        Part::Leaf(leaf, _) => {
             let mut quadrants = [0; 4];
             for (quadrant, number) in quadrants.iter_mut().enumerate() {
                 let mut children = [0; 4];

@@ -132,7 +132,7 @@ impl Counter {
             let known = self.known.take().filter(|(then, _)| *then == collections);
             let mut fold = known.map_or_else(|| Fold::new(&store.monitor), |(_, fold)| fold);
             let counted = fold.value(store, tree.id, tree.level, |part| match part {
-                Part::Leaf(leaf) => Ok::<u128, Halt>(leaf.population().into()),
+                Part::Leaf(leaf, _) => Ok::<u128, Halt>(leaf.population().into()),
                 Part::Node(_, quadrants) => Ok(quadrants.iter().sum()),
             });
             if let Ok(population) = counted {

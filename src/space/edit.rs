@@ -60,7 +60,27 @@ impl Space {
         y: impl Into<BigInt>,
         alive: bool,
     ) -> Result<Pattern, Error> {
-        self.overlay(pattern, &Rect::new(x, y, 1u32, 1u32), if alive { Op::Or } else { Op::Minus })
+        self.set_state(pattern, x, y, alive.into())
+    }
+
+    /// With one cell in a state, which the rule must have.
+    pub fn set_state(
+        &mut self,
+        pattern: &Pattern,
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        state: u8,
+    ) -> Result<Pattern, Error> {
+        let cell = Rect::new(x, y, 1u32, 1u32);
+        if state <= 1 {
+            return self.overlay(pattern, &cell, if state == 1 { Op::Or } else { Op::Minus });
+        }
+        check_bits(cell.bits())?;
+        check_state(state, &pattern.rule)?;
+        self.edit(pattern, |store, now| {
+            let painted = tree::rectangle(store, &cell).and_then(|cell| tree::paint(store, cell, state))?;
+            tree::combine(store, Op::Or, now, painted)
+        })
     }
 
     /// Without the cells inside a rectangle.
@@ -96,6 +116,7 @@ impl Space {
         mode: PasteMode,
     ) -> Result<Pattern, Error> {
         self.check_owner(source)?;
+        self.check_states(source.tree(), &pattern.rule)?;
         let (x, y) = (x.into(), y.into());
         check_bits(x.bits().max(y.bits()))?;
         self.edit(pattern, |store, now| {
@@ -119,7 +140,7 @@ impl Space {
     /// runs on the unbounded plane, unless the grid of `rule` is its own.
     pub fn phase(&mut self, source: &Pattern, rule: &Rule, generations: impl Into<BigUint>) -> Result<Pattern, Error> {
         let rule = if source.rule == *rule { rule.clone() } else { rule.with_grid(None) };
-        self.step(&Pattern { rule, ..source.clone() }, generations)
+        self.step(&self.with_rule(source, rule)?, generations)
     }
 
     /// The cells of two patterns of one rule, combined where they lie.
@@ -151,13 +172,23 @@ impl Space {
     ) -> Result<Pattern, Error> {
         self.check_owner(pattern)?;
         let cells = self.build(|store| change(store, pattern.tree()))?;
-        self.fitted(pattern.with_cells(cells))
+        self.check_fit(cells.tree(), &pattern.rule).map(|()| pattern.with_cells(cells))
     }
 
-    /// The pattern, if it is this space's, within the limit on coordinates, and within its grid.
+    /// The pattern, if it is this space's, within the limit on coordinates, and within its rule's
+    /// states and grid.
     pub(crate) fn fitted(&self, pattern: Pattern) -> Result<Pattern, Error> {
         self.check_owner(&pattern)?;
+        self.check_states(pattern.tree(), &pattern.rule)?;
         self.check_fit(pattern.tree(), &pattern.rule).map(|()| pattern)
+    }
+
+    fn check_states(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
+        let has_only_two_states = self.store.sliced.len() == 1;
+        if has_only_two_states || rule.states() == 256 {
+            return Ok(());
+        }
+        check_state(tree::highest_state(&self.store, tree).map_err(|halt| self.explain(halt))?, rule)
     }
 
     fn check_fit(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
@@ -181,4 +212,11 @@ impl Space {
             grid.top()
         )))
     }
+}
+
+fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
+    if u32::from(state) < rule.states() {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("state {state} does not exist in {rule}, which has {} states", rule.states())))
 }

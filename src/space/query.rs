@@ -34,10 +34,22 @@ pub struct Stats {
 }
 
 impl Space {
-    /// Whether a cell is live.
+    /// Whether a cell is live. Here and below, that is any state but 0.
     pub fn get(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<bool, Error> {
         self.check_owner(pattern)?;
         Ok(tree::get(&self.store, pattern.tree(), &x.into(), &y.into()))
+    }
+
+    /// The state of a cell.
+    pub fn state(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<u8, Error> {
+        self.check_owner(pattern)?;
+        Ok(tree::state(&self.store, pattern.tree(), &x.into(), &y.into()))
+    }
+
+    /// Each state but 0 that occurs, from the lowest, with the number of its cells.
+    pub fn states(&mut self, pattern: &Pattern) -> Result<Vec<(u8, BigUint)>, Error> {
+        self.check_owner(pattern)?;
+        self.with_room(|store| tree::state_counts(store, pattern.tree()))
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
@@ -56,17 +68,26 @@ impl Space {
     pub fn for_each_cell(
         &mut self,
         pattern: &Pattern,
-        visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
+        mut visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.for_each_state(pattern, |x, y, _| visit(x, y))
+    }
+
+    /// As [`for_each_cell`](Self::for_each_cell), with each cell's state.
+    pub fn for_each_state(
+        &mut self,
+        pattern: &Pattern,
+        visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.visit_cells(pattern, &mut 0, visit)
     }
 
-    /// As [`Self::for_each_cell`], leaving out the first `visited` cells, and counting on.
+    /// As [`Self::for_each_state`], leaving out the first `visited` cells, and counting on.
     pub(crate) fn visit_cells(
         &mut self,
         pattern: &Pattern,
         visited: &mut u64,
-        mut visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
+        mut visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if self.population(pattern)? > limits::LISTED_CELLS.into() {
             return Err(Limit::ListedCells.into());
@@ -74,11 +95,14 @@ impl Space {
         // If memory runs short on the way, the next attempt skips the cells already visited.
         self.with_room(|store| {
             let mut reached = 0;
-            tree::for_each_cell(store, pattern.tree(), |x, y| {
-                reached += 1;
-                if reached > *visited {
-                    *visited = reached;
-                    visit(x.to_big(), y.to_big())?;
+            tree::for_each_state_run(store, pattern.tree(), |x, y, length, state| {
+                for along in 0..length {
+                    store.monitor.check()?;
+                    reached += 1;
+                    if reached > *visited {
+                        *visited = reached;
+                        visit(x.plus(along).to_big(), y.to_big(), state)?;
+                    }
                 }
                 Ok::<(), Fault>(())
             })

@@ -1,9 +1,9 @@
 //! Builds a tree from cells drawn in any order, in bounded memory.
 
-use super::{Held, Op, Tree, combine, rectangle, shift};
+use super::{Held, Op, Tree, combine, paint, rectangle, shift};
 use crate::error::Halt;
 use crate::geometry::{Coord, Rect};
-use crate::leaf::Leaf;
+use crate::leaf::{Leaf, bits};
 use crate::monitor::Lease;
 use crate::store::{Id, Keep, Store};
 use hashbrown::HashMap;
@@ -15,15 +15,17 @@ const LONG_RUN: u128 = 1024;
 /// Bitmaps are drawn within 2^`NEAR` of the canvas's origin, which moves to stay close.
 const NEAR: u32 = 60;
 
+/// A bitmap's column and row, counted in leaves from the tree's centre, and which slice it is.
+type Place = (i64, i64, u32);
+
 /// Cells gather in bitmaps, which are merged into the tree whenever there are many. A canvas
 /// collects when it must, so other ids do not survive its use.
 pub(crate) struct Canvas<'a> {
     store: &'a mut Store,
     drawn: Held,
     origin: (BigInt, BigInt),
-    /// Each bitmap with its column and row, counted in leaves from the tree's centre.
-    bitmaps: Vec<((i64, i64), Leaf)>,
-    places: HashMap<(i64, i64), usize>,
+    bitmaps: Vec<(Place, Leaf)>,
+    places: HashMap<Place, usize>,
     /// The bitmap drawn on last.
     current: usize,
     capacity: usize,
@@ -50,13 +52,27 @@ impl<'a> Canvas<'a> {
     /// Makes `length` cells live, from (`x`, `y`) rightwards.
     #[inline]
     pub fn draw(&mut self, x: &Coord, y: &Coord, length: u128) -> Result<(), Halt> {
+        self.draw_state(x, y, length, 1)
+    }
+
+    /// As [`Self::draw`], in any state. No cell may be drawn in two states.
+    #[inline]
+    pub fn draw_state(&mut self, x: &Coord, y: &Coord, length: u128, state: u8) -> Result<(), Halt> {
+        if state == 0 {
+            return Ok(());
+        }
         if length > LONG_RUN {
             let run = Rect::new(x.to_big(), y.to_big(), length, 1u32);
-            return self.merge(|store| rectangle(store, &run));
+            return self.merge(|store| rectangle(store, &run).and_then(|run| paint(store, run, state)));
         }
         let (x, y) = self.near(x, y)?;
-        let length = length as i64;
-        (0..length).step_by(64).try_for_each(|done| self.draw_near(x + done, y, !0 >> (64 - (length - done).min(64))))
+        let (length, slices) = (length as i64, 2 * u64::from(state - 1) + 1);
+        for done in (0..length).step_by(64) {
+            self.make_room()?;
+            let cells = !0 >> (64 - (length - done).min(64));
+            bits(slices).try_for_each(|slice| self.draw_near(x + done, y, cells, slice))?;
+        }
+        Ok(())
     }
 
     /// Makes the cells in `bits` live: bit 0 is (`x`, `y`), and the others follow rightwards.
@@ -64,7 +80,8 @@ impl<'a> Canvas<'a> {
     pub fn draw_bits(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Halt> {
         self.store.monitor.check()?;
         let (x, y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
-        self.draw_near(x, y, bits)
+        self.make_room()?;
+        self.draw_near(x, y, bits, 0)
     }
 
     /// As [`Self::draw_bits`] for each of `rows`, from `y` downwards, but a leaf at a time.
@@ -72,13 +89,14 @@ impl<'a> Canvas<'a> {
         self.store.monitor.check()?;
         let (x, mut y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
         while !rows.is_empty() {
+            self.make_room()?;
             let first = (y - 1) as usize % 32;
             let band = rows.split_off(..rows.len().min(32 - first)).expect("there are so many");
             let occupied = band.iter().fold(0, |all, row| all | row);
             for column in 0..3 {
                 let part = |row: u64| (u128::from(row) << (x & 31) >> (32 * column)) as u32;
                 if part(occupied) != 0 {
-                    let leaf = self.bitmap(((x >> 5) + column, (y - 1) >> 5))?;
+                    let leaf = self.bitmap(((x >> 5) + column, (y - 1) >> 5, 0))?;
                     leaf.0[first..].iter_mut().zip(band).for_each(|(cells, &row)| *cells |= part(row));
                 }
             }
@@ -117,11 +135,11 @@ impl<'a> Canvas<'a> {
     }
 
     #[inline]
-    fn draw_near(&mut self, x: i64, y: i64, bits: u64) -> Result<(), Halt> {
+    fn draw_near(&mut self, x: i64, y: i64, bits: u64, slice: u32) -> Result<(), Halt> {
         let (mut column, mut rest) = (x >> 5, u128::from(bits) << (x & 31));
         while rest != 0 {
             if rest as u32 != 0 {
-                self.bitmap((column, (y - 1) >> 5))?.0[(y - 1) as usize % 32] |= rest as u32;
+                self.bitmap((column, (y - 1) >> 5, slice))?.0[(y - 1) as usize % 32] |= rest as u32;
             }
             (column, rest) = (column + 1, rest >> 32);
         }
@@ -129,7 +147,7 @@ impl<'a> Canvas<'a> {
     }
 
     #[inline]
-    fn bitmap(&mut self, place: (i64, i64)) -> Result<&mut Leaf, Halt> {
+    fn bitmap(&mut self, place: Place) -> Result<&mut Leaf, Halt> {
         if self.bitmaps.get(self.current).is_none_or(|bitmap| bitmap.0 != place) {
             self.current = match self.places.get(&place) {
                 Some(&index) => index,
@@ -139,11 +157,8 @@ impl<'a> Canvas<'a> {
         Ok(&mut self.bitmaps[self.current].1)
     }
 
-    fn add_bitmap(&mut self, place: (i64, i64)) -> Result<usize, Halt> {
+    fn add_bitmap(&mut self, place: Place) -> Result<usize, Halt> {
         self.store.monitor.check()?;
-        if self.bitmaps.len() == self.capacity {
-            self.flush()?;
-        }
         let bytes = self.lease.bytes().max((self.bitmaps.len() + 1) * Self::BITMAP_BYTES);
         self.store.retrying(Keep::Nothing, |_| self.lease.resize(bytes))?;
         self.places.insert(place, self.bitmaps.len());
@@ -151,8 +166,17 @@ impl<'a> Canvas<'a> {
         Ok(self.bitmaps.len() - 1)
     }
 
+    /// Called between runs, so that all the slices of a cell reach the tree together.
+    #[inline]
+    fn make_room(&mut self) -> Result<(), Halt> {
+        if self.bitmaps.len() >= self.capacity { self.flush() } else { Ok(()) }
+    }
+
     fn flush(&mut self) -> Result<(), Halt> {
-        let (bitmaps, (x, y)) = (std::mem::take(&mut self.bitmaps), self.origin.clone());
+        let (mut bitmaps, (x, y)) = (std::mem::take(&mut self.bitmaps), self.origin.clone());
+        if bitmaps.iter().any(|((.., slice), _)| *slice > 0) {
+            bitmaps.sort_unstable_by_key(|(place, _)| *place);
+        }
         self.places.clear();
         self.merge(|store| {
             let tree = assemble(store, &bitmaps)?;
@@ -168,10 +192,16 @@ impl<'a> Canvas<'a> {
     }
 }
 
-/// Joins bitmaps into a tree, a level at a time.
-fn assemble(store: &mut Store, bitmaps: &[((i64, i64), Leaf)]) -> Result<Tree, Halt> {
-    let mut squares =
-        bitmaps.iter().map(|(place, leaf)| Ok((*place, store.leaf(leaf)?))).collect::<Result<Vec<_>, Halt>>()?;
+/// Joins bitmaps into a tree, a level at a time. The slices of each leaf are together, in order.
+fn assemble(store: &mut Store, bitmaps: &[(Place, Leaf)]) -> Result<Tree, Halt> {
+    let mut squares = Vec::new();
+    for slices in bitmaps.chunk_by(|((x, y, _), _), (next, _)| (*x, *y) == (next.0, next.1)) {
+        let (x, y, last) = slices[slices.len() - 1].0;
+        let slice = |number: usize| slices.iter().find(|(place, _)| place.2 as usize == number);
+        let leaf = store
+            .leaf_from_slices(last as usize + 1, |_, number| slice(number).map_or(Leaf::EMPTY, |slice| slice.1))?;
+        squares.push(((x, y), leaf));
+    }
     let mut level = Tree::LOWEST;
     while squares.iter().any(|((x, y), _)| !(-1..1).contains(x) || !(-1..1).contains(y)) {
         squares.sort_unstable_by_key(|((x, y), _)| (y >> 1, x >> 1));

@@ -14,8 +14,10 @@ use std::array::from_fn;
 /// How two patterns combine, cell by cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Op {
+    /// Where both have a cell, it takes the state of the second.
     Or,
     Xor,
+    /// The cells keep the states of the first.
     And,
     /// The first without the second.
     Minus,
@@ -33,12 +35,16 @@ impl Recipe for Op {
         }
     }
 
-    fn leaf(&self, store: &Store, (a, b): (Id, Id)) -> Leaf {
-        store.bitmap(a).zip(store.bitmap(b), |a, b| match self {
-            Self::Or => a | b,
-            Self::Xor => a ^ b,
-            Self::And => a & b,
-            Self::Minus => a & !b,
+    fn leaf(&self, store: &mut Store, (a, b): (Id, Id)) -> Result<Id, Halt> {
+        store.leaf_from_slices(store.depth(a).max(store.depth(b)), |store, number| {
+            let (first, second) = (store.slice(a, number), store.slice(b, number));
+            let outside = |slice: &Leaf, other: Id| slice.zip(store.bitmap(other), |cells, mask| cells & !mask);
+            match self {
+                Self::Or => outside(first, b).zip(second, |a, b| a | b),
+                Self::Xor => outside(first, b).zip(&outside(second, a), |a, b| a | b),
+                Self::And => first.zip(store.bitmap(b), |cells, mask| cells & mask),
+                Self::Minus => outside(first, b),
+            }
         })
     }
 
@@ -70,8 +76,11 @@ impl Recipe for Straddle {
         (u64::from(level) <= self.aligned || four == [Id::EMPTY; 4]).then_some(four[0])
     }
 
-    fn leaf(&self, store: &Store, four: Quad) -> Leaf {
-        Leaf::straddling(store.bitmaps(four), within_leaf(&self.x), within_leaf(&self.y) as usize)
+    fn leaf(&self, store: &mut Store, four: Quad) -> Result<Id, Halt> {
+        let (x, y) = (within_leaf(&self.x), within_leaf(&self.y) as usize);
+        let depth = four.into_iter().map(|leaf| store.depth(leaf)).fold(1, usize::max);
+        store
+            .leaf_from_slices(depth, |store, number| Leaf::straddling(four.map(|leaf| store.slice(leaf, number)), x, y))
     }
 
     fn quadrants(&self, store: &Store, four: Quad, level: u32) -> [Quad; 4] {
@@ -113,8 +122,8 @@ impl Recipe for Transform {
         (id.is_empty() || *self == Self::Identity).then_some(id)
     }
 
-    fn leaf(&self, store: &Store, id: Id) -> Leaf {
-        store.bitmap(id).transformed(*self)
+    fn leaf(&self, store: &mut Store, id: Id) -> Result<Id, Halt> {
+        store.leaf_from_slices(store.depth(id), |store, number| store.slice(id, number).transformed(*self))
     }
 
     fn quadrants(&self, store: &Store, id: Id, _: u32) -> Quad {

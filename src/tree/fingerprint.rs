@@ -15,6 +15,8 @@ use std::sync::LazyLock;
 const PRIME: u64 = (1 << 61) - 1;
 /// A and B. Any large numbers would do, as a match is always checked.
 const BASES: [u64; 2] = [0x1b87_3593_cc9e_2d51, 0x0e65_46b6_4c2b_2ae3];
+/// Each slice of a leaf counts this many times the one before.
+const SLICE_BASE: u64 = 0x1656_67b1_27d4_eb2f;
 
 /// The sum for each value of each of a row's four bytes.
 static BYTES: LazyLock<[[u64; 256]; 4]> = LazyLock::new(|| {
@@ -33,13 +35,16 @@ pub(crate) fn fingerprint(store: &Store, tree: Tree, origin: &(BigInt, BigInt)) 
         std::iter::successors(Some(BASES.map(|base| power(base, 32))), |side| Some(side.map(|by| times(by, by))));
     let sides: Vec<[u64; 2]> = sides.take((tree.level - Leaf::LEVEL) as usize).collect();
     let (bytes, rows) = (&*BYTES, &*ROWS);
+    let bitmap_sum = |leaf: &Leaf| {
+        let along = |row: u32| row.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum();
+        let lines = leaf.0.iter().zip(rows).filter(|(row, _)| **row != 0);
+        reduced(lines.map(|(&row, &factor)| u128::from(times(along(row), factor))).sum())
+    };
     let sum = Fold::new(&store.monitor).value(store, tree.id, tree.level, |part| {
         Ok::<u64, Halt>(match part {
-            Part::Leaf(leaf) => {
-                let along =
-                    |row: u32| row.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum();
-                let lines = leaf.0.iter().zip(rows).filter(|(row, _)| **row != 0);
-                reduced(lines.map(|(&row, &factor)| u128::from(times(along(row), factor))).sum())
+            Part::Leaf(_, id) => {
+                let slices = (0..store.depth(id)).rev().map(|number| bitmap_sum(store.slice(id, number)));
+                slices.fold(0, |higher, sum| reduced((times(higher, SLICE_BASE) + sum).into()))
             }
             Part::Node(level, [nw, ne, sw, se]) => {
                 let [east, south] = sides[(level - Tree::LOWEST) as usize];

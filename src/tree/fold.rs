@@ -7,7 +7,8 @@ use crate::store::{Cache, Id, Store};
 
 /// A square, as a [`Fold`] presents it.
 pub(crate) enum Part<'a, V> {
-    Leaf(&'a Leaf),
+    /// The occupied cells, and the id, which leads to their states.
+    Leaf(&'a Leaf, Id),
     /// The level, and the values of the quadrants.
     Node(u32, [V; 4]),
 }
@@ -42,7 +43,7 @@ impl<V: Copy + Default> Fold<V> {
         self.path.push(square);
         while let Some(&id) = self.path.last() {
             let value = if id.is_leaf() {
-                make(Part::Leaf(store.bitmap(id)))?
+                make(Part::Leaf(store.bitmap(id), id))?
             } else {
                 let children = store.children(id);
                 let values = children.map(|child| known(&self.values, child));

@@ -4,17 +4,22 @@ use super::{Fold, Part, Tree};
 use crate::error::Halt;
 use crate::geometry::Rect;
 use crate::leaf::Leaf;
-use crate::store::{Cache, Id, Store};
+use crate::store::{Cache, Id, Quad, Store};
 use num_bigint::{BigInt, BigUint};
 use sha2::{Digest, Sha256};
 use std::ops::{AddAssign, Mul};
 
 pub(crate) fn get(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> bool {
-    let Some((x, y)) = tree.offset_of(x, y) else { return false };
+    leaf_at(store, tree, x, y).is_some_and(|(leaf, x, y)| store.bitmap(leaf).0[y] >> x & 1 == 1)
+}
+
+/// The leaf that holds a cell, and the cell's column and row in it.
+pub(super) fn leaf_at(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> Option<(Id, usize, usize)> {
+    let (x, y) = tree.offset_of(x, y)?;
     let quadrant = |bit: u32| usize::from(y.bit(bit.into())) * 2 + usize::from(x.bit(bit.into()));
     let leaf = (Leaf::LEVEL..tree.level).rev().fold(tree.id, |node, bit| store.children(node)[quadrant(bit)]);
-    let [x, y] = [&x, &y].map(|offset| offset.iter_u32_digits().next().unwrap_or(0) % 32);
-    store.bitmap(leaf).0[y as usize] >> x & 1 == 1
+    let [x, y] = [&x, &y].map(|offset| offset.iter_u32_digits().next().unwrap_or(0) as usize % 32);
+    Some((leaf, x, y))
 }
 
 pub(crate) fn population(store: &Store, tree: Tree) -> Result<BigUint, Halt> {
@@ -25,11 +30,29 @@ pub(crate) fn population(store: &Store, tree: Tree) -> Result<BigUint, Halt> {
     }
 }
 
-/// Counts from the top, by how often each node occurs. Only two levels are held at a time,
-/// where counting from the bottom would keep a huge number for every node of a deep tree.
 fn count<N>(store: &Store, tree: Tree) -> Result<N, Halt>
 where
     N: Default + From<u32> + Mul<Output = N> + for<'a> AddAssign<&'a N>,
+{
+    let mut total = N::default();
+    tally(store, tree, |Tally::<N> { leaves, times }| {
+        let cells: u32 = store.bitmaps(leaves).into_iter().map(Leaf::population).sum();
+        total += &(times * N::from(cells));
+    })?;
+    Ok(total)
+}
+
+/// A node of the lowest level, and how often it occurs.
+pub(super) struct Tally<N> {
+    pub leaves: Quad,
+    pub times: N,
+}
+
+/// Counts from the top, by how often each node occurs. Only two levels are held at a time,
+/// where counting from the bottom would keep a huge number for every node of a deep tree.
+pub(super) fn tally<N>(store: &Store, tree: Tree, mut visit: impl FnMut(Tally<N>)) -> Result<(), Halt>
+where
+    N: Default + From<u32> + for<'a> AddAssign<&'a N>,
 {
     let mut below: Cache<Id, N> = Cache::new(&store.monitor);
     let (mut nodes, mut lease) = (vec![(tree.id, N::from(1))], store.monitor.lease());
@@ -46,17 +69,15 @@ where
         lease.reserve(&mut nodes, below.len())?;
         nodes.extend(below.drain());
     }
-    let mut total = N::default();
     for group in nodes.chunks_mut(32) {
         store.monitor.check()?;
         group.iter().for_each(|&(node, _)| store.nodes.records().prefetch(node));
         group.iter().flat_map(|&(node, _)| store.children(node)).for_each(|leaf| store.leaves.records().prefetch(leaf));
         for (node, times) in group {
-            let cells: u32 = store.bitmaps(store.children(*node)).into_iter().map(Leaf::population).sum();
-            total += &(std::mem::take(times) * N::from(cells));
+            visit(Tally { leaves: store.children(*node), times: std::mem::take(times) });
         }
     }
-    Ok(total)
+    Ok(())
 }
 
 /// The smallest rectangle that holds every live cell.
@@ -106,7 +127,10 @@ pub(crate) fn digest(store: &Store, tree: Tree) -> Result<[u8; 32], Halt> {
     let square = Fold::new(&store.monitor).value(store, store.children(tree.id)[3], tree.level - 1, |part| {
         Ok::<[u8; 32], Halt>(
             match part {
-                Part::Leaf(leaf) => {
+                Part::Leaf(_, id) if id.is_sliced() => {
+                    Sha256::new_with_prefix([2]).chain_update(store.patch(id).as_flattened())
+                }
+                Part::Leaf(leaf, _) => {
                     Sha256::new_with_prefix([0]).chain_update(leaf.0.map(u32::to_le_bytes).as_flattened())
                 }
                 Part::Node(_, quadrants) => Sha256::new_with_prefix([1]).chain_update(quadrants.as_flattened()),

@@ -17,6 +17,7 @@ mod rebuild;
 mod scale;
 mod scan;
 mod sift;
+mod states;
 mod stencil;
 
 pub(crate) use canvas::Canvas;
@@ -26,8 +27,9 @@ pub(crate) use fold::{Fold, Part};
 pub(crate) use measure::{bounds, digest, get, population};
 pub(crate) use raster::densities;
 pub(crate) use scale::{block_corners, substitute};
-pub(crate) use scan::{for_each_cell, for_each_run};
+pub(crate) use scan::{for_each_cell, for_each_run, for_each_state_run};
 pub(crate) use sift::sift;
+pub(crate) use states::{highest_state, paint, recolour, state, state_counts};
 pub(crate) use stencil::{Stencil, places};
 
 use crate::error::Halt;

@@ -12,7 +12,7 @@ pub(super) trait Recipe {
 
     /// The square, if it is plain without looking inside.
     fn shortcut(&self, key: Self::Key, level: u32) -> Option<Id>;
-    fn leaf(&self, store: &Store, key: Self::Key) -> Leaf;
+    fn leaf(&self, store: &mut Store, key: Self::Key) -> Result<Id, Halt>;
     /// The keys of the four quadrants.
     fn quadrants(&self, store: &Store, key: Self::Key, level: u32) -> [Self::Key; 4];
 }
@@ -40,7 +40,7 @@ pub(super) fn rebuild<R: Recipe, const N: usize>(
             let level = level - stack.len() as u32;
             let mut id = match recipe.shortcut(key, level).or_else(|| cache.get(&key).copied()) {
                 Some(id) => id,
-                None if level == Leaf::LEVEL => store.leaf(&recipe.leaf(store, key))?,
+                None if level == Leaf::LEVEL => recipe.leaf(store, key)?,
                 None => {
                     let parts = recipe.quadrants(store, key, level);
                     lease.reserve(&mut stack, 1)?;

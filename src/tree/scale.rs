@@ -45,7 +45,7 @@ impl Recipe for Substitution {
         }
     }
 
-    fn leaf(&self, store: &Store, square: Square) -> Leaf {
+    fn leaf(&self, store: &mut Store, square: Square) -> Result<Id, Halt> {
         let block = &store.bitmap(self.block).0[..1 << self.zoom];
         let mut leaf = Leaf::EMPTY;
         for (x, y) in square.bitmap(store).0.cells() {
@@ -53,7 +53,7 @@ impl Recipe for Substitution {
                 *row |= cells << (x << self.zoom);
             }
         }
-        leaf
+        store.leaf(&leaf)
     }
 
     fn quadrants(&self, store: &Store, square: Square, _: u32) -> [Square; 4] {
@@ -93,7 +93,7 @@ impl Recipe for Corners {
         (square.is_empty() || self.zoom == 0).then_some(square)
     }
 
-    fn leaf(&self, store: &Store, square: Id) -> Leaf {
+    fn leaf(&self, store: &mut Store, square: Id) -> Result<Id, Halt> {
         let mut corners = Leaf::EMPTY;
         // Each square comes with the place of its first block, and its width in blocks.
         let mut squares = vec![(square, 0, 0, 32)];
@@ -117,7 +117,7 @@ impl Recipe for Corners {
                 squares.push((se, left + half, top + half, half));
             }
         }
-        corners
+        store.leaf(&corners)
     }
 
     fn quadrants(&self, store: &Store, square: Id, _: u32) -> Quad {

@@ -23,6 +23,15 @@ pub(crate) fn for_each_run<E: From<Halt>>(
     tree: Tree,
     mut visit: impl FnMut(&Coord, &Coord, u128) -> Result<(), E>,
 ) -> Result<(), E> {
+    for_each_state_run(store, tree, |x, y, length, _| visit(x, y, length))
+}
+
+/// As [`for_each_run`], with runs of one state each, and that state.
+pub(crate) fn for_each_state_run<E: From<Halt>>(
+    store: &Store,
+    tree: Tree,
+    mut visit: impl FnMut(&Coord, &Coord, u128, u8) -> Result<(), E>,
+) -> Result<(), E> {
     let (x, y) = tree.corner();
     let mut bands = vec![Band {
         y: y.into(),
@@ -42,16 +51,20 @@ pub(crate) fn for_each_run<E: From<Halt>>(
             let y = band.y.plus(row as u128);
             for (x, leaf, copies) in &band.squares {
                 let cells = store.bitmap(*leaf).0[row];
-                if cells == !0 {
-                    visit(x, &y, copies.saturating_mul(32))?;
+                let state_bits = || (1..store.depth(*leaf)).map(|number| store.slice(*leaf, number).0[row]);
+                let state_at = |x: u32| 1 + state_bits().rev().fold(0, |state, bits| 2 * state + (bits >> x & 1) as u8);
+                // The cells that are not like the one to their right.
+                let ends = state_bits().fold(cells ^ cells >> 1, |ends, bits| ends | (bits ^ bits >> 1));
+                if cells == !0 && ends << 1 == 0 {
+                    visit(x, &y, copies.saturating_mul(32), state_at(0))?;
                     continue;
                 }
                 for copy in 0..if cells == 0 { 0 } else { *copies } {
                     let mut cells = u64::from(cells);
                     while cells != 0 {
                         let start = cells.trailing_zeros();
-                        let length = (cells >> start).trailing_ones();
-                        visit(&x.plus(32 * copy + u128::from(start)), &y, length.into())?;
+                        let length = (ends >> start).trailing_zeros() + 1;
+                        visit(&x.plus(32 * copy + u128::from(start)), &y, length.into(), state_at(start))?;
                         cells &= !0 << (start + length);
                     }
                     store.monitor.check()?;

@@ -123,7 +123,7 @@ impl Recipe for Cores {
         if window == NOTHING { Some(Id::EMPTY) } else { (level == self.level).then(|| self.known[&window]) }
     }
 
-    fn leaf(&self, _: &Store, _: Quad) -> Leaf {
+    fn leaf(&self, _: &mut Store, _: Quad) -> Result<Id, Halt> {
         unreachable!("cores are no smaller than leaves")
     }
 

@@ -18,7 +18,7 @@ impl Recipe for Stencil {
         (four == [Id::EMPTY; 4]).then_some(Id::EMPTY)
     }
 
-    fn leaf(&self, store: &Store, four: Quad) -> Leaf {
+    fn leaf(&self, store: &mut Store, four: Quad) -> Result<Id, Halt> {
         let mut places = Leaf([!0; 32]);
         for &((x, y), live) in &self.0 {
             let there = Leaf::straddling(store.bitmaps(four), x, y as usize);
@@ -27,7 +27,7 @@ impl Recipe for Stencil {
                 break;
             }
         }
-        places
+        store.leaf(&places)
     }
 
     fn quadrants(&self, store: &Store, four: Quad, _: u32) -> [Quad; 4] {

@@ -184,7 +184,7 @@ impl Universe {
     ) -> Result<(), Error> {
         let part = self.ask(|space, now| within.map_or(Ok(now.clone()), |rect| space.crop(now, rect)))?;
         let mut visited = 0;
-        self.ask(|space, _| space.visit_cells(&part, &mut visited, &mut visit))
+        self.ask(|space, _| space.visit_cells(&part, &mut visited, |x, y, _| visit(x, y)))
     }
 
     /// A SHA-256 digest of the cells, the same wherever they lie and in every release.
