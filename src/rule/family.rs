@@ -41,6 +41,16 @@ pub(crate) struct DecisionTree {
     pub root: u32,
 }
 
+impl DecisionTree {
+    /// The same rule as a table, if it has two states.
+    pub(super) fn two_state_table(&self) -> Table {
+        Table::from_fn(|cells| {
+            let state = |&(x, y): &(i8, i8)| usize::from(cells >> (4 - 3 * y - x) & 1);
+            self.inputs.iter().fold(self.root, |node, input| self.entries[node as usize + state(input)]) == 1
+        })
+    }
+}
+
 /// A weighted count over a large neighbourhood. Cells age as in Generations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Larger {

@@ -7,6 +7,7 @@ mod family;
 mod grid;
 mod hensel;
 mod library;
+mod look;
 mod map;
 mod names;
 mod parse;
@@ -17,7 +18,7 @@ mod table;
 pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
-pub(crate) use parse::{is_named, parse};
+pub(crate) use parse::{Parsed, is_named, parse, parse_in};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 
@@ -45,6 +46,30 @@ struct Definition {
     /// B0 without S8: the background is live in odd generations.
     strobes: bool,
     grid: Option<Grid>,
+    /// Golly runs it with one of its multi-state algorithms.
+    state_leaves: bool,
+    file: Option<Arc<RuleFile>>,
+}
+
+/// What a rule keeps of its file, besides the transitions.
+#[derive(PartialEq, Eq)]
+struct RuleFile {
+    /// By state. Those beyond the end have their default colours.
+    colours: Vec<[u8; 3]>,
+    names: Vec<Option<String>>,
+    source: Arc<str>,
+}
+
+impl Definition {
+    /// A rule that Golly's two-state algorithms run.
+    fn binary(name: String, table: Table) -> Self {
+        let family = Family::Binary(table.without_b0());
+        Self { strobes: table.strobes(), state_leaves: false, ..Self::new(name, 2, family) }
+    }
+
+    fn new(name: String, states: u32, family: Family) -> Self {
+        Self { name, states, family: Arc::new(family), strobes: false, grid: None, state_leaves: true, file: None }
+    }
 }
 
 /// A rule string that is malformed, or names a family of rules that is not supported.
@@ -80,8 +105,31 @@ fn article(noun: &str) -> &'static str {
 
 impl Rule {
     fn new(name: String, table: Table, grid: Option<Grid>) -> Self {
-        let family = Arc::new(Family::Binary(table.without_b0()));
-        Self(Arc::new(Definition { name, states: 2, family, strobes: table.strobes(), grid }))
+        Self(Arc::new(Definition { grid, ..Definition::binary(name, table) }))
+    }
+
+    /// The rule that a file defines. In `tree`, empty space must stay empty.
+    pub(crate) fn from_file(
+        name: String,
+        states: u32,
+        tree: DecisionTree,
+        colours: Vec<[u8; 3]>,
+        names: Vec<Option<String>>,
+        source: Arc<str>,
+    ) -> Self {
+        let family = if states == 2 { Family::Binary([tree.two_state_table(); 2]) } else { Family::Decided(tree) };
+        let file = Some(Arc::new(RuleFile { colours, names, source }));
+        Self(Arc::new(Definition { file, ..Definition::new(name, states, family) }))
+    }
+
+    /// The text of the rule's file, if it comes from one.
+    pub(crate) fn source(&self) -> Option<&str> {
+        self.0.file.as_ref().map(|file| &*file.source)
+    }
+
+    /// Whether Golly wants macrocell leaves of the form `1 nw ne sw se`, as it may even for two states.
+    pub(crate) fn has_state_leaves(&self) -> bool {
+        self.0.state_leaves
     }
 
     /// The same name and grid, with other states and another way to step them.

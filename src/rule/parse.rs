@@ -12,8 +12,23 @@ pub(crate) struct Parsed {
     pub states: u32,
 }
 
+/// Parses a rule that needs no file, and drops its markings.
 pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
-    let shown = || text.trim().chars().take(120).flat_map(char::escape_debug).collect::<String>();
+    parse_in(text, false, &|_| Err(RuleError::Unknown(shown(text))))
+}
+
+/// A rule string as an error quotes it.
+fn shown(text: &str) -> String {
+    text.trim().chars().take(120).flat_map(char::escape_debug).collect()
+}
+
+/// Parses a rule. `find` is given a name that no notation accepts, as written but without its grid.
+pub(crate) fn parse_in(
+    text: &str,
+    _markings: bool,
+    find: &dyn Fn(&str) -> Result<Rule, RuleError>,
+) -> Result<Parsed, RuleError> {
+    let shown = || shown(text);
     let malformed = |cause: String| RuleError::Malformed { rule: shown(), cause };
     let compact: String = text.chars().filter(|c| !c.is_whitespace()).collect();
     let (base, grid) = compact.split_once(':').unwrap_or((&compact, ""));
@@ -38,7 +53,8 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
     } else if looks_like_counts(name) {
         counts::parse(name)
     } else {
-        return Err(RuleError::Unknown(shown()));
+        let rule = find(base)?.with_grid(Grid::parse(&grid.to_ascii_lowercase()).map_err(malformed)?);
+        return Ok(Parsed { states: rule.states(), rule });
     }
     .map_err(malformed)?;
 
