@@ -4,7 +4,7 @@ use super::gates::Signals;
 use super::program::Program;
 use super::vector::{Portable, Vector};
 use super::{Leaf, Window, life, prefetch};
-use crate::rule::Rule;
+use crate::rule::{Rule, Table};
 use std::fmt;
 
 /// The folded rows of a vector's windows, and a spare one beyond them.
@@ -54,9 +54,28 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub fn new(rule: &Rule, cap: Simd) -> Self {
-        let count = if rule.is_life() { 0 } else { 1 + usize::from(rule.alternates()) };
-        let programs = rule.tables()[..count].iter().map(Program::compile).collect();
-        Self { simd: cap.min(Simd::detect()), programs }
+        Self::of_tables(rule.tables(), cap)
+    }
+
+    /// The tables are for steps from even and from odd generations.
+    pub fn of_tables(tables: &[Table; 2], cap: Simd) -> Self {
+        let count = if *tables == [Table::LIFE; 2] { 0 } else { 1 + usize::from(tables[0] != tables[1]) };
+        Self { simd: cap.min(Simd::detect()), programs: tables[..count].iter().map(Program::compile).collect() }
+    }
+
+    /// Runs `work`, which if it is inlined is compiled once more for AVX2.
+    #[inline(always)]
+    pub fn vectorised<T>(&self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.simd >= Simd::Avx2 {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
+            return unsafe { with_avx2(work) };
+        }
+        work()
     }
 
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
@@ -73,7 +92,7 @@ impl Kernel {
     fn run(&self, input: Input, generations: u32, odd: bool) {
         let job = Job { programs: &self.programs, generations: generations as usize, odd };
         match self.simd {
-            // SAFETY: `new` capped `simd` at what `Simd::detect` found.
+            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512 => unsafe { job.run_avx512(input) },
             // SAFETY: as above.
@@ -160,7 +179,6 @@ impl Job<'_> {
 mod tests {
     use super::*;
     use crate::geometry::Transform;
-    use crate::rule::Table;
 
     #[test]
     fn any_table_steps_any_number_of_windows() {

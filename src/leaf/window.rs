@@ -1,6 +1,7 @@
 //! The 64x64 bitmap that the kernel steps.
 
 use super::Leaf;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// 64 rows of 64 cells, folded along the middle: entry `r` holds the two rows that lie `r`
 /// away from it, upper one first.
@@ -61,6 +62,36 @@ impl Window {
         halves[0] | halves[1].reverse_bits()
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.words().iter().fold(0, |all, word| all | word) == 0
+    }
+
+    /// The cells that have a live one among these `neighbours`, which are bits of a rule's table.
+    #[inline]
+    pub fn surroundings(&self, neighbours: u16) -> Self {
+        if self.is_empty() {
+            return Self::EMPTY;
+        }
+        let seen = |row: u64, which: u16| {
+            let all_if = |bit: u16| 0u64.wrapping_sub((which >> bit & 1).into());
+            (row << 1 & all_if(2)) | (row & all_if(1)) | (row >> 1 & all_if(0))
+        };
+        let mut near = Self::EMPTY;
+        for y in 1..63 {
+            let (above, beside, below) = (self.row(y - 1), self.row(y), self.row(y + 1));
+            *near.row_mut(y) =
+                seen(above, neighbours >> 6) | seen(beside, neighbours >> 3 & 0b101) | seen(below, neighbours);
+        }
+        near
+    }
+
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        self.words_mut().iter_mut().zip(other.words()).for_each(|(word, &other)| *word = combine(*word, other));
+        self
+    }
+
     /// All rows, in an order that is the same for every window.
     #[inline]
     pub fn words(&self) -> &[u64] {
@@ -70,5 +101,37 @@ impl Window {
     #[inline]
     pub fn words_mut(&mut self) -> &mut [u64] {
         self.0.as_flattened_mut()
+    }
+}
+
+impl BitAnd for Window {
+    type Output = Self;
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for Window {
+    type Output = Self;
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+}
+
+impl BitXor for Window {
+    type Output = Self;
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a ^ b)
+    }
+}
+
+impl Not for Window {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.zip(self, |a, _| !a)
     }
 }
