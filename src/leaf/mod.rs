@@ -2,22 +2,30 @@
 //!
 //! The tree ends in squares of 32x32 cells. Four of them make a [`Window`], whose centre leaf
 //! is known up to 16 generations ahead: that is the base case of the recursion.
+//! Rules of more states or a longer reach have [`Layered`], [`Decider`] and [`Summer`] for it.
 
 mod circuit;
+mod decider;
 mod gates;
 mod kernel;
+mod layered;
 mod life;
+mod marked;
 mod motion;
 mod patch;
 mod program;
+mod summer;
 mod tile;
 mod vector;
 mod window;
 
+pub(crate) use decider::Decider;
 pub(crate) use kernel::Kernel;
 pub use kernel::Simd;
+pub(crate) use layered::Layered;
 pub(crate) use motion::Motion;
 pub(crate) use patch::{Block, Patch, SLICES, depth_for, joined, sliced};
+pub(crate) use summer::{Sheet, Summer};
 pub(crate) use tile::{Change, Tile};
 pub(crate) use window::Window;
 

@@ -1,0 +1,201 @@
+//! Steps squares by a rule of Larger than Life, with running sums.
+//!
+//! A summed-area table gives the total of any rectangle from its four corners. Any weighted
+//! neighbourhood is a sum of rectangles, whose corners mostly cancel: a square leaves four, and a
+//! disc a few for each row. The count of a row of cells is then a few rows of the table, added up.
+
+use super::{Leaf, Patch};
+use crate::rule::{Conditions, Larger};
+use std::ops::{Range, RangeInclusive};
+
+/// A corner's column and row from the top-left of the neighbourhood, and its factor.
+type Corner = (usize, usize, i32);
+
+pub(crate) struct Summer {
+    reach: usize,
+    /// For all cells, or if the neighbourhood flips, for those of even and of odd coordinates.
+    corners: Vec<Vec<Corner>>,
+    state_weights: [i32; 256],
+    conditions: [Conditions; 2],
+    /// The number of states, modulo 256.
+    states: u8,
+    /// Whether state 2 marks where a cell has died, and is otherwise as 0.
+    traces: bool,
+}
+
+/// A square of cells, a byte each.
+pub(crate) struct Sheet {
+    side: usize,
+    cells: Vec<u8>,
+    /// The columns and rows outside which all cells are 0, or have no meaning.
+    columns: Range<usize>,
+    rows: Range<usize>,
+    /// Cells this near to the border have no meaning.
+    spoilt: usize,
+    sums: Vec<i32>,
+}
+
+impl Sheet {
+    pub fn new(side: usize) -> Self {
+        Self { side, cells: vec![0; side * side], columns: 0..0, rows: 0..0, spoilt: 0, sums: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.fill(0);
+        (self.columns, self.rows, self.spoilt) = (0..0, 0..0, 0);
+    }
+
+    /// Writes a patch, whose `occupied` cells are not none, with its corner at (`x`, `y`).
+    pub fn write(&mut self, x: usize, y: usize, patch: &Patch, occupied: &Leaf) {
+        for (row, states) in self.cells[y * self.side + x..].chunks_mut(self.side).zip(patch) {
+            row[..32].copy_from_slice(states);
+        }
+        let widen = |range: &mut Range<usize>, start: usize, lines: u32| {
+            let own = start + lines.trailing_zeros() as usize..start + lines.ilog2() as usize + 1;
+            *range = if range.start == range.end { own } else { range.start.min(own.start)..range.end.max(own.end) };
+        };
+        widen(&mut self.columns, x, occupied.columns());
+        widen(&mut self.rows, y, occupied.rows());
+    }
+
+    /// False only if the square from a corner is empty.
+    pub fn has_cells_in(&self, (x, y): (usize, usize), side: usize) -> bool {
+        let meets = |lines: &Range<usize>, start: usize| lines.start < start + side && start < lines.end;
+        meets(&self.columns, x) && meets(&self.rows, y)
+    }
+
+    pub fn read(&self, x: usize, y: usize) -> Patch {
+        std::array::from_fn(|row| *self.cells[(y + row) * self.side + x..].first_chunk().expect("it is on the sheet"))
+    }
+
+    /// The lines that a generation can change, given those that are occupied.
+    fn spread(&self, lines: &Range<usize>, reach: usize) -> Range<usize> {
+        lines.start.saturating_sub(reach).max(self.spoilt)..(lines.end + reach).min(self.side - self.spoilt)
+    }
+}
+
+impl Summer {
+    /// One more state than the rule has weights for is a trace.
+    pub fn new(rule: &Larger, states: u32) -> Self {
+        let side = 2 * rule.reach as usize + 1;
+        let corners_of = |upside_down: bool| {
+            // With a border of zeros above and to the left, and another below and to the right.
+            let weight = |x: usize, y: usize| match (1..=side).contains(&x) && (1..=side).contains(&y) {
+                true => rule.weights[if upside_down { side - y } else { y - 1 } * side + x - 1],
+                false => 0,
+            };
+            let places = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y)));
+            let corners =
+                places.map(|(x, y)| (x, y, weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1)));
+            corners.filter(|&(.., factor)| factor != 0).collect()
+        };
+        Self {
+            reach: rule.reach as usize,
+            corners: [false, true][..1 + usize::from(rule.flips)].iter().map(|&flipped| corners_of(flipped)).collect(),
+            state_weights: std::array::from_fn(|state| rule.state_weights.get(state).copied().unwrap_or(0)),
+            conditions: rule.conditions.clone(),
+            states: states as u8,
+            traces: states as usize > rule.state_weights.len(),
+        }
+    }
+
+    /// Steps a sheet, whose corner has an odd sum of coordinates as a tree's squares do, by one
+    /// generation. It gives up, with false, once it is no longer `wanted`.
+    #[inline(always)]
+    pub fn generation(&self, sheet: &mut Sheet, odd: bool, wanted: impl Fn() -> bool) -> bool {
+        sheet.spoilt += self.reach;
+        let (columns, rows) = (sheet.spread(&sheet.columns, self.reach), sheet.spread(&sheet.rows, self.reach));
+        if sheet.rows.is_empty() || columns.is_empty() || rows.is_empty() {
+            return true;
+        }
+        let (summed_rows, pitch) = self.sum(sheet, &columns, &rows);
+        let mut counts = vec![0; self.corners.len() * columns.len()];
+        let mut verdicts = vec![0; columns.len()];
+        for y in rows.clone() {
+            if !wanted() {
+                return false;
+            }
+            counts.fill(0);
+            for (corners, counts) in self.corners.iter().zip(counts.chunks_mut(columns.len())) {
+                for &(column, row, factor) in corners {
+                    // The table's rows are all alike above the occupied ones, and below them.
+                    let row = (y + row - self.reach).clamp(summed_rows.start, summed_rows.end) - summed_rows.start;
+                    add_multiple(counts, &sheet.sums[row * pitch + column..], factor);
+                }
+            }
+            let (counts, flipped) = counts.split_at_mut(columns.len());
+            for x in ((columns.start + y) % 2..flipped.len()).step_by(2) {
+                counts[x] = flipped[x];
+            }
+            let cells = &mut sheet.cells[y * sheet.side..][columns.clone()];
+            self.apply(&self.conditions[usize::from(odd)], counts, &mut verdicts, cells);
+        }
+        (sheet.columns, sheet.rows) = (columns, rows);
+        true
+    }
+
+    /// Makes the summed-area table of all that the cells in `columns` and `rows` can see. It
+    /// returns the rows summed, and the length of the table's own.
+    #[inline(always)]
+    fn sum(&self, sheet: &mut Sheet, columns: &Range<usize>, rows: &Range<usize>) -> (Range<usize>, usize) {
+        let seen = |lines: &Range<usize>, occupied: &Range<usize>| {
+            let start = (lines.start - self.reach).max(occupied.start);
+            start..(lines.end + self.reach).min(occupied.end).max(start)
+        };
+        let (summed_columns, summed_rows) = (seen(columns, &sheet.columns), seen(rows, &sheet.rows));
+        let (left, pitch) = (columns.start - self.reach, columns.len() + 2 * self.reach + 1);
+        sheet.sums.clear();
+        sheet.sums.resize(pitch * (summed_rows.len() + 1), 0);
+        for (number, y) in summed_rows.clone().enumerate() {
+            let (above, own) = sheet.sums[number * pitch..][..2 * pitch].split_at_mut(pitch);
+            let (along, beyond) = own[summed_columns.start - left + 1..].split_at_mut(summed_columns.len());
+            let mut total = 0i32;
+            for (sum, &state) in along.iter_mut().zip(&sheet.cells[y * sheet.side..][summed_columns.clone()]) {
+                total = total.wrapping_add(self.state_weights[usize::from(state)]);
+                *sum = total;
+            }
+            beyond.fill(total);
+            add_multiple(own, above, 1);
+        }
+        (summed_rows, pitch)
+    }
+
+    /// Gives a row of cells their next states.
+    #[inline(always)]
+    fn apply(&self, conditions: &Conditions, counts: &[i32], verdicts: &mut [u8], cells: &mut [u8]) {
+        const BORN: u8 = 1;
+        const SURVIVES: u8 = 2;
+        verdicts.fill(0);
+        for (intervals, verdict) in [(&conditions.birth, BORN), (&conditions.survival, SURVIVES)] {
+            intervals.iter().for_each(|interval| note_within(interval, counts, verdict, verdicts));
+        }
+        // A trace is a dead cell that was once live.
+        let trace = if self.traces { 2 } else { 0 };
+        for (state, &verdict) in cells.iter_mut().zip(&*verdicts) {
+            let is_dead = (*state == 0) | (*state == trace);
+            let is_live = (is_dead & (verdict & BORN != 0)) | ((*state == 1) & (verdict & SURVIVES != 0));
+            let older = if state.wrapping_add(1) == self.states { 0 } else { state.wrapping_add(1) };
+            let otherwise = if is_dead { *state } else { older };
+            *state = if is_live { 1 } else { otherwise };
+        }
+    }
+}
+
+/// Sums may wrap round, as a count is a difference of them, and fits.
+#[inline(always)]
+fn add_multiple(totals: &mut [i32], terms: &[i32], factor: i32) {
+    let pairs = totals.iter_mut().zip(terms);
+    match factor {
+        1 => pairs.for_each(|(total, &term)| *total = total.wrapping_add(term)),
+        -1 => pairs.for_each(|(total, &term)| *total = total.wrapping_sub(term)),
+        _ => pairs.for_each(|(total, &term)| *total = total.wrapping_add(term.wrapping_mul(factor))),
+    }
+}
+
+#[inline(always)]
+fn note_within(interval: &RangeInclusive<i32>, counts: &[i32], verdict: u8, verdicts: &mut [u8]) {
+    let (least, most) = (*interval.start(), *interval.end());
+    for (verdicts, &count) in verdicts.iter_mut().zip(counts) {
+        *verdicts |= if (least <= count) & (count <= most) { verdict } else { 0 };
+    }
+}
