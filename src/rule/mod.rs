@@ -156,6 +156,12 @@ impl Rule {
         if let Family::Larger(larger) = self.family() { larger.reach } else { 1 }
     }
 
+    /// Whether cells of odd and even coordinates have different neighbourhoods, so that a pattern
+    /// moved by one cell is another pattern.
+    pub(crate) fn is_chequered(&self) -> bool {
+        matches!(self.family(), Family::Larger(Larger { flips: true, .. }))
+    }
+
     /// Whether the rule has two states and the 3x3 neighbourhood.
     pub(crate) fn is_binary(&self) -> bool {
         matches!(self.family(), Family::Binary(_))

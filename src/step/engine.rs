@@ -1,5 +1,6 @@
 //! Drives the one memoised recursion: which pass is next, and what happens between passes.
 
+use super::base::{Base, Stepper};
 use super::pass::Pass;
 use super::span::{Span, Spans};
 use super::stack::{Frame, Job, Stack, Stage};
@@ -9,14 +10,13 @@ use crate::leaf::{Kernel, Simd};
 use crate::monitor::{Monitor, machine};
 use crate::rule::Rule;
 use crate::store::{Id, Keep, Memo, Store};
-use crate::tree::{self, Tree};
+use crate::tree::{self, Held, Tree};
 use num_bigint::BigUint;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Tasks in a batch, for each thread.
 const BATCH: usize = 1024;
-/// A task at the lowest level counts as this much work; any other pass on a task, as one.
-const BASE_WORK: u64 = 8;
 /// A result one level higher outlasts this many more ticks of the collector's clock, as it
 /// costs more to find again.
 const LEVEL_BONUS: u32 = 2;
@@ -38,10 +38,10 @@ enum Progress {
 }
 
 pub(crate) struct Engine {
-    /// The rule that the kernel runs, and that the store's results are for.
+    /// The rule that the base runs, and that the store's results are for.
     rule: Rule,
     simd: Simd,
-    kernel: Kernel,
+    base: Base,
     spans: Spans,
     stack: Stack,
     team: Team,
@@ -60,7 +60,7 @@ impl Engine {
         let rule = Rule::default();
         let threads = if threads > 1 { threads.min(machine::useful_threads()) } else { 1 };
         Self {
-            kernel: Kernel::new(&rule, simd),
+            base: Base::new(&rule, simd),
             rule,
             simd,
             spans: Spans::default(),
@@ -82,14 +82,15 @@ impl Engine {
     }
 
     pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) {
-        if rule.tables() != self.rule.tables() {
-            (self.rule, self.kernel) = (rule.clone(), Kernel::new(rule, self.simd));
+        if !rule.steps_like(&self.rule) {
+            (self.rule, self.base) = (rule.clone(), Base::new(rule, self.simd));
             self.forget(store);
         }
     }
 
+    /// The kernel of a binary rule.
     pub fn kernel(&self) -> &Kernel {
-        &self.kernel
+        &self.base.kernel
     }
 
     /// Forgets every result, and all that only results need.
@@ -100,22 +101,33 @@ impl Engine {
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
     /// roots are stale afterwards, whether or not it succeeds.
-    pub fn advance(
+    pub fn advance(&mut self, store: &mut Store, layers: Layers, count: &BigUint, odd: bool) -> Result<Layers, Halt> {
+        if self.spans.bytes() > store.monitor.limit() / 8 {
+            self.forget(store);
+        }
+        if !matches!(self.base.stepper, Stepper::Blocks(_)) {
+            return self.advance_count(store, layers, count, odd);
+        }
+        let blocks = Layers::single(tree::convert(store, layers.trees[0])?);
+        let [blocks, _] = self.advance_count(store, blocks, count, odd)?.trees;
+        let blocks = Held::new(store, blocks);
+        store.retrying(Keep::ResultsOnly, |store| tree::convert(store, blocks.tree())).map(Layers::single)
+    }
+
+    /// A count that starts at an odd generation takes that one apart, if it matters.
+    fn advance_count(
         &mut self,
         store: &mut Store,
         mut layers: Layers,
         count: &BigUint,
         odd: bool,
     ) -> Result<Layers, Halt> {
-        if self.spans.bytes() > store.monitor.limit() / 8 {
-            self.forget(store);
-        }
         if !(odd && self.rule.alternates()) {
             let span = self.spans.intern(count);
             return self.advance_span(store, layers, span, count.bits() as u32);
         }
         layers = self.advance_span(store, layers, Span::ODD, 1)?;
-        if count.bits() == 1 { Ok(layers) } else { self.advance(store, layers, &(count - 1u32), false) }
+        if count.bits() == 1 { Ok(layers) } else { self.advance_count(store, layers, &(count - 1u32), false) }
     }
 
     /// Advances by a span of less than 2^`bits` generations.
@@ -123,13 +135,19 @@ impl Engine {
         // Cells in the central quarter cannot leave the central half, which is the result,
         // in an eighth of the width.
         let [first, second] = layers.trees;
-        let level = (first.level.max(second.level) + 2).max(bits + 3);
+        let level = (first.level.max(second.level) + 2).max(bits + 3 + self.base.slowness).max(self.base.lowest);
         let ids = [tree::expand(store, first, level)?.id, tree::expand(store, second, level)?.id];
         let ticket = store.memos.intern(&Memo { layers: ids, step: span.memo_step(layers.paired) })?;
         let mut results = [0, 1].map(|layer| store.memos.get(ticket).value.result(layer));
         if !results[0].is_known() {
             self.stack.reserve(2)?;
-            self.stack.push_root(ticket, level, if layers.paired { Job::Paired } else { Job::Plain }, span);
+            self.stack.push_root(
+                ticket,
+                level,
+                self.base.lowest,
+                if layers.paired { Job::Paired } else { Job::Plain },
+                span,
+            );
             self.resolve_or_clear(store)?;
             results = [0, 1].map(|layer| store.memos.get(self.stack.tickets[0]).value.result(layer));
             self.stack.pop();
@@ -170,7 +188,7 @@ impl Engine {
     fn drive(&mut self, store: &mut Store, pause_at: u64) -> Result<Progress, Halt> {
         while self.find_next_batch(store)? {
             let tasks = self.stack.width() as u64;
-            let work = if self.stack.top().stage == Stage::Base { tasks * BASE_WORK } else { tasks };
+            let work = if self.stack.top().stage == Stage::Base { tasks * self.base.work() } else { tasks };
             if self.work + work >= pause_at {
                 return Ok(Progress::Paused);
             }
@@ -189,13 +207,14 @@ impl Engine {
             }
             self.stack.pop();
         }
-        let tasks = self.stack.open_claims().min(self.batch);
-        if tasks > 0 {
+        let claims = self.stack.open_claims();
+        if claims > 0 {
+            let tasks = claims.min((self.batch / self.base.leaves_in_result()).max(2));
             if self.stack.reserve(tasks).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
                 self.stack.reserve(tasks)?;
             }
-            self.stack.descend(self.batch);
+            self.stack.descend(tasks);
         }
         Ok(true)
     }
@@ -218,12 +237,12 @@ impl Engine {
     fn take_pass(&mut self, store: &mut Store, work: u64) -> Result<(), Halt> {
         let &Frame { level, job, stage, span, .. } = self.stack.top();
         let span = match stage {
-            Stage::Split | Stage::AskNinePairs => self.spans.halves(span, level).0,
-            Stage::Join | Stage::AskFourPairs => self.spans.halves(span, level).1,
+            Stage::Split | Stage::AskNinePairs => self.spans.halves(span, level - self.base.slowness).0,
+            Stage::Join | Stage::AskFourPairs => self.spans.halves(span, level - self.base.slowness).1,
             _ => span,
         };
-        let bonus = ((level - Tree::LOWEST) * LEVEL_BONUS).min(MOST_BONUS);
-        let pass = Pass { kernel: &self.kernel, level, job, stage, span, stamp: store.stamp(bonus as u8) };
+        let bonus = ((level - self.base.lowest) * LEVEL_BONUS).min(MOST_BONUS);
+        let pass = Pass { base: &self.base, level, job, stage, span, stamp: store.stamp(bonus as u8) };
 
         let tasks = self.stack.width();
         match pass.reserve(store, tasks) {
@@ -235,6 +254,10 @@ impl Engine {
         }
         let (batch, questions) = self.stack.resume(store);
         self.team.run(pass, store, batch, questions, work);
+        if stage == Stage::Base && self.base.was_cut_short.load(Relaxed) {
+            self.base.was_cut_short.store(false, Relaxed);
+            return Err(Halt::Stopped);
+        }
 
         let (next_stage, asked_job) = pass.outcome();
         self.stack.move_on(next_stage, (asked_job, span));

@@ -4,8 +4,10 @@
 //! that cache misses overlap and threads can share the work. [`pass`] has the algorithm,
 //! [`stack`] the batches, [`questions`] what they wait for, [`span`] the arithmetic of partial
 //! steps, [`stream`] what StreamLife adds, [`team`] the sharing among threads, and [`engine`] the
-//! loop that drives them.
+//! loop that drives them. [`base`] and [`bottom`] are where the rule comes in.
 
+mod base;
+mod bottom;
 mod engine;
 mod pass;
 #[cfg(test)]

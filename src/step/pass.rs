@@ -12,14 +12,14 @@
 //! A group keeps all its tasks' corners in a row, and then all their other five, so that each
 //! step of a pass is one flat loop.
 
+use super::base::Base;
 use super::questions::{Questions, Wait};
 use super::span::Span;
 use super::stack::{Job, SLOTS, Stage, Tasks};
 use super::stream::Pairs;
 use crate::error::Halt;
-use crate::leaf::{Kernel, Leaf, Motion, Simd, bits};
+use crate::leaf::{Leaf, Motion, Simd, bits};
 use crate::store::{Access, GROUP, Id, Interner, Key, Lookups, Memo, Quad, Records, Results, Store};
-use crate::tree::Tree;
 
 /// The most tasks in a group: five keys each.
 pub(super) const TASKS: usize = GROUP / 5;
@@ -30,7 +30,7 @@ pub(super) type Cross = [Id; 5];
 /// One pass over one batch.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
-    pub kernel: &'a Kernel,
+    pub base: &'a Base,
     pub level: u32,
     pub job: Job,
     pub stage: Stage,
@@ -85,8 +85,10 @@ impl Pass<'_> {
             store.memos.reserve(2 * SLOTS * tasks)?;
         }
         match self.stage {
-            Stage::Base => store.leaves.reserve(tasks),
-            Stage::Join if self.span == Span::ZERO && self.level == Tree::LOWEST + 1 => store.leaves.reserve(4 * tasks),
+            Stage::Base => self.base.reserve(store, self.stage, tasks),
+            Stage::Join if self.span == Span::ZERO && self.level == self.base.above_leaves() => {
+                self.base.reserve(store, self.stage, tasks)
+            }
             _ => store.nodes.reserve(5 * tasks),
         }
     }
@@ -164,7 +166,7 @@ impl<'a> Worker<'a> {
 
     /// Finds the quadrants of each task's square. A batch's tickets are all of one kind.
     #[inline]
-    fn open(&self, tickets: &[Id], quadrants: &mut [Quad]) {
+    pub fn open(&self, tickets: &[Id], quadrants: &mut [Quad]) {
         let (nodes, memos) = (self.store.nodes.records(), self.store.memos.records());
         let tasks = tickets.iter().zip(quadrants);
         if tickets[0].is_memo() {
@@ -211,16 +213,15 @@ impl<'a> Worker<'a> {
     #[inline(never)]
     fn recentre(&mut self, slots: &mut [Id], scratch: &mut Scratch) {
         let store = self.store;
-        if self.pass.level > Tree::LOWEST + 1 {
+        if self.pass.level > self.pass.base.above_leaves() {
             return self.join(slots, scratch, |square| store.inner(square));
         }
         let (corners, crosses) = nines(slots);
         for (corners, crosses) in corners.chunks_mut(TASKS / 4).zip(crosses.chunks(TASKS / 4)) {
-            for ((&corners, &cross), centres) in corners.iter().zip(crosses).zip(scratch.leaves.as_chunks_mut().0) {
-                *centres = fours(corners, cross).map(|square| Leaf::straddling(store.bitmaps(square), 16, 16));
-            }
-            let corners = corners.as_flattened_mut();
-            self.leaves.intern_all(&scratch.leaves[..corners.len()], corners, &mut scratch.lookups);
+            let squares: [[Quad; 4]; TASKS / 4] = std::array::from_fn(|task| {
+                crosses.get(task).map_or([Quad::BLANK; 4], |&cross| fours(corners[task], cross))
+            });
+            self.centres(squares[..crosses.len()].as_flattened(), corners.as_flattened_mut(), scratch);
         }
     }
 
@@ -277,32 +278,6 @@ impl<'a> Worker<'a> {
                 questions.claims.truncate(kept);
             }
         }
-    }
-
-    /// The leaves of each task's square, which is of the lowest level.
-    #[inline]
-    pub fn open_leaves(&self, tickets: &[Id], scratch: &mut Scratch) -> [[&'a Leaf; 4]; TASKS] {
-        let quadrants = &mut scratch.quads[..tickets.len()];
-        self.open(tickets, quadrants);
-        let mut squares = [[&Leaf::EMPTY; 4]; TASKS];
-        squares.iter_mut().zip(&*quadrants).for_each(|(square, &leaves)| *square = self.store.bitmaps(leaves));
-        squares
-    }
-
-    /// Steps squares of four leaves, and puts the ids of their centres in `scratch.ids`.
-    #[inline]
-    pub fn advance_leaves(&mut self, squares: &[[&Leaf; 4]], scratch: &mut Scratch) {
-        let Pass { kernel, span, .. } = self.pass;
-        let centres = &mut scratch.leaves[..squares.len()];
-        kernel.advance_squares(squares, centres, span.generations(), span == Span::ODD);
-        self.leaves.intern_all(centres, &mut scratch.ids, &mut scratch.lookups);
-    }
-
-    #[inline(never)]
-    fn evolve(&mut self, tickets: &[Id], scratch: &mut Scratch) {
-        let squares = self.open_leaves(tickets, scratch);
-        self.advance_leaves(&squares[..tickets.len()], scratch);
-        self.record(tickets, &scratch.ids);
     }
 
     /// The one place that writes results, each of them final.

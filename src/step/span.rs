@@ -3,7 +3,8 @@
 //! A node of level L can be stepped by at most 2^(L-2) generations, its *full* span. Asked for
 //! less, it gives its first half either a full span one level down and the second half the
 //! rest, or the first half everything. So each level sees just two spans, full and the low bits
-//! of the count, and the cost follows the number of digits.
+//! of the count, and the cost follows the number of digits. Under a rule that reaches further than
+//! one cell, a node counts as one of a lower level.
 
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -28,10 +29,11 @@ impl Span {
         self.0 | if paired { Self::PAIRED } else { 0 }
     }
 
-    /// The generations of a span at the lowest level.
-    pub fn generations(self) -> u32 {
+    /// The generations of a span at the lowest level, where a `full` one has so many.
+    #[inline]
+    pub fn generations(self, full: u32) -> u32 {
         match self {
-            Self::FULL => 16,
+            Self::FULL => full,
             Self::ODD => 1,
             Self(count) => count,
         }

@@ -8,7 +8,6 @@ use super::span::Span;
 use crate::error::Halt;
 use crate::monitor::{Lease, Monitor};
 use crate::store::{Id, Pins, Store};
-use crate::tree::Tree;
 
 /// A task works on this many sub-squares at most.
 pub(super) const SLOTS: usize = 9;
@@ -84,6 +83,8 @@ pub(super) struct Stack {
     pub tickets: Vec<Id>,
     slots: Vec<[Id; SLOTS]>,
     questions: Questions,
+    /// The level at which the recursion ends.
+    lowest: u32,
     /// One for each list.
     leases: [Lease; 6],
 }
@@ -91,7 +92,7 @@ pub(super) struct Stack {
 impl Stack {
     pub fn new(monitor: &Monitor) -> Self {
         let (frames, tickets, slots, questions) = Default::default();
-        Self { frames, tickets, slots, questions, leases: std::array::from_fn(|_| monitor.lease()) }
+        Self { frames, tickets, slots, questions, lowest: 0, leases: std::array::from_fn(|_| monitor.lease()) }
     }
 
     #[inline]
@@ -124,7 +125,8 @@ impl Stack {
         paired_claims.reserve(&mut self.questions.paired_claims, SLOTS * tasks)
     }
 
-    pub fn push_root(&mut self, ticket: Id, level: u32, job: Job, span: Span) {
+    pub fn push_root(&mut self, ticket: Id, level: u32, lowest: u32, job: Job, span: Span) {
+        self.lowest = lowest;
         self.tickets.resize(if job == Job::Paired { 2 } else { 1 }, ticket);
         self.push(0, level, job, span);
     }
@@ -147,7 +149,7 @@ impl Stack {
 
     #[inline]
     fn push(&mut self, first_task: usize, level: u32, job: Job, span: Span) {
-        let stage = if level == Tree::LOWEST { Stage::Base } else { Stage::Split };
+        let stage = if level == self.lowest { Stage::Base } else { Stage::Split };
         let first_questions = self.questions.counts();
         self.slots.resize(self.tickets.len(), [Id::EMPTY; SLOTS]);
         self.frames.push(Frame { level, job, span, stage, asked: (job, span), first_task, first_questions });

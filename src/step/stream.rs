@@ -30,7 +30,7 @@ impl Pairs {
     pub const EMPTY: Self = Self { memos: [Memo::BLANK; _], slots: [[0; 2]; _] };
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
     #[inline]
     fn motion(&self, node: Id) -> &Motion {
         &self.store.motions.get(self.store.nodes.get(node).value.motion()).key
@@ -52,9 +52,15 @@ impl Worker<'_> {
     pub fn observe(&mut self, tickets: &[Id], scratch: &mut Scratch) {
         let squares = self.open_leaves(tickets, scratch);
         self.find_motions(&squares[..tickets.len()], scratch, |start, later| {
-            Motion::directions(start, later).with_lanes(self.pass.kernel, start)
+            Motion::directions(start, later).with_lanes(&self.pass.base.kernel, start)
         });
         self.record_motions(tickets, scratch);
+    }
+
+    /// The leaves of each task's square, which is of the lowest level.
+    fn open_leaves(&self, tickets: &[Id], scratch: &mut Scratch) -> [[&'a Leaf; 4]; TASKS] {
+        self.open(tickets, &mut scratch.quads);
+        self.bitmaps(&scratch.quads[..tickets.len()])
     }
 
     /// Puts the motions of squares of four leaves, as far as `observe` finds them, in `scratch`.
@@ -68,7 +74,7 @@ impl Worker<'_> {
         for (squares, motions) in squares.chunks(4).zip(scratch.motions.chunks_mut(4)) {
             starts.iter_mut().zip(squares).for_each(|(start, &square)| start.set_leaves(square));
             let mut later = starts;
-            self.pass.kernel.advance(&mut later[..squares.len()], 4, false);
+            self.pass.base.kernel.advance(&mut later[..squares.len()], 4, false);
             for (index, motion) in motions[..squares.len()].iter_mut().enumerate() {
                 *motion = observe(&starts[index], &later[index]);
             }
@@ -166,7 +172,7 @@ impl Worker<'_> {
         let merged: Vec<[Leaf; 4]> = layers.as_chunks().0[..count].iter().map(merge).collect();
         let squares: Vec<[&Leaf; 4]> = merged.iter().map(|square| square.each_ref()).collect();
         self.find_motions(&squares, scratch, Motion::directions);
-        self.advance_leaves(&squares, scratch);
+        self.evolve_bitmaps(&squares, scratch);
         let mut results = [Id::EMPTY; TASKS];
         for pair in 0..count {
             results[2 * pair + scratch.motions[pair].layer()] = scratch.ids[pair];

@@ -92,7 +92,7 @@ impl Team {
             || (Worker::new(pass, store.shared()), desk(rayon::current_thread_index().expect("this is the pool")));
         // Running the kernel takes longer, so smaller groups keep the threads level. It uses no
         // slots, whose order depends on the size of a group.
-        let size = if pass.stage == Stage::Base { TASKS / 4 } else { TASKS };
+        let size = if pass.stage == Stage::Base { (TASKS / 4 / pass.base.leaves_in_result()).max(1) } else { TASKS };
         let groups = batch.tickets.par_chunks(size).zip(batch.slots.par_chunks_mut(SLOTS * size)).enumerate();
         groups.for_each_init(start, |(worker, desk), (number, (tickets, slots))| {
             let (scratch, questions) = &mut **desk;

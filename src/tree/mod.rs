@@ -7,6 +7,7 @@
 //! Nothing here collects, and nothing recurses on the call stack. An operation that runs out of
 //! room returns [`Halt::Full`], and its caller collects and tries again.
 
+mod blocks;
 mod canvas;
 mod edit;
 mod fingerprint;
@@ -20,6 +21,7 @@ mod sift;
 mod states;
 mod stencil;
 
+pub(crate) use blocks::{convert, corners};
 pub(crate) use canvas::Canvas;
 pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
 pub(crate) use fingerprint::fingerprint;
