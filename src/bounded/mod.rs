@@ -3,8 +3,10 @@
 //! Far from every edge a grid is the plane, so Hashlife runs for as many generations as there
 //! are cells to spare. Near an edge, [`Tiles`] take one generation at a time. Both look out for
 //! a state that returns (by Brent's method, which keeps one earlier state), and then skip all
-//! the whole cycles that remain.
+//! the whole cycles that remain. Rules of more states or a longer reach take a [`rim`] in place
+//! of tiles.
 
+mod rim;
 mod tiles;
 pub(crate) mod torus;
 
@@ -81,6 +83,9 @@ impl Walk {
         let (tree, generations) = if let Some(skipped) = self.skip_cycles(store, now, &anchor, remaining)? {
             self.tiles = None;
             skipped
+        } else if !now.rule.is_binary() {
+            let (tree, generations) = rim::stride(store, engine, now, margin, stride.to_u64().unwrap_or(u64::MAX))?;
+            (tree, generations.into())
         } else if margin >= LEAST_MARGIN {
             self.tiles = None;
             let generations = stride.clone().min((margin & !1).into());

@@ -47,6 +47,32 @@ pub(crate) fn tiled(store: &mut Store, mut tree: Tree, grid: &Grid) -> Result<Tr
     Ok(tree)
 }
 
+/// The cells of a torus with those of its copies that lie `within` so many cells, at most a side.
+pub(crate) fn surrounded(store: &mut Store, mut tree: Tree, grid: &Grid, within: u64) -> Result<Tree, Halt> {
+    let [across, down] = grid.lattice().expect("the grid is a torus");
+    // The copies across a shifted edge go first. They stick out, so the others must reach further.
+    let order = if across.1 == 0 { [down, across] } else { [across, down] };
+    let is_shifted = across.1 != 0 || down.0 != 0;
+    for (number, (dx, dy)) in order.into_iter().enumerate().filter(|&(_, turn)| turn != (0, 0)) {
+        let (row, is_across) = (tree, (dx, dy) == across);
+        let Some(bounds) = tree::bounds(store, row) else { break };
+        for &turns in if is_shifted && number == 1 { &[-2, -1, 1, 2][..] } else { &[-1, 1] } {
+            let mut wanted = bounds.clone();
+            if is_across {
+                (wanted.x, wanted.width) =
+                    ((grid.left() - within as i64 - turns * dx).into(), (u64::from(grid.width) + 2 * within).into());
+            } else {
+                (wanted.y, wanted.height) =
+                    ((grid.top() - within as i64 - turns * dy).into(), (u64::from(grid.height) + 2 * within).into());
+            }
+            let strip = tree::crop(store, row, &wanted)?;
+            let copy = tree::shift(store, strip, &(turns * dx).into(), &(turns * dy).into())?;
+            tree = tree::combine(store, Op::Or, tree, copy)?;
+        }
+    }
+    Ok(tree)
+}
+
 /// The cells that lie on the grid itself.
 pub(crate) fn cropped(store: &mut Store, tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
     let Some(Rect { mut x, mut y, mut width, mut height }) = tree::bounds(store, tree) else { return Ok(tree) };

@@ -85,6 +85,7 @@ impl Lookout {
         let Some(bounds) = tree::bounds(&space.store, now.tree()) else { return Ok(()) };
         let is_promising = match now.rule.grid() {
             None => self.keeps_its_size(bounds.width + bounds.height, space.population(now)?),
+            Some(_) if now.rule.reach() > 1 || now.rule.is_chequered() => false,
             Some(grid) => self.search.is_some() || torus::room_around(grid, &bounds) > 0,
         };
         if !is_promising {

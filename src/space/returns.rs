@@ -165,6 +165,9 @@ impl Space {
         }
         let (from, to) = (self.anchor(earlier), self.anchor(later));
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+        if earlier.rule.is_chequered() && (&dx + &dy).bit(0) {
+            return Ok(None);
+        }
         let moved = self.build(|store| tree::shift(store, earlier.tree(), &dx, &dy))?;
         Ok((moved.tree() == later.tree()).then_some((dx, dy)))
     }
@@ -185,7 +188,8 @@ impl Space {
 
     fn fingerprint(&mut self, pattern: &Pattern) -> Result<u64, Error> {
         let anchor = self.anchor(pattern);
-        self.with_room(|store| tree::fingerprint(store, pattern.tree(), &anchor))
+        let colour = u64::from(pattern.rule.is_chequered() && (&anchor.0 + &anchor.1).bit(0));
+        self.with_room(|store| tree::fingerprint(store, pattern.tree(), &anchor)).map(|sum| 2 * sum + colour)
     }
 }
 
