@@ -46,7 +46,7 @@ impl Host for Engine<'_> {
         let [dx, dy] = [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period"));
         let (shift, area) = (Cell::new(dx, dy), Area::of(cells));
         let envelope =
-            (shift == Cell::ZERO && size <= TRACED).then(|| space.envelope(&pattern, found.period)).transpose()?;
+            (shift == Cell::ZERO && size <= TRACED).then(|| space.trail(&pattern, found.period)).transpose()?;
         // Nothing spreads faster than a cell a generation, and the even motion is no faster.
         let swept = envelope.as_deref().map_or(area.grown(2 * found.period as i64), Area::of);
         let piece = Piece {
@@ -75,7 +75,7 @@ impl Space {
     }
 
     /// Every cell that is live in the next so many generations, in reading order.
-    fn envelope(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
+    fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
         self.engine.set_rule(&mut self.store, &pattern.rule);
         let traced = bounded::trace(&self.store, self.engine.kernel(), pattern, generations);
         let mut cells: Vec<Cell> = traced.map_err(|fault| self.explain(fault))?.into_iter().map(Cell::from).collect();

@@ -12,6 +12,7 @@ mod returns;
 mod room;
 mod run;
 mod strategy;
+mod trace;
 
 pub use compare::Alignment;
 pub use edit::{Combination, PasteMode};

@@ -235,6 +235,15 @@ impl Universe {
         Ok(settled)
     }
 
+    /// Runs until a cell in `rect` is live, as [`Space::reach`] does, and returns true. If none is
+    /// within `limit` generations, it stays there and returns false.
+    pub fn reach(&mut self, rect: &Rect, limit: impl Into<BigUint>) -> Result<bool, Error> {
+        let limit = limit.into();
+        let (reached, has_arrived) = self.ask(|space, now| space.reach(now, rect, limit.clone()))?;
+        self.commit(Change::Step, reached);
+        Ok(has_arrived)
+    }
+
     /// Writes an animation from the present on, as [`Space::write_gif`] does, and stays at its last frame.
     pub fn write_gif(&mut self, frames: u64, stride: &BigUint, out: impl Write) -> Result<(), Error> {
         let last = self.ask_for_output(out, |space, now, out| space.write_gif(now, frames, stride, out))?;

@@ -1,0 +1,94 @@
+//! Where a pattern has been: its envelope, and when it first reaches a place.
+//!
+//! Both step it under its rule with one more state, for the cells that were once live. That is
+//! memoised like any other step, so neither has to look at each generation.
+
+use super::Space;
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::rule::{Family, Underlying};
+use crate::tree;
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+impl Space {
+    /// Every cell that is live now or in any of the next `generations`, at the present generation.
+    /// The rule must have two states, and no B0.
+    ///
+    /// ```
+    /// use hashlife::{Rule, Space};
+    ///
+    /// let mut space = Space::default();
+    /// let blinker = space.draw(Rule::default(), [(0, 0), (1, 0), (2, 0)])?;
+    /// let cross = space.envelope(&blinker, u128::MAX)?;
+    /// assert_eq!(space.population(&cross)?, 5u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn envelope(&mut self, pattern: &Pattern, generations: impl Into<BigUint>) -> Result<Pattern, Error> {
+        let traced = self.step(&traced(pattern, "an envelope")?, generations)?;
+        self.edit(pattern, |store, _| tree::paint(store, traced.tree(), 1))
+    }
+
+    /// The pattern at the first generation at which a cell in `rect` is live, and true; or if
+    /// that is not within `limit` generations, the pattern then, and false. The rule must have two
+    /// states, and no B0.
+    pub fn reach(
+        &mut self,
+        pattern: &Pattern,
+        rect: &Rect,
+        limit: impl Into<BigUint>,
+    ) -> Result<(Pattern, bool), Error> {
+        let (mut now, mut remaining) = (traced(pattern, "reach")?, limit.into());
+        let mut has_arrived = self.has_been_in(&now, rect)?;
+        let mut stride = BigUint::one();
+        while !has_arrived && !remaining.is_zero() {
+            stride = stride.min(remaining.clone());
+            let later = self.step(&now, stride.clone())?;
+            has_arrived = self.has_been_in(&later, rect)?;
+            now = if has_arrived { self.first_arrival(now, later, rect)? } else { later };
+            remaining -= &stride;
+            stride <<= 1;
+        }
+        let only_live = std::array::from_fn(|state| u8::from(state == 1));
+        let live = self.edit(pattern, |store, _| tree::recolour(store, now.tree(), &only_live))?;
+        Ok((Pattern { generation: now.generation, ..live }, has_arrived))
+    }
+
+    /// Bisects between a traced pattern that has not been in `rect`, and a later one that has.
+    fn first_arrival(&mut self, mut before: Pattern, mut after: Pattern, rect: &Rect) -> Result<Pattern, Error> {
+        loop {
+            let between = &after.generation - &before.generation - 1u32;
+            if between.is_zero() {
+                return Ok(after);
+            }
+            let middle = self.step(&before, BigUint::one() << (between.bits() - 1))?;
+            if self.has_been_in(&middle, rect)? {
+                after = middle;
+            } else {
+                before = middle;
+            }
+        }
+    }
+
+    fn has_been_in(&mut self, traced: &Pattern, rect: &Rect) -> Result<bool, Error> {
+        Ok(!self.crop(traced, rect)?.is_empty())
+    }
+}
+
+/// The pattern under a rule that leaves state 2 where a cell has died.
+fn traced(pattern: &Pattern, purpose: &str) -> Result<Pattern, Error> {
+    let rule = &pattern.rule;
+    let is_plain = rule.states() == 2 && !rule.alternates() && !rule.strobes();
+    let family = match rule.family() {
+        // Without state 6, it does not matter which cells are neighbours.
+        Family::Binary([table, _]) if is_plain => Family::Marked(Underlying { table: *table, neighbours: 0 }),
+        Family::Larger(larger) if is_plain => Family::Larger(larger.clone()),
+        _ => {
+            return Err(Error::Invalid(format!(
+                "{purpose} needs a rule of two states without B0, and {rule} is not one"
+            )));
+        }
+    };
+    Ok(Pattern { rule: rule.with_family(3, family), ..pattern.clone() })
+}
