@@ -1,5 +1,4 @@
-//! Conway's Life, and every other two-state rule on the 3x3 neighbourhood, exactly and far into
-//! the future.
+//! Conway's Life and other cellular automata of up to 256 states, exactly and far into the future.
 //!
 //! ```
 //! use hashlife::{BigUint, Universe};
