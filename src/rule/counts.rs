@@ -1,13 +1,25 @@
 //! Rules written as neighbour counts: `B3/S23`, `23/3`, `B2-a/S12`, `B2/S34H`.
 
 use super::hensel;
+use super::parse::TwoState;
 use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
 
 /// The neighbourhoods (centre clear) that one half of the rule accepts.
 type Accepted = [bool; 512];
 
-/// The canonical name and the table of a rule given in lower case.
-pub(super) fn parse(text: &str) -> Result<(String, Table), String> {
+/// Tells a rule of counts, however faulty, from the name of a rule file. It is given in lower case.
+pub(super) fn looks_like(text: &str) -> bool {
+    let rest = text.trim_start_matches(['b', 's']);
+    !text.is_empty() && rest.chars().next().is_none_or(|c| c.is_ascii_digit() || c == '/')
+}
+
+/// Whether the two lists are exactly `3` and `23`. Only then does Golly write Life before a suffix.
+pub(super) fn is_written_as_life(text: &str) -> bool {
+    halves(text) == Ok(("3", "23"))
+}
+
+/// Parses a rule given in lower case.
+pub(super) fn parse(text: &str) -> Result<TwoState, String> {
     let (text, neighbours, suffix) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(rest), _) => (rest, HEXAGONAL, "H"),
         (_, Some(rest)) => (rest, VON_NEUMANN, "V"),
@@ -17,7 +29,8 @@ pub(super) fn parse(text: &str) -> Result<(String, Table), String> {
     let (birth, survival) = (accepted(birth, neighbours)?, accepted(survival, neighbours)?);
     let name = format!("B{}/S{}{suffix}", spell(&birth, neighbours), spell(&survival, neighbours));
     let half = |cells: u16| if cells & CENTRE == 0 { &birth } else { &survival };
-    Ok((name, Table::from_fn(|cells| half(cells)[usize::from(cells & neighbours)])))
+    let table = Table::from_fn(|cells| half(cells)[usize::from(cells & neighbours)]);
+    Ok(TwoState { name, table, neighbours })
 }
 
 /// Splits a rule into its birth and survival conditions.

@@ -65,10 +65,13 @@ impl Grid {
 
     /// Parses a lower-case suffix; `None` is the unbounded plane.
     pub(super) fn parse(text: &str) -> Result<Option<Self>, String> {
-        let Some((kind, sides)) = text.split_at_checked(1) else { return Ok(None) };
-        if !"ptkcs".contains(kind) {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        if !text.starts_with(['p', 't', 'k', 'c', 's']) {
             return Err("a grid starts with P, T, K, C or S".into());
         }
+        let (kind, sides) = text.split_at(1);
         let (first, second) = sides.split_once(',').unwrap_or((sides, ""));
         let across = Side::parse(first)?;
         let square = Side { starred: false, shift: None, ..across };
@@ -103,6 +106,19 @@ impl Grid {
             _ => Ok(Surface::Plane),
         }?;
         Ok((width > 0 || height > 0).then_some(Self { width, height, surface }))
+    }
+
+    /// As [`Self::parse`], for Larger than Life. As in Golly, a side shorter than twice the reach,
+    /// even 0, is raised to that, and a letter without sides is the unbounded plane.
+    pub(super) fn parse_larger(text: &str, reach: u32) -> Result<Option<Self>, String> {
+        let surface = match text.chars().next() {
+            _ if matches!(text, "" | "p" | "t") => return Ok(None),
+            Some('p') => Surface::Plane,
+            Some('t') if !text.contains(['+', '-']) => Surface::Torus { shift_x: 0, shift_y: 0 },
+            _ => return Err("Larger than Life takes only a plane (P) or a torus (T) with no shift".into()),
+        };
+        let (width, height) = Self::parse(text)?.map_or((0, 0), |grid| (grid.width, grid.height));
+        Ok(Some(Self { width: width.max(2 * reach), height: height.max(2 * reach), surface }))
     }
 
     pub fn left(&self) -> i64 {

@@ -1,5 +1,6 @@
 //! Rules written as a whole truth table: `MAP` with base64, and Wolfram's `W110`.
 
+use super::parse::TwoState;
 use super::table::{CENTRE, Table};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
@@ -15,18 +16,34 @@ const HEXAGONAL: &[u16] = &[2, 1, 32, 16, 8, 256, 128];
 /// ...and its multi-state ones in reading order.
 const HEXAGONAL_MULTISTATE: &[u16] = &[256, 128, 32, 16, 8, 2, 1];
 
-/// Whether `data` has the length of a MAP's base64.
-pub(super) fn has_map_length(data: &str) -> bool {
-    matches!(data.trim_end_matches('=').len(), 86 | 22 | 6)
+/// Which of the two orders a hexagonal MAP is in.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    TwoState,
+    Multistate,
+    /// Read as part of a multi-state rule, and named as a two-state rule.
+    Converted,
 }
 
-/// The canonical name and the table for the base64 after `MAP`.
-pub(super) fn parse_map(data: &str, multistate: bool) -> Result<(String, Table), String> {
+pub(super) fn starts_like(text: &str) -> bool {
+    text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map"))
+}
+
+/// Whether text is `MAP` and data of a MAP's length.
+pub(super) fn is_whole(text: &str) -> bool {
+    starts_like(text) && matches!(text[3..].trim_end_matches('=').len(), 86 | 22 | 6)
+}
+
+/// Parses the base64 after `MAP`.
+pub(super) fn parse_map(data: &str, order: Order) -> Result<TwoState, String> {
     let data = data.trim_end_matches('=');
     let (read_order, write_order) = match data.len() {
         86 => (MOORE, MOORE),
-        22 if multistate => (HEXAGONAL_MULTISTATE, HEXAGONAL),
-        22 => (HEXAGONAL, HEXAGONAL),
+        22 => match order {
+            Order::TwoState => (HEXAGONAL, HEXAGONAL),
+            Order::Multistate => (HEXAGONAL_MULTISTATE, HEXAGONAL_MULTISTATE),
+            Order::Converted => (HEXAGONAL_MULTISTATE, HEXAGONAL),
+        },
         6 => (VON_NEUMANN, VON_NEUMANN),
         length => return Err(format!("MAP takes 86, 22 or 6 characters, not {length},")),
     };
@@ -39,7 +56,8 @@ pub(super) fn parse_map(data: &str, multistate: bool) -> Result<(String, Table),
     for index in (0..512).filter(|&cells| table.next(cells)).map(|cells| index(cells, write_order)) {
         canonical[index / 8] |= 0x80 >> (index % 8);
     }
-    Ok((format!("MAP{}", BASE64.encode(canonical)), table))
+    let neighbours = read_order.iter().sum::<u16>() - CENTRE;
+    Ok(TwoState { name: format!("MAP{}", BASE64.encode(canonical)), table, neighbours })
 }
 
 fn index(cells: u16, order: &[u16]) -> usize {

@@ -4,11 +4,15 @@
 
 mod counts;
 mod family;
+mod foreign;
+mod generations;
 mod grid;
 mod hensel;
+mod larger;
 mod library;
 mod look;
 mod map;
+mod marked;
 mod names;
 mod parse;
 mod range;
@@ -85,7 +89,7 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
-    /// The rule has more than two states, another neighbourhood, or a notation that is not read.
+    /// The rule is of a family that is not run, such as JvN, Margolus or isotropic hexagonal.
     #[error("{rule} is {} {family} rule, and those are not supported", article(.family))]
     #[non_exhaustive]
     Unsupported {
@@ -99,15 +103,18 @@ pub enum RuleError {
     Unknown(String),
 }
 
+impl RuleError {
+    /// Whether a name has no file, as against a faulty one.
+    fn is_missing(&self) -> bool {
+        matches!(self, Self::Unknown(_))
+    }
+}
+
 fn article(noun: &str) -> &'static str {
     if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" }
 }
 
 impl Rule {
-    fn new(name: String, table: Table, grid: Option<Grid>) -> Self {
-        Self(Arc::new(Definition { grid, ..Definition::binary(name, table) }))
-    }
-
     /// The rule that a file defines. In `tree`, empty space must stay empty.
     pub(crate) fn from_file(
         name: String,
@@ -162,6 +169,10 @@ impl Rule {
         matches!(self.family(), Family::Larger(Larger { flips: true, .. }))
     }
 
+    fn is_larger(&self) -> bool {
+        matches!(self.family(), Family::Larger(_))
+    }
+
     /// Whether the rule has two states and the 3x3 neighbourhood.
     pub(crate) fn is_binary(&self) -> bool {
         matches!(self.family(), Family::Binary(_))
@@ -178,7 +189,8 @@ impl Rule {
     /// ```
     pub fn parse_with_warning(text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
         let parsed = parse(text)?;
-        Ok((parsed.rule, (parsed.states > 2).then_some(Warning::MarkingsDropped)))
+        let dropped = parsed.states > parsed.rule.states();
+        Ok((parsed.rule, dropped.then_some(Warning::MarkingsDropped)))
     }
 
     /// Whether the rule has a bounded grid, even one with an infinite side.
@@ -233,7 +245,7 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::new("B3/S23".into(), Table::LIFE, None)
+        Self(Arc::new(Definition::binary("B3/S23".into(), Table::LIFE)))
     }
 }
 

@@ -50,9 +50,26 @@ const NAMES: &[(&str, &[&str])] = &[
     ("b3/s2-i34q", &["tlife"]),
     ("b5678/s45678", &["vote"]),
     ("b45678/s2345", &["walledcities"]),
-    // Generations rules, so that they are refused as such.
+    // Generations
+    ("2367/3457/5", &["banners"]),
+    ("234/34678/24", &["bloomerang"]),
     ("/2/3", &["briansbrain"]),
+    ("124567/378/4", &["caterpillars"]),
+    ("23/2/8", &["cooties"]),
+    ("2/13/21", &["fireworks"]),
+    ("12/34/3", &["frogs"]),
+    ("12345/45678/8", &["lava"]),
+    ("012345/458/3", &["lines"]),
     ("345/2/4", &["starwars"]),
+    ("3456/2/6", &["sticks"]),
+    ("345/26/5", &["transers"]),
+    ("1456/2356/16", &["xtasy"]),
+    // Larger than Life
+    ("r5,c0,m1,s34..58,b34..45,nm", &["bosco", "boscosrule", "bugs"]),
+    ("r10,c0,m1,s123..212,b123..170,nm", &["bugsmovie"]),
+    ("r8,c0,m0,s163..223,b74..252,nm", &["globe"]),
+    ("r4,c0,m1,s41..81,b41..81,nm", &["majority"]),
+    ("r7,c0,m1,s100..200,b75..170,nm", &["waffle"]),
 ];
 
 /// The notation that a name stands for. Both are in lower case.
