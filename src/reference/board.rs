@@ -31,7 +31,13 @@ impl Board {
 
     /// Steps from `generation` to the next, with O(1) extra memory: while the board is swept,
     /// a cell's low bit is its state now and the next bit its next state.
+    ///
+    /// A rule of more states or a wider neighbourhood goes [through the set](Self::step_through_set),
+    /// which keeps state 1 alone.
     pub fn step(&mut self, rule: &Rule, generation: u64) {
+        if !rule.is_binary() {
+            return self.step_through_set(rule, generation);
+        }
         let table = &rule.tables()[(generation % 2) as usize];
         for y in 0..self.rows.len() {
             for x in 0..self.rows[y].len() {

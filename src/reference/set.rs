@@ -1,5 +1,6 @@
 //! The set stepper: live coordinates in a hash set, one generation at a time.
 
+use super::StateMap;
 use crate::rule::Rule;
 use hashbrown::{HashMap, HashSet};
 
@@ -24,11 +25,19 @@ pub(super) const AROUND: [(i64, i64); 9] =
 impl CellSet {
     /// Steps from `generation` to the next. Only the parity of `generation` matters, and only
     /// to B0 rules. Coordinates must stay within `i64`, and within the rule's grid.
+    ///
+    /// The set holds state 1 alone: a cell that takes another state leaves it, and is 0 to the
+    /// next step. A [`StateMap`] follows rules of more states.
     pub fn step(&mut self, rule: &Rule, generation: u64) {
-        self.step_while(rule, generation, || true);
+        if rule.is_binary() {
+            return self.step_while(rule, generation, || true);
+        }
+        let mut states: StateMap = self.live.iter().map(|&cell| (cell, 1)).collect();
+        states.step(rule, generation);
+        *self = states.cells().into_iter().filter(|&(_, state)| state == 1).map(|(cell, _)| cell).collect();
     }
 
-    /// As [`Self::step`], but it gives up, leaving cells of no meaning, once `wanted` is false.
+    /// As [`Self::step`] for a binary rule, but it gives up, leaving cells of no meaning, once `wanted` is false.
     pub(crate) fn step_while(&mut self, rule: &Rule, generation: u64, wanted: impl Fn() -> bool) {
         let cell_at = |position| rule.grid().map_or(Some(position), |grid| grid.cell_at(position));
 
