@@ -25,6 +25,12 @@ pub const SOUGHT_PERIOD: u64 = 1024;
 /// The most bytes in a pattern file, after decompression.
 pub const FILE_BYTES: u64 = 1 << 36;
 
+/// The most bytes in a zip archive, which is held in memory, and in the pattern unpacked from it.
+pub const ARCHIVE_BYTES: u64 = 1 << 29;
+
+/// The most bytes in the rule files of one archive, or in a rule file embedded in a pattern.
+pub const PACKED_RULE_BYTES: usize = 1 << 26;
+
 /// The most bytes of comments kept from one file; the rest are dropped with a warning.
 pub const COMMENT_BYTES: usize = 1 << 20;
 

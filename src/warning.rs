@@ -33,7 +33,9 @@ pub enum Warning {
     )]
     ReadAsRle,
     /// A History or Super pattern was loaded as its live cells.
-    #[error("only the live cells of this History or Super pattern were loaded; its markings were dropped")]
+    #[error(
+        "only the live cells of this History or Super pattern were loaded; its markings were dropped (--markings, or 'markings on', keeps them)"
+    )]
     MarkingsDropped,
     /// See [`limits::COMMENT_BYTES`](crate::limits::COMMENT_BYTES).
     #[error("comments beyond the first {} KiB were dropped", crate::limits::COMMENT_BYTES >> 10)]
@@ -49,6 +51,9 @@ pub enum Warning {
     /// Macrocell was written in a rule with B0 and without S8.
     #[error("Golly refuses macrocell in a rule with B0 and without S8; it reads .rle in such a rule")]
     StrobingMacrocell,
+    /// Macrocell was written in a Larger than Life rule.
+    #[error("Golly refuses macrocell in a Larger than Life rule; it reads .rle in such a rule")]
+    LargerMacrocell,
     /// Life 1.06 was written with digits in a comment.
     #[error("LifeViewer would read the digits in this Life 1.06 file's comments as cells; it reads .rle correctly")]
     DigitsInComments,

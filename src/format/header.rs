@@ -1,10 +1,13 @@
 //! What a file says besides its cells: rule, generation and comments.
 
 use super::fields::{self, SEPARATORS};
+use super::notes;
+use super::ruling::Ruling;
 use super::text::Line;
 use crate::error::Fault;
 use crate::limits;
-use crate::rule::{self, Rule};
+use crate::rule;
+use crate::space::ReadOptions;
 use crate::warning::Warning;
 use num_bigint::{BigInt, BigUint};
 use std::io::{self, Write};
@@ -58,45 +61,34 @@ pub(super) fn write_comments(
     Ok(())
 }
 
-#[derive(Default)]
 pub(crate) struct Header {
-    pub rule: Option<Rule>,
     pub generation: BigUint,
     pub comments: Vec<Comment>,
     pub warnings: Vec<Warning>,
-    /// The rule will be replaced, so it need not be understood.
-    pub(super) rule_is_overridden: bool,
-    /// The number of states, if the rule is a History or Super one.
-    pub(super) marked_states: Option<u32>,
+    pub(super) ruling: Ruling,
     comment_bytes: usize,
 }
 
 impl Header {
+    pub(super) fn new(options: &ReadOptions) -> Self {
+        let ruling = Ruling::new(options);
+        Self { generation: BigUint::ZERO, comments: Vec::new(), warnings: Vec::new(), ruling, comment_bytes: 0 }
+    }
+
     pub(super) fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
 
-    pub(super) fn set_rule(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
-        match rule::parse(text) {
-            Ok(parsed) => {
-                (self.rule, self.marked_states) = (Some(parsed.rule), Some(parsed.states).filter(|&states| states > 2))
-            }
-            Err(_) if self.rule_is_overridden => {}
-            Err(cause) => return Err(line.error(cause.to_string())),
-        }
-        Ok(())
-    }
-
     /// Takes the rule from a line such as `#R 23/36 HighLife`, and tells whether it has one.
-    pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> Result<bool, Fault> {
-        let Some(text) = fields::marked_rule(text) else { return Ok(false) };
+    pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> bool {
+        let Some(text) = fields::marked_rule(text) else { return false };
         let length = if rule::parse(text).is_ok() { text.len() } else { fields::rule_length(text) };
         let (rule, remark) = text.split_at(length);
-        self.set_rule(rule, line)?;
+        self.ruling.name(rule, line.number);
         self.ignore(remark);
-        Ok(true)
+        true
     }
 
     /// Passes over words that follow the fields or the rule. Any but a rule's name are warned of.
@@ -104,7 +96,7 @@ impl Header {
         let words = words.trim_matches(SEPARATORS);
         let named = rule::parse(words.trim_matches(['(', ')'])).ok();
         let names_the_rule =
-            named.is_some_and(|named| Some(named.rule) == self.rule.as_ref().map(|rule| rule.with_grid(None)));
+            named.is_some_and(|named| Some(named.rule) == self.ruling.file_rule().map(|rule| rule.with_grid(None)));
         let has_warned = self.warnings.iter().any(|warning| matches!(warning, Warning::HeaderIgnored(_)));
         if !words.is_empty() && !names_the_rule && !has_warned {
             self.warn(Warning::HeaderIgnored(words.chars().take(60).flat_map(char::escape_debug).collect()));
@@ -125,6 +117,9 @@ impl Header {
     }
 
     pub(super) fn add_comment(&mut self, kind: Kind, text: &str) {
+        if kind == Kind::Remark && notes::read(text, &mut self.ruling) {
+            return;
+        }
         self.comment_bytes += text.len() + 8;
         if self.comment_bytes > limits::COMMENT_BYTES {
             return self.warn(Warning::CommentsDropped);
@@ -139,16 +134,6 @@ impl Header {
             ('O', text) => self.add_comment(Kind::Author, text),
             ('C' | 'D' | ' ', text) => self.add_comment(Kind::Remark, text),
             _ => self.add_comment(Kind::Remark, line[1..].strip_prefix('C').unwrap_or(&line[1..])),
-        }
-    }
-
-    /// Whether a cell in `state` is live.
-    pub(super) fn is_live(&self, state: u32, line: &Line) -> Result<bool, Fault> {
-        match self.marked_states {
-            None if state > 1 => Err(line.error(format!("state {state} does not exist in a two-state rule"))),
-            Some(states) if state >= states => Err(line.error(format!("state {state} does not exist in a rule of {states} states"))),
-            Some(_) if state == 6 => Err(line.error("state 6 (a boundary cell) of History and Super rules is not supported: it kills its neighbours, so the live cells alone would give a wrong answer")),
-            _ => Ok(state % 2 == 1),
         }
     }
 }

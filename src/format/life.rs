@@ -3,7 +3,7 @@
 
 use super::header::{GOLLY_LINE, Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
 use super::text::Text;
-use super::{Document, is_beyond_golly, warnings};
+use super::{Document, is_beyond_golly, notes, warnings};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::rule::Rule;
@@ -25,12 +25,12 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         match text.as_bytes() {
             [] => {}
             [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
-            [b'#', ..] if header.read_rule_line(text, &line)? => {}
+            [b'#', ..] if header.read_rule_line(text, &line) => {}
             [b'#', ..] => match tag(text) {
                 // Alone, #R is XLife's mark for a list of coordinates.
                 ('P' | 'R', "") => {}
                 ('P', corner) => (left, y) = coordinates(corner)?,
-                ('N', "") => header.set_rule("B3/S23", &line)?,
+                ('N', "") => header.ruling.name("B3/S23", line.number),
                 _ => header.add_hash_comment(text),
             },
             [b'0'..=b'9' | b'-' | b'+', ..] => {
@@ -60,6 +60,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
     writeln!(out, "#Life 1.06")?;
     write_comments(out, document.comments, ["#D "; 3], GOLLY_LINE)?;
+    notes::write(out, "#D ", document.rule)?;
     if *document.rule != Rule::default() {
         writeln!(out, "#R {}", document.rule)?;
     }

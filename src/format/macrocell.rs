@@ -1,12 +1,15 @@
 //! Reads Golly's macrocell format: a quadtree, one node a line, children first.
 //!
 //! The file's tree goes down to 8x8 blocks, or to single cells if it is multi-state. Nodes
-//! smaller than our leaves are held as bits until they make one up.
+//! smaller than our leaves are held until they make one up: as bits, or if they have a state
+//! above 1 as the four numbers of their line.
 
 use super::header::{Header, strip_prefix_ignoring_case, tag};
+use super::notes;
 use super::text::{Line, Text, error_at};
 use crate::error::{Fault, Halt};
-use crate::leaf::Leaf;
+use crate::geometry::Coord;
+use crate::leaf::{Leaf, Patch};
 use crate::limits;
 use crate::monitor::Lease;
 use crate::store::{Id, Keep, Pins, Store};
@@ -27,7 +30,8 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             }
             [b'0'..=b'9', ..] => nodes.read_node(store, text, &line, header)?,
             [b'#', ..] if strip_prefix_ignoring_case(text, "#FRAME").is_some() => is_timeline = true,
-            [b'#', ..] if header.read_rule_line(text, &line)? => {}
+            [b'#', ..] if notes::read_rule_in_comment(&line, &mut header.ruling)? => {}
+            [b'#', ..] if header.read_rule_line(text, &line) => {}
             [b'#', ..] => match tag(text) {
                 ('R', "") => return Err(line.error("a rule is missing after #R")),
                 ('G', generation) => header.set_generation(generation.trim_ascii(), &line)?,
@@ -69,7 +73,7 @@ fn parse_block(text: &str, line: &Line) -> Result<u64, Fault> {
 /// A line of the file.
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The top bit tells whether a later line has used it.
+    /// With the flags below in its top bits.
     level: u32,
     /// From level 5 up, the square; below that, `place` is a position in `blocks`.
     id: Id,
@@ -77,13 +81,25 @@ struct Entry {
 }
 
 impl Entry {
+    /// A later line has used it.
     const USED: u32 = 1 << 31;
+    /// It is smaller than a leaf, and has a state above 1.
+    const STATES: u32 = 1 << 30;
+
+    fn level(self) -> u32 {
+        self.level & !(Self::USED | Self::STATES)
+    }
+
+    fn has_states(self) -> bool {
+        self.level & Self::STATES != 0
+    }
 }
 
 struct Nodes {
     /// By their number in the file; number 0 is empty at every level.
     entries: Vec<Entry>,
-    /// One block for a node of up to 8x8 cells, and four for one of 16x16.
+    /// One block for a node of up to 8x8 cells, and four for one of 16x16. A node with states
+    /// has four as well, which are its children or its cells.
     blocks: Vec<u64>,
     leases: [Lease; 2],
 }
@@ -101,18 +117,22 @@ impl Nodes {
     }
 
     #[inline]
-    fn read_node(&mut self, store: &mut Store, text: &str, line: &Line, header: &Header) -> Result<(), Fault> {
+    fn read_node(&mut self, store: &mut Store, text: &str, line: &Line, header: &mut Header) -> Result<(), Fault> {
         let [level, parts @ ..] =
             five_numbers(text).ok_or_else(|| line.error("a node line needs a level and four children"))?;
         if !(1..=limits::LEVEL).contains(&level) {
             return Err(line.error(format!("a node's level must be from 1 to {}", limits::LEVEL)));
         }
         if level == 1 {
-            let mut block = 0;
-            for (state, bit) in parts.into_iter().zip([0, 1, 8, 9]) {
-                block |= u64::from(header.is_live(state, line)?) << bit;
+            let mut states = [0; 4];
+            for (state, written) in states.iter_mut().zip(parts) {
+                *state = u32::from(header.ruling.state(written, line)?);
             }
-            return Ok(self.add(store, |nodes, _| nodes.add_block(1, block))?);
+            if states.iter().any(|&state| state > 1) {
+                return Ok(self.add(store, |nodes, _| nodes.add_parts(1, states))?);
+            }
+            let [nw, ne, sw, se] = states.map(u64::from);
+            return Ok(self.add(store, |nodes, _| nodes.add_block(1, nw | ne << 1 | sw << 8 | se << 9))?);
         }
         for number in parts.map(|number| number as usize) {
             let own = self.entries.len();
@@ -120,7 +140,7 @@ impl Nodes {
                 let cause = if number == own { "refers to itself" } else { "is used before it is defined" };
                 return Err(error_at(line.number, format!("node {number} {cause}")));
             };
-            let found = child.level & !Entry::USED;
+            let found = child.level();
             if found != level - 1 && number != 0 {
                 return Err(
                     line.error(format!("child node {number} has level {found} where level {} is needed", level - 1))
@@ -158,10 +178,23 @@ impl Nodes {
         Ok(Entry { level, id: Id::EMPTY, place })
     }
 
+    fn add_parts(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> Result<Entry, Halt> {
+        let entry = self.add_block(level | Entry::STATES, nw.into())?;
+        self.blocks.extend([ne, sw, se].map(u64::from));
+        Ok(entry)
+    }
+
     #[inline]
     fn join(&mut self, store: &mut Store, level: u32, numbers: [u32; 4]) -> Result<Entry, Halt> {
         let children = numbers.map(|number| self.entries[number as usize]);
+        let has_states = || children.iter().any(|child| child.has_states());
         let id = match level {
+            ..=4 if has_states() => return self.add_parts(level, numbers),
+            Leaf::LEVEL if has_states() => {
+                let mut patch = [[0; 32]; 32];
+                self.paint_quadrants(numbers, level, (0, 0), &mut patch);
+                store.leaf_of(&patch)?
+            }
             ..=4 => {
                 let [nw, ne, sw, se] = children.map(|child| self.blocks[child.place as usize]);
                 if level == 4 {
@@ -190,20 +223,48 @@ impl Nodes {
         leaf
     }
 
+    /// Paints the children of a node of `level` whose corner is at (`x`, `y`).
+    fn paint_quadrants(&self, children: [u32; 4], level: u32, (x, y): (usize, usize), patch: &mut Patch) {
+        let half = 1 << (level - 1);
+        for (child, corner) in children.into_iter().zip([(x, y), (x + half, y), (x, y + half), (x + half, y + half)]) {
+            if level == 1 {
+                patch[corner.1][corner.0] = child as u8;
+            } else if child != 0 {
+                self.paint(self.entries[child as usize], corner, patch);
+            }
+        }
+    }
+
+    /// Paints a node that is smaller than a leaf.
+    fn paint(&self, node: Entry, (left, top): (usize, usize), patch: &mut Patch) {
+        let blocks = &self.blocks[node.place as usize..];
+        if node.has_states() {
+            return self.paint_quadrants(from_fn(|part| blocks[part] as u32), node.level(), (left, top), patch);
+        }
+        let side = 1 << node.level();
+        for (y, row) in patch[top..][..side].iter_mut().enumerate() {
+            for (x, cell) in row[left..][..side].iter_mut().enumerate() {
+                *cell = (blocks[y / 8 * 2 + x / 8] >> (y % 8 * 8 + x % 8) & 1) as u8;
+            }
+        }
+    }
+
     /// The last node, centred as Golly has it.
     fn root(self, store: &mut Store) -> Result<Tree, Halt> {
-        let Entry { level, id, place } = self.entries[self.entries.len() - 1];
-        let level = level & !Entry::USED;
-        let bitmap = match level {
-            0 => Leaf::EMPTY,
-            1..4 => Leaf(from_fn(|y| self.blocks[place as usize].to_le_bytes().get(y).map_or(0, |&row| row.into()))),
-            4 => self.leaf([place as usize, 0, 0, 0]),
-            Leaf::LEVEL => *store.bitmap(id),
-            _ => return tree::trim(store, Tree { id, level }),
-        };
+        let root = self.entries[self.entries.len() - 1];
+        let mut patch = [[0; 32]; 32];
+        match root.level() {
+            ..Leaf::LEVEL => self.paint(root, (0, 0), &mut patch),
+            Leaf::LEVEL => patch = store.patch(root.id),
+            level => return tree::trim(store, Tree { id: root.id, level }),
+        }
         let mut canvas = Canvas::new(store);
-        let half = (1 << level) / 2;
-        (1 - half..).zip(bitmap.0).try_for_each(|(y, row)| canvas.draw_bits(-half, y, row.into()))?;
+        let half = (1 << root.level()) / 2;
+        for (y, row) in (1 - half..).zip(patch) {
+            for (x, state) in (-half..).zip(row).filter(|&(_, state)| state != 0) {
+                canvas.draw_state(&Coord::Small(x), &Coord::Small(y), 1, state)?;
+            }
+        }
         canvas.finish()
     }
 }

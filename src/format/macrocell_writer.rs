@@ -1,10 +1,11 @@
 //! Writes macrocell. The file depends on the cells alone, not on how they were computed.
 
 use super::header::write_comments;
-use super::{Document, warnings};
+use super::{Document, notes, warnings};
 use crate::error::{Fault, Halt};
-use crate::leaf::Leaf;
+use crate::leaf::{Leaf, Patch};
 use crate::monitor::Monitor;
+use crate::rule::Family;
 use crate::store::Cache;
 use crate::tree::{Fold, Part};
 use crate::warning::Warning;
@@ -24,12 +25,17 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
         writeln!(out, "{generation}")?;
     }
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
+    notes::write(out, "#C ", document.rule)?;
+    notes::write_rule_in_comments(out, document.rule)?;
 
     let Document { store, tree, .. } = *document;
     let mut lines = Lines { out, count: 0 };
     let (mut blocks, mut sixteens) = (Cache::new(&store.monitor), Cache::new(&store.monitor));
+    let mut small_nodes = SmallNodes { written: from_fn(|_| Cache::new(&store.monitor)), monitor: &store.monitor };
+    let has_state_leaves = document.rule.has_state_leaves();
     Fold::new(&store.monitor).value(store, tree.id, tree.level, |part| match part {
         Part::Node(level, children) => lines.node(level, children),
+        Part::Leaf(_, id) if has_state_leaves => small_nodes.write(&store.patch(id), Leaf::LEVEL, (0, 0), &mut lines),
         Part::Leaf(leaf, _) => {
             let mut quadrants = [0; 4];
             for (quadrant, number) in quadrants.iter_mut().enumerate() {
@@ -43,10 +49,34 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
             lines.node(Leaf::LEVEL, quadrants)
         }
     })?;
+    let is_larger = matches!(document.rule.family(), Family::Larger(_));
     Ok(warnings([
         (generation.len() > GOLLY_LINE, Warning::LongGeneration),
-        (document.rule.strobes(), Warning::StrobingMacrocell),
+        (document.rule.strobes() && !is_larger, Warning::StrobingMacrocell),
+        (is_larger, Warning::LargerMacrocell),
     ]))
+}
+
+/// The nodes within the leaves of a multi-state file, which go down to four states.
+struct SmallNodes<'a> {
+    /// For each level from 1 up, the numbers of the nodes by their children.
+    written: [Cache<[u32; 4], u32>; Leaf::LEVEL as usize - 1],
+    monitor: &'a Monitor,
+}
+
+impl SmallNodes<'_> {
+    /// The number of the square of `level` whose corner is at (`x`, `y`). That of a cell is its state.
+    fn write(&mut self, patch: &Patch, level: u32, (x, y): (usize, usize), lines: &mut Lines) -> Result<u32, Fault> {
+        let half = 1 << (level - 1);
+        let mut children = [0; 4];
+        for (child, (x, y)) in children.iter_mut().zip([(x, y), (x + half, y), (x, y + half), (x + half, y + half)]) {
+            *child = if level == 1 { patch[y][x].into() } else { self.write(patch, level - 1, (x, y), lines)? };
+        }
+        match self.written.get_mut(level as usize - 1) {
+            Some(written) => once(written, self.monitor, children, || lines.node(level, children)),
+            None => lines.node(level, children),
+        }
+    }
 }
 
 /// The rows of one of a leaf's sixteen 8x8 blocks.

@@ -12,9 +12,11 @@ mod header;
 mod life;
 mod macrocell;
 mod macrocell_writer;
+mod notes;
 mod plaintext;
 mod rle;
 mod rle_writer;
+mod ruling;
 mod text;
 
 pub(crate) use header::{Comment, Header, Kind};
@@ -23,12 +25,14 @@ use crate::error::{Fault, Limit};
 use crate::geometry::Rect;
 use crate::limits;
 use crate::rule::Rule;
+use crate::space::ReadOptions;
 use crate::store::Store;
 use crate::tree::{self, Tree};
 use crate::warning::Warning;
 use detect::Content;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
+use ruling::States;
 use std::io::{Read, Write};
 use std::path::Path;
 use text::Text;
@@ -50,6 +54,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether it has a way to write the states above 1.
+    pub(crate) fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
     /// The format that a file's extension names, and whether `.gz` follows it.
     pub(crate) fn of(path: &Path) -> Option<(Self, bool)> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
@@ -78,32 +87,37 @@ pub(crate) enum Placement {
 
 pub(crate) struct Loaded {
     pub tree: Tree,
+    /// The rule that the file names.
+    pub rule: Option<Rule>,
     pub header: Header,
     pub placement: Placement,
 }
 
 /// Reads a pattern in any format. It may collect.
-pub(crate) fn read(store: &mut Store, input: impl Read, rule_is_overridden: bool) -> Result<Loaded, Fault> {
+pub(crate) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
-    let mut header = Header::default();
-    header.rule_is_overridden = rule_is_overridden;
-    let (tree, placement) = match detect::content(text.preview()?)? {
-        Content::Rle => rle::read(store, &mut text, &mut header)?,
-        Content::DoubtfulRle => {
-            header.warn(Warning::ReadAsRle);
-            rle::read(store, &mut text, &mut header)?
-        }
-        Content::Macrocell => (macrocell::read(store, &mut text, &mut header)?, Placement::Fixed),
-        Content::Life => (life::read(store, &mut text, &mut header)?, Placement::Fixed),
-        Content::Board => (board::read(store, &mut text, &mut header)?, Placement::Fixed),
-        Content::Plaintext => (plaintext::read(store, &mut text, &mut header)?, Placement::Free),
-        Content::Apgcode => (apgcode::read(store, &mut text, &mut header)?, Placement::Free),
-    };
+    let mut header = Header::new(options);
+    let (tree, placement) = read_cells(store, &mut text, &mut header).map_err(|fault| header.ruling.blame(fault))?;
     header.warnings.extend(text.finish()?);
-    if header.marked_states.is_some() {
+    if let States::Folded(_) = header.ruling.states {
         header.warn(Warning::MarkingsDropped);
     }
-    Ok(Loaded { tree, header, placement })
+    Ok(Loaded { tree, rule: header.ruling.settle()?, header, placement })
+}
+
+fn read_cells(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
+    Ok(match detect::content(text.preview()?)? {
+        Content::Rle => rle::read(store, text, header)?,
+        Content::DoubtfulRle => {
+            header.warn(Warning::ReadAsRle);
+            rle::read(store, text, header)?
+        }
+        Content::Macrocell => (macrocell::read(store, text, header)?, Placement::Fixed),
+        Content::Life => (life::read(store, text, header)?, Placement::Fixed),
+        Content::Board => (board::read(store, text, header)?, Placement::Fixed),
+        Content::Plaintext => (plaintext::read(store, text, header)?, Placement::Free),
+        Content::Apgcode => (apgcode::read(store, text, header)?, Placement::Free),
+    })
 }
 
 /// A pattern, as the writers see it.

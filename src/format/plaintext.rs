@@ -72,7 +72,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             holds_cells = false;
             if is_comment(row, picture.y >= 0) {
                 picture.is_dblife |= trimmed.starts_with('!');
-                if !header.read_rule_line(trimmed, &line)? {
+                if !header.read_rule_line(trimmed, &line) {
                     add_comment(header, &trimmed[1..]);
                 }
             } else if started || !row.is_empty() {

@@ -4,7 +4,8 @@
 use super::Placement;
 use super::fields::{self, SEPARATORS};
 use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
-use super::text::{Line, Text, error, error_at};
+use super::ruling::{States, no_such_state};
+use super::text::{Line, Text, error};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::store::Store;
@@ -36,7 +37,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         if !line.continued {
             in_comment = trimmed.starts_with('#');
         }
-        if reader.stage == Stage::Ended {
+        if reader.stage == Stage::Ended && reader.is_rule_file(&line) {
+            reader.header.ruling.embed(line.text, line.continued, &line)?;
+        } else if reader.stage == Stage::Ended {
             reader.trailing_text(&line);
         } else if !in_comment {
             reader.content(trimmed, &line)?;
@@ -81,9 +84,7 @@ struct Letters {
 impl Letters {
     fn check(&self) -> Result<(), Fault> {
         match self.first_capital {
-            Some((line, state)) if self.multistate || !self.has_live_o => {
-                Err(error_at(line, format!("state {state} does not exist in a two-state rule")))
-            }
+            Some((line, state)) if self.multistate || !self.has_live_o => Err(no_such_state(state, 2, line)),
             _ => Ok(()),
         }
     }
@@ -122,7 +123,7 @@ impl Reader<'_> {
         match tag(text) {
             // Other programs' positions, which Golly ignores.
             ('R' | 'P', rest) if two_integers(rest).is_some() => {}
-            _ if !self.rule_in_header && self.header.read_rule_line(text, line)? => {}
+            _ if !self.rule_in_header && self.header.read_rule_line(text, line) => {}
             _ => self.header.add_hash_comment(text),
         }
         Ok(())
@@ -147,7 +148,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whatever follows the `!` is comment, but for LifeViewer's commands in a forum post.
+    /// Whether a line after the `!` belongs to a rule file, which runs from `@RULE` to the end.
+    fn is_rule_file(&self, line: &Line) -> bool {
+        let ruling = &self.header.ruling;
+        let starts = |name: &str| ruling.takes_rule_file() || ruling.is_named(name.trim_ascii());
+        ruling.has_embedded_rule() || line.text.trim_ascii_start().strip_prefix("@RULE ").is_some_and(starts)
+    }
+
+    /// Whatever else follows the `!` is comment, but for LifeViewer's commands in a forum post.
     fn trailing_text(&mut self, line: &Line) {
         let text = line.text.trim_ascii();
         if text.starts_with('#') {
@@ -204,7 +212,7 @@ impl Reader<'_> {
         match (key.as_str(), &mut self.placement) {
             ("rule", _) if value.is_empty() => {}
             ("rule", _) => {
-                self.header.set_rule(value, line)?;
+                self.header.ruling.name(value, line.number);
                 self.rule_in_header = true;
             }
             ("z", _) => return Err(line.error("three-dimensional RLE is not supported")),
@@ -279,7 +287,7 @@ impl Reader<'_> {
                     self.trailing_text(&Line { text: &text[at + 1..], ..*line });
                     break;
                 }
-                b'B' | b'O' if self.header.marked_states.is_none() => {
+                b'B' | b'O' if self.header.ruling.states == States::Two => {
                     self.letters.first_capital.get_or_insert((line.number, (byte - b'@').into()));
                     self.letters.has_live_o |= byte == b'O';
                     self.run(byte == b'O')?;
@@ -289,7 +297,7 @@ impl Reader<'_> {
                 b'p'..=b'y' => self.prefix = Some(byte),
                 // Mark Niemiec's syntheses mark live cells with x, y and z.
                 b'z' => self.run(true)?,
-                b'a'..=b'n' if self.has_header && self.header.marked_states.is_none() && !*is_prose => {
+                b'a'..=b'n' if self.has_header && self.header.ruling.states == States::Two && !*is_prose => {
                     self.header.warn(Warning::LettersAsCells);
                     self.run(true)?;
                 }
@@ -337,7 +345,11 @@ impl Reader<'_> {
     fn state(&mut self, state: u32, line: &Line) -> Result<(), Fault> {
         self.letters.multistate = true;
         self.letters.check()?;
-        self.run(self.header.is_live(state, line)?)
+        let state = self.header.ruling.state(state, line)?;
+        if state > 1 {
+            self.canvas.draw_state(&self.x, &self.y, self.count.unwrap_or(1), state)?;
+        }
+        self.run(state == 1)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Writes RLE as Golly does, with the position and generation in a `#CXRLE` line.
 
 use super::header::{GOLLY_LINE, write_comments};
-use super::{Document, is_beyond_golly, warnings};
+use super::{Document, is_beyond_golly, notes, warnings};
 use crate::error::{Fault, Limit};
 use crate::geometry::Coord;
 use crate::tree;
@@ -24,39 +24,59 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
         if document.generation.is_zero() { String::new() } else { format!(" Gen={}", document.generation) };
     writeln!(out, "{position}{generation}")?;
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
+    notes::write(out, "#C ", document.rule)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, document.rule)?;
     write_data(document, &corner, out)?;
+    notes::carried_rule(document.rule).iter().try_for_each(|line| writeln!(out, "{line}"))?;
 
     let is_cut = !generation.is_empty() && position.len() + generation.len() > GOLLY_LINE;
     Ok(warnings([(is_beyond_golly(&bounds), Warning::FarCoordinates), (is_cut, Warning::LongGeneration)]))
 }
 
 fn write_data(document: &Document, (left, top): &(Coord, Coord), out: &mut dyn Write) -> Result<(), Fault> {
-    let mut tokens = Tokens { out, line: Vec::new() };
-    // The live run not yet written ends just before (x, y).
-    let (mut x, mut y, mut live) = (left.clone(), top.clone(), 0);
-    tree::for_each_run(document.store, document.tree, |start, row, length| {
-        if (start, row) != (&x, &y) {
-            tokens.put(std::mem::take(&mut live), b'o')?;
+    let has_letters = document.rule.states() > 2;
+    let mut tokens = Tokens { out, line: Vec::new(), has_letters };
+    // The run not yet written has `pending` cells in `state`, and ends just before (x, y).
+    let (mut x, mut y, mut pending, mut state) = (left.clone(), top.clone(), 0, 1);
+    let mut add_run = |start: &Coord, row: &Coord, length: u128, next_state: u8| {
+        if (start, row, next_state) != (&x, &y, state) {
+            tokens.put_cells(std::mem::take(&mut pending), state)?;
             let rows = row.beyond(&y).ok_or(Limit::RunLength)?;
-            tokens.put(rows, b'$')?;
-            tokens.put(start.beyond(if rows > 0 { left } else { &x }).ok_or(Limit::RunLength)?, b'b')?;
+            tokens.put(rows, [b'$'])?;
+            tokens.put_cells(start.beyond(if rows > 0 { left } else { &x }).ok_or(Limit::RunLength)?, 0)?;
         }
-        (x, y, live) = (start.plus(length), row.clone(), live + length);
+        (x, y, pending, state) = (start.plus(length), row.clone(), pending + length, next_state);
         Ok::<(), Fault>(())
-    })?;
-    tokens.put(live, b'o')?;
-    tokens.put(1, b'!')?;
+    };
+    if has_letters {
+        tree::for_each_state_run(document.store, document.tree, add_run)?;
+    } else {
+        tree::for_each_run(document.store, document.tree, |start, row, length| add_run(start, row, length, 1))?;
+    }
+    tokens.put_cells(pending, state)?;
+    tokens.put(1, [b'!'])?;
     Ok(tokens.end_line(tokens.line.len())?)
 }
 
 struct Tokens<'a> {
     out: &'a mut dyn Write,
     line: Vec<u8>,
+    /// Whether states are written as `.` and capitals, rather than `b` and `o`.
+    has_letters: bool,
 }
 
 impl Tokens<'_> {
-    fn put(&mut self, count: u128, symbol: u8) -> io::Result<()> {
+    #[inline]
+    fn put_cells(&mut self, count: u128, state: u8) -> io::Result<()> {
+        match state {
+            _ if !self.has_letters => self.put(count, [if state == 0 { b'b' } else { b'o' }]),
+            0 => self.put(count, [b'.']),
+            1..=24 => self.put(count, [b'A' + (state - 1)]),
+            _ => self.put(count, [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24]),
+        }
+    }
+
+    fn put<const N: usize>(&mut self, count: u128, symbol: [u8; N]) -> io::Result<()> {
         let start = self.line.len();
         match count {
             0 => return Ok(()),
@@ -64,7 +84,7 @@ impl Tokens<'_> {
             2..10 => self.line.push(b'0' + count as u8),
             _ => write!(self.line, "{count}")?,
         }
-        self.line.push(symbol);
+        self.line.extend(symbol);
         if self.line.len() > LINE { self.end_line(start) } else { Ok(()) }
     }
 

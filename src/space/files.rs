@@ -29,12 +29,13 @@ pub struct ReadOptions {
 
 impl Space {
     /// Reads a pattern. The format is told from the content:
-    /// RLE, macrocell, plaintext, Life 1.05 or 1.06, an apgcode or a JSON board, gzipped or not.
+    /// RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode or a JSON board, gzipped or not;
+    /// or a zip archive that holds one of them.
     pub fn read(&mut self, input: impl Read, options: &ReadOptions) -> Result<Pattern, Error> {
         self.prepare_for_stream()?;
-        let loaded = format::read(&mut self.store, input, options.rule.is_some());
-        let Loaded { tree, header, placement } = loaded.map_err(|fault| self.explain(fault))?;
-        let rule = options.rule.as_ref().or(header.rule.as_ref()).unwrap_or(&options.default_rule);
+        let loaded = format::read(&mut self.store, input, options);
+        let Loaded { tree, rule: file_rule, header, placement } = loaded.map_err(|fault| self.explain(fault))?;
+        let rule = options.rule.as_ref().or(file_rule.as_ref()).unwrap_or(&options.default_rule);
         let mut pattern = Pattern {
             generation: header.generation,
             comments: header.comments.into(),
@@ -43,7 +44,7 @@ impl Space {
 
         // A grid that the file names places RLE as Golly does. Otherwise the corner is (0, 0),
         // or the pattern is centred if it only fits that way.
-        let file_grid = header.rule.as_ref().and_then(Rule::grid);
+        let file_grid = file_rule.as_ref().and_then(Rule::grid);
         let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.store, tree)) {
             (Placement::Sized(width, height), Some(grid), _) if file_grid.is_some() => {
                 Some(golly_corner(grid, width, height))
@@ -113,14 +114,23 @@ impl Space {
         Ok(())
     }
 
-    /// Checks that the cells, or for RLE their runs, are few enough for a format to list.
+    /// Checks that the cells, or for RLE their runs, are few enough for a format to list, and that
+    /// it can hold their states.
     fn check_listing(&mut self, pattern: &Pattern, format: Format) -> Result<(), Error> {
         self.check_owner(pattern)?;
+        let has_states =
+            pattern.rule.states() > 2 && self.with_room(|store| tree::highest_state(store, pattern.tree()))? > 1;
+        if has_states && !format.holds_states() {
+            return Err(Error::Invalid("this format cannot hold states above 1; .rle and .mc can".into()));
+        }
         let most = limits::LISTED_CELLS.into();
         if !matches!(format, Format::Rle | Format::Life106) || self.population(pattern)? <= most {
             return Ok(());
         }
-        if format == Format::Rle && self.bounding_box(pattern)?.is_some_and(|bounds| bounds.width.bits() <= 128) {
+        if format == Format::Rle
+            && !has_states
+            && self.bounding_box(pattern)?.is_some_and(|bounds| bounds.width.bits() <= 128)
+        {
             let runs = self.with_room(|store| {
                 let now = pattern.tree();
                 let moved = tree::shift(store, now, &1.into(), &0.into())?;

@@ -1,0 +1,95 @@
+//! What a saved file says of its rule besides the name, in lines that Golly passes over.
+//!
+//! ```text
+//! #C This pattern needs the rule file Moss.rule.
+//! #C This pattern keeps its markings.
+//! #@ @RULE Moss
+//! ```
+//!
+//! These lines follow from the rule, so reading does not keep them as comments.
+
+use super::ruling::Ruling;
+use super::ruling::WithoutFiles;
+use super::text::Line;
+use crate::error::Fault;
+use crate::rule::{Family, Rule, RuleLibrary};
+use std::fs;
+use std::io::{self, Write};
+
+const NEEDS_FILE: &str = "This pattern needs the rule file ";
+const MARKINGS: &str = "This pattern keeps its markings.";
+/// Before each line of a rule file in macrocell, and before the further pieces of a long line.
+const RULE_LINE: &str = "#@ ";
+const RULE_PIECE: &str = "#@+";
+/// Well within the lines that Golly reads.
+const PIECE_BYTES: usize = 4000;
+
+/// Writes the notes as comments that start with `mark`.
+pub(super) fn write(out: &mut dyn Write, mark: &str, rule: &Rule) -> io::Result<()> {
+    if rule.source().is_some() {
+        writeln!(out, "{mark}{NEEDS_FILE}{}.", file_name(&rule.with_grid(None).to_string()))?;
+    }
+    if matches!(rule.family(), Family::Marked(_)) {
+        writeln!(out, "{mark}{MARKINGS}")?;
+    }
+    Ok(())
+}
+
+/// Takes in a comment if it is a note, and tells whether it is.
+pub(super) fn read(comment: &str, ruling: &mut Ruling) -> bool {
+    let comment = comment.trim_ascii();
+    if comment == MARKINGS {
+        ruling.keep_markings();
+    }
+    comment == MARKINGS || (comment.starts_with(NEEDS_FILE) && comment.ends_with(".rule."))
+}
+
+/// The file in which the rule of a name is sought.
+pub(super) fn file_name(name: &str) -> String {
+    format!("{}.rule", name.replace(['/', '\\'], "_"))
+}
+
+/// Whether `source` is what the name means anyway, wherever the saved file is opened from.
+fn is_installed(name: &str, source: &str) -> bool {
+    let is_source = |text: &str| text.trim_start_matches('\u{feff}').lines().eq(source.lines());
+    let folders = RuleLibrary::from_environment().folders;
+    let installed = folders.iter().find_map(|folder| fs::read(folder.join(file_name(name))).ok());
+    let is_built_in = || RuleLibrary::default().resolve(name).is_ok_and(|parsed| parsed.rule.source() == Some(source));
+    installed.is_some_and(|bytes| is_source(&String::from_utf8_lossy(&bytes))) || is_built_in()
+}
+
+/// The lines of the rule file that a saved pattern carries: any that is not installed, as it may
+/// be nowhere else. Golly wants the rule's name in the first line.
+pub(super) fn carried_rule(rule: &Rule) -> Vec<String> {
+    let name = rule.with_grid(None).to_string();
+    let Some(source) = rule.source().filter(|source| !is_installed(&name, source)) else {
+        return Vec::new();
+    };
+    let mut lines = source.lines().peekable();
+    lines.next_if(|line| line.starts_with("@RULE"));
+    std::iter::once(format!("@RULE {name}")).chain(lines.map(str::to_owned)).collect()
+}
+
+pub(super) fn write_rule_in_comments(out: &mut dyn Write, rule: &Rule) -> io::Result<()> {
+    for line in carried_rule(rule) {
+        let (first, mut rest) = line.split_at(line.floor_char_boundary(PIECE_BYTES));
+        writeln!(out, "{RULE_LINE}{first}")?;
+        while !rest.is_empty() {
+            let (piece, more) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
+            writeln!(out, "{RULE_PIECE}{piece}")?;
+            rest = more;
+        }
+    }
+    Ok(())
+}
+
+/// Takes in a line if [`write_rule_in_comments`] wrote it, and tells whether it did.
+pub(super) fn read_rule_in_comment(line: &Line, ruling: &mut Ruling) -> Result<bool, Fault> {
+    let text = line.text.trim_ascii_start();
+    let starts_rule = text.starts_with("#@ @RULE ") && ruling.takes_rule_file();
+    let is_rule = starts_rule || (ruling.has_embedded_rule() && text.starts_with("#@"));
+    if is_rule {
+        ruling.embed(text.get(RULE_LINE.len()..).unwrap_or(""), text.starts_with(RULE_PIECE), line)?;
+    }
+    Ok(is_rule)
+}
