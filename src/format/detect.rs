@@ -10,6 +10,7 @@ pub(super) enum Content {
     /// Nothing but `o` and `$`, which Golly takes for a picture.
     DoubtfulRle,
     Macrocell,
+    MCell,
     Plaintext,
     /// Life 1.05 or 1.06.
     Life,
@@ -20,8 +21,7 @@ pub(super) enum Content {
 /// How other kinds of file begin, in any case.
 const FOREIGN: &[(&str, &str)] = &[
     ("<", "this is an HTML page (or XML), not a pattern"),
-    ("#mcell", "the MCell format is not supported"),
-    ("3d", "three-dimensional RLE is not supported"),
+    ("3d ", "three-dimensional RLE is not supported"),
     ("@rule", "this is a rule file, not a pattern"),
     ("{\\rtf", "this is an RTF document; save it as plain text"),
     ("--", "this is a Lua script, not a pattern"),
@@ -39,6 +39,9 @@ pub(super) fn content(preview: &str) -> Result<Content, Fault> {
 
     if preview.starts_with("PK\u{3}\u{4}") {
         return Err(error("this is a zip archive; unpack it and load a pattern from inside"));
+    }
+    if begins(first, "#mcell") {
+        return Ok(Content::MCell);
     }
     let is_control = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
     let mut data_lines = lines().filter(|(_, line)| !line.starts_with(['#', '!'])).take(1);

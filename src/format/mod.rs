@@ -12,6 +12,7 @@ mod header;
 mod life;
 mod macrocell;
 mod macrocell_writer;
+mod mcell;
 mod notes;
 mod plaintext;
 mod rle;
@@ -113,6 +114,7 @@ fn read_cells(store: &mut Store, text: &mut Text, header: &mut Header) -> Result
             rle::read(store, text, header)?
         }
         Content::Macrocell => (macrocell::read(store, text, header)?, Placement::Fixed),
+        Content::MCell => (mcell::read(store, text, header)?, Placement::Fixed),
         Content::Life => (life::read(store, text, header)?, Placement::Fixed),
         Content::Board => (board::read(store, text, header)?, Placement::Fixed),
         Content::Plaintext => (plaintext::read(store, text, header)?, Placement::Free),

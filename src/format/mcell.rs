@@ -1,0 +1,230 @@
+//! Reads Mirek's Cellebration's files: lines such as `#GAME`, `#RULE` and `#BOARD`, and then RLE
+//! in `#L` lines. Cells land where Golly puts them.
+
+use super::fields::first_word;
+use super::header::{Header, Kind};
+use super::text::{Line, Text, error, error_at};
+use crate::error::Fault;
+use crate::geometry::Coord;
+use crate::rule::Rule;
+use crate::store::{Keep, Store};
+use crate::tree::{self, Canvas, Held, Tree};
+use num_bigint::BigInt;
+
+/// The games with notations of their own, some of which look like those of other rules.
+const OTHER_GAMES: [&str; 11] = [
+    "1-D binary",
+    "1-D totalistic",
+    "Cyclic CA",
+    "General binary",
+    "Margolus",
+    "Neumann binary",
+    "Rules table",
+    "Special rules",
+    "User DLL",
+    "Vote for Life",
+    "Weighted Life",
+];
+
+/// The two rules of the game "Rules table" that have other names.
+const LIFE_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
+const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
+pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
+    let mut settings = Settings::default();
+    let mut cells = Cells { canvas: Canvas::new(store), x: 0, y: 0, count: None, prefix: None, extent: None };
+    let (mut has_cells, mut in_cells) = (false, false);
+    while let Some(line) = text.next_line()? {
+        let mut data = line.text;
+        if !line.continued {
+            let (keyword, rest) = split_keyword(line.text);
+            (in_cells, data) = (keyword == "#L", rest);
+            if !in_cells {
+                settings.read(&keyword, rest, &line, has_cells, header)?;
+            }
+        }
+        if in_cells {
+            if !std::mem::replace(&mut has_cells, true) {
+                settings.name_rule(header)?;
+            }
+            cells.read(data, &line, &settings, header)?;
+        }
+    }
+    if !has_cells {
+        settings.name_rule(header)?;
+    }
+
+    let (drawn, extent) = (cells.canvas.finish()?, cells.extent);
+    let (Some(board), Some([left, top, right, bottom])) = (settings.board, extent) else { return Ok(drawn) };
+    // Larger than Life enlarges a grid that is too small for its range.
+    let grid = header.ruling.file_rule().and_then(Rule::grid);
+    let (width, height) = grid.map_or(board, |grid| (grid.width, grid.height));
+    let corner =
+        |side: u32, filled: u64| BigInt::from((i128::from(side) + 1 - i128::from(filled)) / 2 - i128::from(side / 2));
+    let (x, y) = (corner(width, right - left), corner(height, bottom - top));
+    let drawn = Held::new(store, drawn);
+    Ok(store.retrying(Keep::Nothing, |store| tree::shift(store, drawn.tree(), &x, &y))?)
+}
+
+/// A line's first word in capitals, and the rest.
+fn split_keyword(line: &str) -> (String, &str) {
+    let line = line.trim_ascii_start();
+    let keyword = first_word(line);
+    (keyword.to_ascii_uppercase(), &line[keyword.len()..])
+}
+
+struct GivenRule {
+    text: String,
+    line: u64,
+    /// It is from a `#GOLLY` line, and so not in the game's notation.
+    is_for_golly: bool,
+}
+
+#[derive(Default)]
+struct Settings {
+    game: String,
+    rule: Option<GivenRule>,
+    board: Option<(u32, u32)>,
+    wraps: bool,
+    /// The longer table for History numbers its states in another way.
+    renumbers: bool,
+}
+
+impl Settings {
+    /// Reads any line but `#L`.
+    fn read(
+        &mut self,
+        keyword: &str,
+        rest: &str,
+        line: &Line,
+        has_cells: bool,
+        header: &mut Header,
+    ) -> Result<(), Fault> {
+        let value = rest.trim_ascii();
+        match keyword {
+            "#D" => header.add_comment(Kind::Remark, rest),
+            "#RULE" | "#GOLLY" if self.rule.is_some() || value.is_empty() => {}
+            "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if has_cells => {
+                return Err(line.error(format!("{keyword} must come before the #L lines")));
+            }
+            "#RULE" | "#GOLLY" => {
+                let is_for_golly = keyword == "#GOLLY";
+                self.rule = Some(GivenRule { text: first_word(value).into(), line: line.number, is_for_golly });
+            }
+            "#GAME" => self.game = value.chars().take(60).flat_map(char::escape_debug).collect(),
+            "#BOARD" => {
+                let side = |text: &str| text.trim_ascii().parse().ok();
+                let size = value.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+                let size = size.ok_or_else(|| line.error("#BOARD takes a size such as 60x40"))?;
+                self.board = Some(size).filter(|&size| size != (0, 0));
+            }
+            "#WRAP" => {
+                self.wraps = value.parse::<u32>().map_err(|_| line.error("#WRAP takes 0 or 1"))? != 0;
+            }
+            _ if keyword.starts_with("#L") && keyword.contains(['.', '$']) => {
+                return Err(line.error("a blank is missing after #L"));
+            }
+            _ if keyword.is_empty() || keyword.starts_with('#') => {}
+            _ => return Err(line.error("every line of an MCell file must start with #")),
+        }
+        Ok(())
+    }
+
+    fn name_rule(&mut self, header: &mut Header) -> Result<(), Fault> {
+        let (given, line) = self.rule.as_ref().map_or(("B3/S23", 1), |rule| (rule.text.as_str(), rule.line));
+        self.renumbers = given.strip_prefix(HISTORY_TABLE).is_some_and(|rest| rest.starts_with(','));
+        let rule = match given {
+            LIFE_TABLE => "B3/S23",
+            _ if given == HISTORY_TABLE || self.renumbers => "LifeHistory",
+            _ => given,
+        };
+        let on_board = |(width, height)| {
+            let surface = if self.wraps { 'T' } else { 'P' };
+            format!("{}:{surface}{width},{height}", rule.split(':').next().unwrap_or(rule))
+        };
+        let ruling = &mut header.ruling;
+        ruling.name(&self.board.map_or(rule.into(), on_board), line);
+
+        let is_translated = rule != given || self.rule.as_ref().is_some_and(|rule| rule.is_for_golly);
+        let is_rule_file = ruling.file_rule().is_some_and(|rule| rule.source().is_some());
+        let is_other_game = OTHER_GAMES.iter().any(|game| game.eq_ignore_ascii_case(&self.game));
+        if !is_other_game || is_translated || is_rule_file || ruling.is_overridden() {
+            return Ok(());
+        }
+        let cause = format!("the MCell game {} is not supported", self.game);
+        if self.rule.is_none() {
+            return Err(error(cause));
+        }
+        let shown: String = given.chars().take(60).flat_map(char::escape_debug).collect();
+        Err(error_at(line, format!("the rule {shown} is unknown: {cause}")))
+    }
+}
+
+struct Cells<'a> {
+    canvas: Canvas<'a>,
+    x: u64,
+    y: u64,
+    count: Option<u32>,
+    /// What a letter from `a` to `j` adds to the state that follows.
+    prefix: Option<u32>,
+    /// The left, top, right and bottom edges of the cells, with any markings that are dropped.
+    extent: Option<[u64; 4]>,
+}
+
+impl Cells<'_> {
+    fn read(&mut self, data: &str, line: &Line, settings: &Settings, header: &mut Header) -> Result<(), Fault> {
+        let lone_prefix = || line.error("a letter from a to j must be followed by one from A to X");
+        for symbol in data.chars() {
+            match symbol {
+                'A'..='X' => {
+                    let state = match self.prefix.take().unwrap_or(0) + (symbol as u32 - '@' as u32) {
+                        8 if settings.renumbers => 4,
+                        3 if settings.renumbers => 5,
+                        5 if settings.renumbers => 3,
+                        state => state,
+                    };
+                    let state = if state < header.ruling.state_count() { state } else { 1 };
+                    self.draw(header.ruling.state(state, line)?)?;
+                }
+                _ if self.prefix.is_some() => return Err(lone_prefix()),
+                'a'..='j' => self.prefix = Some(24 * (symbol as u32 - '`' as u32)),
+                '0'..='9' => {
+                    let digit = symbol as u32 - '0' as u32;
+                    let count = self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add(digit));
+                    self.count = Some(count.ok_or_else(|| line.error("the run count is too large"))?);
+                }
+                '.' => self.x = self.x.saturating_add(self.take_count()),
+                '$' => (self.x, self.y) = (0, self.y.saturating_add(self.take_count())),
+                ' ' | '\t' => {}
+                _ => return Err(line.error(format!("the character {symbol:?} has no meaning in MCell's cells"))),
+            }
+            if self.count == Some(0) {
+                return Err(line.error("a run count of 0 has no meaning"));
+            }
+            if self.x.max(self.y) >> 62 != 0 {
+                return Err(line.error("the pattern is too large for an MCell file"));
+            }
+        }
+        match (self.prefix, self.count) {
+            _ if line.unfinished => Ok(()),
+            (Some(_), _) => Err(lone_prefix()),
+            (_, Some(_)) => Err(line.error("the line ends with a count, which in MCell does not run on to the next")),
+            _ => Ok(()),
+        }
+    }
+
+    fn take_count(&mut self) -> u64 {
+        self.count.take().unwrap_or(1).into()
+    }
+
+    fn draw(&mut self, state: u8) -> Result<(), Fault> {
+        let (x, y, length) = (self.x, self.y, self.take_count());
+        if state != 0 {
+            self.canvas.draw_state(&Coord::Small(x as i64), &Coord::Small(y as i64), length.into(), state)?;
+        }
+        self.x += length;
+        let [left, top, right, _] = self.extent.unwrap_or([x, y, x, y]);
+        self.extent = Some([left.min(x), top, right.max(self.x), y + 1]);
+        Ok(())
+    }
+}
