@@ -1,5 +1,6 @@
 //! Any bytes are a pattern or an error, and a pattern survives being written and read again.
-//! `FUZZ_PREFIX` is put before each input, to keep the fuzzer on one reader.
+//! `FUZZ_PREFIX` is put before each input, to keep the fuzzer on one reader: `#MCell`, say, or for
+//! zip archives the bytes `PK\x03\x04`.
 #![no_main]
 
 use hashlife::{Format, Options, Universe};
@@ -24,12 +25,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             universe.rule().clone(),
         )
     };
+    let cells = universe.snapshot();
     let before = facts(&mut universe);
     for format in [Format::Macrocell, Format::Rle] {
         let mut text = Vec::new();
         if (format == Format::Macrocell || before.0 < 10_000u32.into()) && universe.write(format, &mut text).is_ok() {
             universe.load_from(&text[..]).unwrap();
             assert_eq!(facts(&mut universe), before);
+            assert_eq!(universe.snapshot(), cells);
         }
     }
 });

@@ -38,7 +38,7 @@ pub(super) fn content(preview: &str) -> Result<Content, Fault> {
     let begins = |line: &str, prefix: &str| strip_prefix_ignoring_case(line, prefix).is_some();
 
     if preview.starts_with("PK\u{3}\u{4}") {
-        return Err(error("this is a zip archive; unpack it and load a pattern from inside"));
+        return Err(error("this is a zip archive inside another packed file; unpack that first"));
     }
     if begins(first, "#mcell") {
         return Ok(Content::MCell);

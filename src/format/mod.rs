@@ -4,6 +4,7 @@
 //! they refuse it, or warn of the reading they chose.
 
 pub(crate) mod apgcode;
+mod archive;
 mod board;
 mod detect;
 mod fields;
@@ -95,7 +96,18 @@ pub(crate) struct Loaded {
 }
 
 /// Reads a pattern in any format. It may collect.
-pub(crate) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
+pub(crate) fn read(store: &mut Store, mut input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
+    let mut start = Vec::new();
+    input.by_ref().take(4).read_to_end(&mut start)?;
+    let mut input = start.as_slice().chain(input);
+    if archive::MAGIC.contains(&start.as_slice()) {
+        archive::read(store, input, options)
+    } else {
+        read_text(store, &mut input, options)
+    }
+}
+
+fn read_text(store: &mut Store, input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
     let mut header = Header::new(options);
     let (tree, placement) = read_cells(store, &mut text, &mut header).map_err(|fault| header.ruling.blame(fault))?;

@@ -1,0 +1,174 @@
+//! Reads a zip archive of one pattern and the rule files that it needs, sorting the members by
+//! their names as Golly does. Nothing is written to disk, and no script is run.
+
+use super::ruling::WithoutFiles;
+use super::text::error;
+use super::{Loaded, read_text};
+use crate::error::{Error, Fault};
+use crate::limits;
+use crate::monitor::Lease;
+use crate::space::ReadOptions;
+use crate::store::Store;
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+use zip::ZipArchive;
+
+/// How an archive starts: with a member, or with the end of an empty list of them.
+pub(super) const MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+/// How each entry in the list of members starts.
+const ENTRY_MAGIC: &[u8] = b"PK\x01\x02";
+/// More than the zip reader keeps for an entry, besides its name.
+const ENTRY_BYTES: usize = 1024;
+/// The most members that an error names.
+const MOST_NAMED: usize = 12;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Pattern,
+    Rule,
+    Script,
+    Other,
+}
+
+struct Member {
+    index: usize,
+    path: String,
+    role: Role,
+}
+
+pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
+    let (mut packed_lease, mut lease) = (store.monitor.lease(), store.monitor.lease());
+    let packed = read_whole(input, &mut packed_lease)?;
+    lease.resize(ENTRY_BYTES * packed.windows(4).filter(|&bytes| bytes == ENTRY_MAGIC).count())?;
+    let mut archive = Archive::new(Cursor::new(&packed)).map_err(damaged)?;
+    let members = members(&mut archive)?;
+    let pattern = only_pattern(&members)?;
+
+    let mut options = options.clone();
+    let mut rule_bytes_left = limits::PACKED_RULE_BYTES as u64;
+    for member in members.iter().filter(|member| member.role == Role::Rule) {
+        let mut content = open(&mut archive, member, rule_bytes_left)?;
+        rule_bytes_left -= content.left;
+        lease.resize(lease.bytes() + 2 * content.left as usize)?;
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes).map_err(damaged)?;
+        options.rules.add_file(file_name(&member.path), &String::from_utf8_lossy(&bytes));
+        store.monitor.check()?;
+    }
+
+    let mut content = open(&mut archive, pattern, limits::ARCHIVE_BYTES)?;
+    read_text(store, &mut content, &options).map_err(|fault| match fault {
+        Fault::Error(Error::Read(mut error)) => {
+            error.cause = format!("{} (in {})", error.cause, pattern.shown());
+            error.into()
+        }
+        Fault::Error(Error::Io(cause)) => damaged(cause),
+        other => other,
+    })
+}
+
+/// The list of members is at the end of an archive, so it cannot be read as a stream.
+fn read_whole(mut input: impl Read, lease: &mut Lease) -> Result<Vec<u8>, Fault> {
+    const CHUNK: usize = 1 << 16;
+    let mut bytes = Vec::new();
+    loop {
+        lease.monitor().check()?;
+        lease.reserve(&mut bytes, CHUNK)?;
+        if input.by_ref().take(CHUNK as u64).read_to_end(&mut bytes)? < CHUNK {
+            return Ok(bytes);
+        }
+        if bytes.len() as u64 > limits::ARCHIVE_BYTES {
+            return Err(error(format!("the archive is larger than {} MiB", limits::ARCHIVE_BYTES >> 20)));
+        }
+    }
+}
+
+fn members(archive: &mut Archive) -> Result<Vec<Member>, Fault> {
+    let indices = 0..archive.len();
+    let member = |index| {
+        let path = String::from_utf8_lossy(archive.by_index_raw(index).map_err(damaged)?.name_raw()).replace('\\', "/");
+        Ok(Member { index, role: role(&path), path })
+    };
+    indices.map(member).collect()
+}
+
+fn role(path: &str) -> Role {
+    let name = file_name(path).to_ascii_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    match extension {
+        _ if name.is_empty() || path.starts_with("__MACOSX") || name.starts_with("._") => Role::Other,
+        "rule" => Role::Rule,
+        "lua" | "py" => Role::Script,
+        "ds_store" | "table" | "tree" | "colors" | "icons" | "txt" | "doc" | "htm" | "html" => Role::Other,
+        _ if name.contains("readme") => Role::Other,
+        _ => Role::Pattern,
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+impl Member {
+    fn shown(&self) -> String {
+        self.path.chars().take(120).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    }
+}
+
+fn only_pattern(members: &[Member]) -> Result<&Member, Fault> {
+    let having = |role| members.iter().filter(|member| member.role == role).collect::<Vec<_>>();
+    let cause = match (&having(Role::Pattern)[..], &having(Role::Script)[..], &having(Role::Rule)[..]) {
+        ([pattern], ..) => return Ok(pattern),
+        ([], [], []) => "the archive holds no pattern".into(),
+        ([], [], rules) => format!("the archive holds no pattern, only rule files: {}", listed(rules)),
+        ([], scripts, _) => format!("the archive holds no pattern, and scripts are not run: {}", listed(scripts)),
+        (patterns, ..) => {
+            format!("the archive holds {} patterns, {}; unpack it and load one", patterns.len(), listed(patterns))
+        }
+    };
+    Err(error(cause))
+}
+
+/// `a, b and c`.
+fn listed(members: &[&Member]) -> String {
+    let mut names: Vec<String> = members.iter().take(MOST_NAMED).map(|member| member.shown()).collect();
+    if members.len() > MOST_NAMED {
+        names.push(format!("{} more", members.len() - MOST_NAMED));
+    }
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
+/// A member's bytes, unless it has more than `most`.
+fn open<'a>(archive: &'a mut Archive, member: &Member, most: u64) -> Result<Content<impl Read + 'a>, Fault> {
+    let name = member.shown();
+    let file = archive.by_index(member.index).map_err(|cause| error(format!("cannot unpack {name}: {cause}")))?;
+    if file.size() > most {
+        let (pattern, rules) = (limits::ARCHIVE_BYTES >> 20, limits::PACKED_RULE_BYTES >> 20);
+        return Err(error(format!(
+            "{name} is too large: an archive may unpack to {pattern} MiB of pattern and {rules} MiB of rule files"
+        )));
+    }
+    Ok(Content { left: file.size(), file })
+}
+
+/// Holds a member to the size that the archive states.
+struct Content<R> {
+    file: R,
+    left: u64,
+}
+
+impl<R: Read> Read for Content<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.file.read(buffer)?;
+        let left = self.left.checked_sub(read as u64);
+        self.left = left.ok_or_else(|| io::Error::other("a member is larger than its stated size"))?;
+        Ok(read)
+    }
+}
+
+fn damaged(cause: impl Display) -> Fault {
+    error(format!("the zip archive is damaged or cut short: {cause}"))
+}
