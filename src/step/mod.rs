@@ -15,6 +15,8 @@ mod properties;
 mod questions;
 mod span;
 mod stack;
+#[cfg(test)]
+mod state_properties;
 mod stream;
 #[cfg(test)]
 mod stress;

@@ -7,19 +7,19 @@ use crate::{Algorithm, BigInt, BigUint, Error, Options, Rule, Simd, Universe};
 use fastrand::Rng;
 use num_traits::ToPrimitive;
 
-type Cell = (i64, i64);
+pub(super) type Cell = (i64, i64);
 
 #[derive(Clone, Copy, Debug)]
-struct Setup {
+pub(super) struct Setup {
     simd: Simd,
     threads: usize,
-    algorithm: Algorithm,
+    pub algorithm: Algorithm,
     memory: usize,
     collect: Option<Keep>,
     stops: bool,
 }
 
-fn setups() -> Vec<Setup> {
+pub(super) fn setups() -> Vec<Setup> {
     let plain = Setup {
         simd: Simd::detect(),
         threads: 1,
@@ -44,15 +44,15 @@ fn setups() -> Vec<Setup> {
 }
 
 /// A universe under one setup, whose cells are counted from an origin.
-struct Subject {
+pub(super) struct Subject {
     setup: Setup,
-    universe: Universe,
+    pub universe: Universe,
     origin: (BigInt, BigInt),
     rng: Rng,
 }
 
 impl Subject {
-    fn new(setup: Setup, rule: &Rule, cells: &[Cell], origin: &(BigInt, BigInt)) -> Self {
+    pub fn new(setup: Setup, rule: &Rule, cells: &[Cell], origin: &(BigInt, BigInt)) -> Self {
         let Setup { simd, threads, algorithm, memory, .. } = setup;
         let mut universe = Universe::new(Options { simd, threads, algorithm, memory });
         let list: String = cells.iter().map(|(x, y)| format!("{} {}\n", &origin.0 + x, &origin.1 + y)).collect();
@@ -62,7 +62,7 @@ impl Subject {
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
 
-    fn step(&mut self, generations: impl Into<BigUint>) {
+    pub fn step(&mut self, generations: impl Into<BigUint>) {
         let target = self.universe.generation() + generations.into();
         for attempt in 1.. {
             // Stops come ever later, as work that keeps no results would never finish.

@@ -7,7 +7,7 @@
 
 use super::records::Record;
 use super::region::Region;
-use super::{Id, Key, Memo, Quad, Results, Sliced, Store, Table};
+use super::{Id, Key, Memo, Quad, Results, Store, Table};
 use crate::error::Halt;
 use crate::leaf::{Block, Leaf, prefetch};
 use std::sync::Weak;
@@ -249,7 +249,7 @@ impl Store {
             bytes[priority as usize] += Table::<Quad>::COST;
             self.nodes.at(position).key.into_iter().for_each(|child| marks.raise(child, priority));
         }
-        marks.weigh::<Sliced, _>(&self.sliced, &mut bytes, |sliced| sliced.0);
+        marks.weigh(&self.sliced, &mut bytes, |sliced| sliced.0);
         marks.weigh::<Leaf, 0>(&self.leaves, &mut bytes, |_| []);
         marks.weigh::<Block, 0>(&self.blocks, &mut bytes, |_| []);
         Ok(bytes)
