@@ -204,6 +204,11 @@ impl Rule {
         Some(Rect::new(grid.left(), grid.top(), grid.width, grid.height))
     }
 
+    /// The same rule on the unbounded plane.
+    pub fn without_grid(&self) -> Self {
+        self.with_grid(None)
+    }
+
     pub(crate) fn grid(&self) -> Option<&Grid> {
         self.0.grid.as_ref()
     }

@@ -160,6 +160,11 @@ impl Universe {
         tree::get(&self.space.store, self.now.tree(), &x.into(), &y.into())
     }
 
+    /// The state of a cell.
+    pub fn state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> u8 {
+        tree::state(&self.space.store, self.now.tree(), &x.into(), &y.into())
+    }
+
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self) -> Option<Rect> {
         tree::bounds(&self.space.store, self.now.tree())
@@ -182,9 +187,18 @@ impl Universe {
         within: Option<&Rect>,
         mut visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        self.for_each_state(within, |x, y, _| visit(x, y))
+    }
+
+    /// As [`for_each_cell`](Self::for_each_cell), with each cell's state.
+    pub fn for_each_state(
+        &mut self,
+        within: Option<&Rect>,
+        mut visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let part = self.ask(|space, now| within.map_or(Ok(now.clone()), |rect| space.crop(now, rect)))?;
         let mut visited = 0;
-        self.ask(|space, _| space.visit_cells(&part, &mut visited, |x, y, _| visit(x, y)))
+        self.ask(|space, _| space.visit_cells(&part, &mut visited, &mut visit))
     }
 
     /// A SHA-256 digest of the cells, the same wherever they lie and in every release.

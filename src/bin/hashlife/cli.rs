@@ -1,7 +1,8 @@
 //! The command line.
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgMatches, ColorChoice, Command, CommandFactory, Parser, ValueEnum, ValueHint};
-use hashlife::{Algorithm, Options, Rule, Simd, Warning};
+use hashlife::{Algorithm, Options, Simd};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,7 +15,7 @@ Examples:
 
 Exit status: 0 done; 1 a command failed or a limit was hit; 2 wrong usage; 130 interrupted.";
 
-/// Run Conway's Life, or any two-state rule, exactly and far into the future.
+/// Run Conway's Life, or another cellular automaton, exactly and far into the future.
 #[derive(Parser)]
 #[command(name = "hashlife", version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Cli {
@@ -34,8 +35,14 @@ pub struct Cli {
     #[arg(short = 'D', long, value_name = "NAME=EXPR")]
     pub define: Vec<String>,
     /// The rule at the start and after every load, whatever the file says
-    #[arg(long, value_parser = Rule::parse_with_warning)]
-    pub rule: Option<(Rule, Option<Warning>)>,
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// A folder of rule files, sought after the pattern's own; it repeats
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(folder), value_hint = ValueHint::DirPath)]
+    pub rules: Vec<PathBuf>,
+    /// Keep the markings of History and Super rules, as states
+    #[arg(long)]
+    pub markings: bool,
     /// Print one JSON object for each result, one a line
     #[arg(long)]
     pub json: bool,
@@ -131,6 +138,10 @@ fn colour_asked(arguments: impl Iterator<Item = OsString>) -> ColorChoice {
         choice = value.and_then(|value| value.to_str()?.parse().ok()).unwrap_or(choice);
     }
     choice
+}
+
+fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
+    if path.is_dir() { Ok(path) } else { Err("there is no such folder") }
 }
 
 /// Bytes, or a multiple of 1024 of them: `512M`, `2G`, `1.5GiB`.

@@ -15,7 +15,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use cli::{Cli, Script};
 use hashlife::Universe;
 use outlet::{Outlet, Results};
-use shell::{Failure, Input, Origin, Output, Settings, Shell};
+use shell::{Failure, Input, Origin, Output, Rules, Settings, Shell};
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -68,12 +68,23 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
     let messages = Outlet::new(io::stderr(), supervisor.clone());
     let mut output = Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, colour);
-    let (rule, warning) = cli.rule.clone().unzip();
+    let rules = Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref());
+    let parse = |text: &String| {
+        let invalid = |error| format!("invalid value '{text}' for '--rule <RULE>': {error}");
+        rules.parse(text).map_err(|error| invalid(error).replace(char::is_control, " "))
+    };
+    let (rule, warning) = cli.rule.as_ref().map(parse).transpose()?.unzip();
     if let Some(warning) = warning.flatten() {
         output.warn(&warning.to_string());
     }
-    let settings =
-        Settings { rule, checkpoint: cli.checkpoint.clone(), checkpoint_every: cli.checkpoint_every, memory };
+    let settings = Settings {
+        rule,
+        rule_text: cli.rule.clone(),
+        rules,
+        checkpoint: cli.checkpoint.clone(),
+        checkpoint_every: cli.checkpoint_every,
+        memory,
+    };
     let mut shell = Shell::new(universe, output, supervisor, settings);
     for definition in &cli.define {
         if let Err(Failure::Problem(problem)) = shell.assign(definition, 0..definition.len(), true) {

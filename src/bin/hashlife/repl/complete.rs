@@ -4,15 +4,34 @@ use crate::shell::{Shell, TABLE, expand_home, function_names, topics};
 use hashlife::{PasteMode, Transform, builtin};
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
+use std::path::{Path, PathBuf};
+
+const COMMON_RULES: &[&str] = &[
+    "Life",
+    "HighLife",
+    "Seeds",
+    "DayAndNight",
+    "LifeHistory",
+    "LifeSuper",
+    "BriansBrain",
+    "StarWars",
+    "WireWorld",
+    "Bosco",
+];
 
 pub struct Helper {
     variables: Vec<String>,
     stored: Vec<String>,
+    rule_folders: Vec<PathBuf>,
 }
 
 impl Helper {
     pub fn new(shell: &Shell) -> Self {
-        Self { variables: offered(shell.variable_names()), stored: offered(shell.stored_names()) }
+        Self {
+            variables: offered(shell.variable_names()),
+            stored: offered(shell.stored_names()),
+            rule_folders: shell.rule_folders(),
+        }
     }
 
     /// Where the word being typed at the end of `line` starts, and what it could be.
@@ -34,6 +53,13 @@ impl Helper {
                 .extend(self.words_for(slot).map_or_else(|| self.operands(typed), |words| starting(typed, words, " ")));
             if matches!(slot, "FILE" | "PATTERN" | "SOURCE" | "ON" | "OFF") {
                 pairs.extend(paths(typed));
+            } else if slot == "RULE" {
+                let names: Vec<String> = self.rule_folders.iter().flat_map(|folder| rule_files(folder)).collect();
+                pairs.extend(starting(
+                    typed,
+                    offered(names.iter().map(String::as_str)).iter().map(String::as_str),
+                    " ",
+                ));
             }
         }
         pairs.sort_by(|a, b| a.display.cmp(&b.display));
@@ -53,7 +79,7 @@ impl Helper {
             "T" => Transform::NAMES.iter().map(|transform| transform.0).collect(),
             "MODE" => PasteMode::NAMES.iter().map(|mode| mode.0).collect(),
             "SYMMETRY" => hashlife::SoupSymmetry::ALL.iter().map(|symmetry| symmetry.name()).collect(),
-            "RULE" => vec!["Life", "HighLife", "Seeds", "DayAndNight"],
+            "RULE" => COMMON_RULES.into(),
             "FILE" | "TEXT" => Vec::new(),
             _ if slot.starts_with(char::is_lowercase) => vec![slot],
             _ => return None,
@@ -98,7 +124,8 @@ fn slots_after(name: &str, arguments: &[&str]) -> Vec<&'static str> {
     let optional = signature.usage.split('[').skip(1).filter_map(|part| part.split([' ', ']']).next());
     let required = all.iter().position(|&slot| optional.clone().next() == Some(slot)).unwrap_or(all.len());
     if filled >= required {
-        slots.extend(optional.filter(|&slot| is_keyword(slot) || matches!(slot, "T" | "MODE")));
+        slots
+            .extend(optional.filter(|&slot| (is_keyword(slot) && !slot.contains('|')) || matches!(slot, "T" | "MODE")));
     }
     if all.first() == Some(&"COND") {
         slots.push("EXPR");
@@ -117,6 +144,15 @@ fn starting<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>, ending: &
 fn offered<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let can_be_typed = |name: &&str| name.len() <= 100 && !name.contains(char::is_control);
     names.filter(can_be_typed).take(5000).map(Into::into).collect()
+}
+
+/// The names of the rules that have a file in a folder.
+fn rule_files(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| {
+        let file = entry.file_name().into_string().ok()?;
+        let (name, extension) = file.rsplit_once('.')?;
+        (matches!(extension, "rule" | "table" | "tree") && !name.ends_with("-shared")).then(|| name.into())
+    })
 }
 
 /// The paths that start as `typed` does. Rustyline's own completer escapes with backslashes,
@@ -164,7 +200,8 @@ mod tests {
 
     #[test]
     fn offers_what_the_argument_can_be() {
-        let helper = Helper { variables: vec!["population".into()], stored: vec!["gadget".into()] };
+        let helper =
+            Helper { variables: vec!["population".into()], stored: vec!["gadget".into()], rule_folders: Vec::new() };
         for (line, start, expected) in [
             ("step 1; stabiliz", 8, "stabilize "),
             ("load gos", 5, "gosper-gun "),
@@ -182,6 +219,8 @@ mod tests {
             ("until 1 > gc", 10, "gcd("),
             ("until 1 > 0 wit", 12, "within "),
             ("until count(gad", 6, "count(gadget)"),
+            ("rule wirew", 5, "WireWorld "),
+            ("markings of", 9, "off "),
             ("show cor", 5, "core "),
             ("help numb", 5, "numbers "),
         ] {

@@ -25,6 +25,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["getcells", "coords"], "cells"),
     (&["getcell"], "get"),
     (&["setcell"], "set"),
+    (&["numstates"], "states"),
     (&["putcells", "put", "place", "insert", "add"], "paste"),
     (&["setrule", "getrule", "rules"], "rule"),
     (&["randfill", "random", "randomize", "fill"], "soup"),

@@ -2,23 +2,29 @@
 
 use super::args::{expand_home, locate};
 use super::language::{Failure, suggestion};
+use super::rules::folder_of;
 use super::state::Shell;
 use crate::stoppable::{self, Stoppable};
 use hashlife::{Error, Pattern, ReadOptions, Rule, builtin};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 impl Shell {
     /// A SOURCE: a stored name, or else a PATTERN.
     pub(super) fn source(&mut self, name: &str) -> Result<Pattern, Failure> {
         match self.stored.get(name) {
             Some(stored) => Ok(stored.clone()),
-            None => self.read_named(&expand_home(name)),
+            None => {
+                // Cells that name no rule may use the states of the present one.
+                let present = self.universe.rule();
+                let default_rule = if present.states() > 2 { present.without_grid() } else { Rule::default() };
+                self.read_named(&expand_home(name), default_rule)
+            }
         }
     }
 
     /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
-    pub(super) fn read_named(&mut self, name: &Path) -> Result<Pattern, Failure> {
+    pub(super) fn read_named(&mut self, name: &Path, default_rule: Rule) -> Result<Pattern, Failure> {
         let (path, text) = (locate(name, self.folder.as_deref()), name.to_string_lossy());
         let action = format!("load {}", if text == "-" { "standard input" } else { &text });
         let inline = builtin::find(&text).or((is_apgcode(&text) || is_rle(&text)).then_some(&text));
@@ -35,14 +41,16 @@ impl Shell {
                 Err(cause) => return Err(Failure::during(&action, cause)),
             },
         };
-        let read = self.universe.read(input, &self.read_options(Rule::default()));
+        let read = self.universe.read(input, &self.read_options(default_rule, folder_of(&path)));
         read.map_err(|error| Failure::during(&action, if monitor.is_stopped() { Error::Stopped } else { error }))
     }
 
-    pub(super) fn read_options(&self, default_rule: Rule) -> ReadOptions {
+    /// For a pattern in a file in `folder`, or in none.
+    pub(super) fn read_options(&self, default_rule: Rule, folder: Option<PathBuf>) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.rule = self.settings.rule.clone();
         options.default_rule = default_rule;
+        options.rules = self.settings.rules.library(folder);
         options
     }
 }
@@ -54,6 +62,7 @@ fn is_apgcode(text: &str) -> bool {
 /// Narrower than what the reader accepts, as the name of a missing file must not pass for cells.
 fn is_rle(text: &str) -> bool {
     let has_header = text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='));
-    let is_data = text.chars().all(|c| c.is_ascii_digit() || "bo.A$! ".contains(c));
+    let is_state = |c: char| text.ends_with('!') && matches!(c, 'A'..='X' | 'p'..='y');
+    let is_data = text.chars().all(|c| c.is_ascii_digit() || "bo.A$! ".contains(c) || is_state(c));
     (has_header && text.ends_with('!')) || (is_data && text.contains(['$', '!']))
 }

@@ -3,6 +3,7 @@
 use super::language::{Failure, Problem};
 use super::memory::{Named, Share};
 use super::output::Output;
+use super::rules::Rules;
 use crate::render::numbers::{brief, duration, mebibytes};
 use crate::supervisor::{Cause, INTERRUPTED, Supervisor};
 use hashlife::{BigInt, Error, Pattern, Rule, Universe};
@@ -16,6 +17,9 @@ pub const LIMIT: u64 = 1_000_000;
 pub struct Settings {
     /// The rule after every load.
     pub rule: Option<Rule>,
+    /// That rule as it was written, which `markings` may give another meaning.
+    pub rule_text: Option<String>,
+    pub rules: Rules,
     pub checkpoint: Option<PathBuf>,
     pub checkpoint_every: Duration,
     /// The limit on the whole process, in bytes.
@@ -69,6 +73,11 @@ impl Shell {
 
     pub fn stored_names(&self) -> impl Iterator<Item = &str> {
         self.stored.names()
+    }
+
+    /// The folders in which `rule` seeks a rule file.
+    pub fn rule_folders(&self) -> Vec<PathBuf> {
+        self.settings.rules.library(None).folders
     }
 
     /// Runs one command's work under the timeout, then reports warnings and explains errors.

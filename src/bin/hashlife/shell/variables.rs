@@ -39,7 +39,7 @@ impl Scope for Shell {
     fn answer(&mut self, question: Question) -> Result<BigInt, Failure> {
         Ok(match question {
             Question::Population(rect) => self.universe.population_in(&rect)?.into(),
-            Question::Get(x, y) => u8::from(self.universe.get(x, y)).into(),
+            Question::Get(x, y) => self.universe.state(x, y).into(),
             Question::Left => self.universe.bounding_box().map(|bounds| bounds.x).unwrap_or_default(),
             Question::Top => self.universe.bounding_box().map(|bounds| bounds.y).unwrap_or_default(),
             Question::Period => self.universe.period(LIMIT)?.map_or(0, |found| found.period).into(),

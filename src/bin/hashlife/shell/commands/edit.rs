@@ -1,7 +1,7 @@
 //! Changing the cells and the rule.
 
 use super::{Args, Failure, Outcome, Shell, files};
-use hashlife::{BigUint, PasteMode, Rule, Transform};
+use hashlife::{BigUint, PasteMode, Transform};
 
 pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(text) = args.optional(|args| args.text(shell))? else {
@@ -9,7 +9,7 @@ pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
         return shell.answer(&rule, serde_json::json!({ "rule": rule }));
     };
     let (rule, warning) =
-        Rule::parse_with_warning(&text).map_err(|error| args.blame(Failure::new(error.to_string())))?;
+        shell.settings.rules.parse(&text).map_err(|error| args.blame(Failure::new(error.to_string())))?;
     shell.universe.set_rule(rule)?;
     if let Some(warning) = warning {
         shell.output.warn(&warning.to_string());
@@ -18,9 +18,24 @@ pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     Ok(())
 }
 
+pub fn markings(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let settings = &mut shell.settings;
+    let Some(markings) = args.optional(|args| args.choice(&[("on", true), ("off", false)]))? else {
+        let markings = settings.rules.markings();
+        return shell.answer(if markings { "on" } else { "off" }, serde_json::json!({ "markings": markings }));
+    };
+    settings.rules.set_markings(markings);
+    if let Some(Ok((rule, _))) = settings.rule_text.as_ref().map(|text| settings.rules.parse(text)) {
+        settings.rule = Some(rule);
+    }
+    Ok(())
+}
+
 pub fn set(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (x, y) = args.point(shell)?;
-    Ok(shell.universe.set(x, y, true)?)
+    let states = 0..=u64::from(shell.universe.rule().states() - 1);
+    let state = args.optional(|args| args.small(shell, "in this rule a state", states))?.unwrap_or(1) as u8;
+    Ok(shell.universe.edit(|space, now| space.set_state(now, x.clone(), y.clone(), state))?)
 }
 
 pub fn unset(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -103,6 +118,11 @@ pub fn sample(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (x, y) = args.point(shell)?;
     let pitch = args.count(shell, "the pitch")?;
     Ok(shell.universe.edit(|space, now| space.sample(now, x.clone(), y.clone(), pitch.clone()))?)
+}
+
+pub fn envelope(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let generations = args.count(shell, "N")?;
+    Ok(shell.universe.edit(|space, now| space.envelope(now, generations.clone()))?)
 }
 
 pub fn rewind(shell: &mut Shell, args: &mut Args) -> Outcome {

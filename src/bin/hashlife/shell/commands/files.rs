@@ -1,7 +1,9 @@
 //! Loading, saving and keeping patterns.
 
 use super::{Args, Failure, Outcome, Shell};
+use crate::shell::args::locate;
 use crate::shell::language::suggestion;
+use crate::shell::rules::folder_of;
 use hashlife::{Pattern, Rule, builtin};
 use std::path::Path;
 
@@ -11,9 +13,12 @@ pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn load_named(shell: &mut Shell, name: &Path) -> Outcome {
-    let pattern = shell.read_named(name)?;
+    let pattern = shell.read_named(name, Rule::default())?;
     let rule_before = shell.universe.rule().clone();
     shell.universe.load(&pattern)?;
+    if let Some(folder) = folder_of(&locate(name, shell.folder.as_deref())) {
+        shell.settings.rules.pattern_folder = Some(folder);
+    }
     shell.rule_replaced = Some(rule_before).filter(|before| before != pattern.rule());
     Ok(())
 }
@@ -28,7 +33,7 @@ pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 /// Loads a pattern that was typed or pasted. The rule stays unless it names one.
 pub fn load_text(shell: &mut Shell, text: &str) -> Outcome {
-    let options = shell.read_options(shell.universe.rule().clone());
+    let options = shell.read_options(shell.universe.rule().clone(), None);
     let pattern =
         shell.universe.read(text.as_bytes(), &options).map_err(|error| Failure::during("read the pattern", error))?;
     Ok(shell.universe.load(&pattern)?)

@@ -19,7 +19,7 @@ Every number is an exact integer: 10^100, 1e9, 1_000_000, 48*(121^10-1).
   == != < <= > >= and or           make a condition
   population generation width height, and your variables ('help let')
   population(x, y, width, height)  the live cells in a rectangle
-  get(x, y)                        1 if the cell is live, else 0
+  get(x, y)                        the cell's state; 0 is dead
   left() top()                     the corner of the bounding box
   period()                         0 if undecided
   count(SOURCE)                    the copies that 'find' finds
@@ -82,7 +82,8 @@ fn page(command: &Command) -> String {
     let mut slots: Vec<&str> = command.signature.slots().collect();
     slots.dedup();
     let mut paragraphs = vec![format!("{}.", command.about)];
-    paragraphs.extend(slots.into_iter().flat_map(|slot| slot.split('|').filter_map(explain)));
+    let name = command.signature.name;
+    paragraphs.extend(slots.into_iter().flat_map(|slot| slot.split('|').filter_map(|slot| explain(name, slot))));
     paragraphs.extend((!command.aliases.is_empty()).then(|| format!("Also called: {}", command.aliases.join(", "))));
     paragraphs.push(format!("Example: {}", command.example));
     let indented: Vec<String> = paragraphs.iter().map(|text| hanging("", 2, text)).collect();
@@ -109,10 +110,10 @@ fn hanging(label: &str, indent: usize, text: &str) -> String {
 }
 
 /// What an argument's name stands for, where that is not plain.
-fn explain(slot: &str) -> Option<String> {
+fn explain(command: &str, slot: &str) -> Option<String> {
     Some(match slot {
         "RECT" => "RECT is X Y WIDTH HEIGHT; x grows rightwards and y downwards.".into(),
-        "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, apgcodes and JSON boards.".into(),
+        "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, zip archives, apgcodes and JSON boards.".into(),
         "SOURCE" => "SOURCE is a stored name, a file, a built-in pattern, an apgcode or RLE.".into(),
         "PLACE" => "PLACE is X Y, for the corner of its box, or 'here', for where it lies.".into(),
         "phase" => "'phase K' first advances the source by K generations, in the present rule.".into(),
@@ -124,8 +125,10 @@ fn explain(slot: &str) -> Option<String> {
             "MODE is one of {}; the first is the default.",
             PasteMode::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")
         ),
+        "LIMIT" if command == "reach" => "Past LIMIT generations (default 10^6, and 1000 for each cell of the way) the answer is 'undecided'.".into(),
         "LIMIT" => "Past LIMIT generations (default 10^6) the answer is 'undecided'.".into(),
-        "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64.".into(),
+        "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64, 345/2/4, WireWorld, R5,C0,M1,S34..58,B34..45,NM. Any other name is a rule file, sought beside the pattern, in each --rules folder, in HASHLIFE_RULES and in Golly's folders.".into(),
+        "on" => "With markings, History and Super are rules of 7 and 26 states. Without, they load as their live cells.".into(),
         "COND" => "COND compares numbers with == != < <= > >=, joined by 'and' and 'or'. See 'help numbers'.".into(),
         "times" => "From now on, COUNT rows: each adds N to the generation, or multiplies it by N.".into(),
         "SEED" => "PERCENT is 50 by default. A SEED always gives the same soup; 'info' shows it.".into(),

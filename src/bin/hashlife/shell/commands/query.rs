@@ -2,7 +2,8 @@
 
 use super::{Args, Outcome, Shell, files};
 use crate::render::numbers::{brief, brief_signed, mebibytes};
-use hashlife::{Format, Pattern, Rect, Universe};
+use crate::shell::language::printable;
+use hashlife::{Format, Pattern, Rect, Space, Universe};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -36,21 +37,34 @@ pub fn rect_keys(rect: Option<&Rect>) -> Value {
 
 pub fn get(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (x, y) = args.point(shell)?;
-    let alive = shell.universe.get(x, y);
-    shell.answer(u8::from(alive), json!({ "alive": alive }))
+    let state = shell.universe.state(x, y);
+    shell.answer(state, json!({ "alive": state != 0, "state": state.to_string() }))
+}
+
+pub fn states(shell: &mut Shell, _: &mut Args) -> Outcome {
+    let counts = shell.universe.ask(Space::states)?;
+    if !shell.output.json {
+        return shell.answer_lines(counts.iter().map(|(state, count)| format!("{state} {count}")));
+    }
+    let counts: Value = counts.iter().map(|(state, count)| (state.to_string(), count.to_string())).collect();
+    shell.answer("", json!({ "states": counts }))
 }
 
 pub fn cells(shell: &mut Shell, args: &mut Args) -> Outcome {
     let within = args.optional(|args| args.rect(shell))?;
     let Shell { universe, output, .. } = shell;
+    let with_states = universe.rule().states() > 2;
     if !output.json {
         let out = output.stream();
-        return Ok(universe.for_each_cell(within.as_ref(), |x, y| Ok(writeln!(out, "{x} {y}")?))?);
+        return Ok(universe.for_each_state(within.as_ref(), |x, y, state| {
+            Ok(if with_states { writeln!(out, "{x} {y} {state}") } else { writeln!(out, "{x} {y}") }?)
+        })?);
     }
     let mut value = JsonValue::new(output.opening(universe.generation(), "cells") + "[", output.stream(), false);
     let mut separator = "";
-    let listed = universe.for_each_cell(within.as_ref(), |x, y| {
-        Ok(write!(value, r#"{}["{x}","{y}"]"#, std::mem::replace(&mut separator, ","))?)
+    let listed = universe.for_each_state(within.as_ref(), |x, y, state| {
+        write!(value, r#"{}["{x}","{y}""#, std::mem::replace(&mut separator, ","))?;
+        Ok(if with_states { write!(value, r#","{state}"]"#) } else { write!(value, "]") }?)
     });
     value.close(listed, "]}")
 }
@@ -153,6 +167,7 @@ pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
         (keys["name"], keys["author"], keys["comments"]) =
             (pattern.name().into(), pattern.author().into(), Value::Null);
         (keys["rule"], keys["population"]) = (rule.into(), population.to_string().into());
+        keys["state_count"] = pattern.rule().states().to_string().into();
         return shell.answer_list(keys, "comments", pattern.comments().map(Value::from));
     }
     let size = |b: &Rect| {
@@ -162,15 +177,23 @@ pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
         ("name", pattern.name().map(Into::into)),
         ("author", pattern.author().map(Into::into)),
         ("rule", Some(rule)),
+        ("states", (pattern.rule().states() > 2).then(|| pattern.rule().states().to_string())),
         ("generation", Some(brief(shell.universe.generation()))),
         ("population", Some(brief(&population))),
         ("size", Some(bounds.as_ref().map_or("empty".into(), size))),
     ];
+    let counts = if pattern.rule().states() > 2 { shell.universe.ask(Space::states)? } else { Vec::new() };
+    let counts = counts.iter().enumerate().map(|(index, (state, count))| {
+        let name = pattern.rule().state_name(*state).map(|name| format!(" ({})", printable(name))).unwrap_or_default();
+        (if index == 0 { "cells" } else { "" }, format!("{} in state {state}{name}", brief(count)))
+    });
     let remarks = pattern
         .comments()
         .enumerate()
         .map(|(index, text)| (if index == 0 { "comments" } else { "" }, text.to_string()));
-    shell.answer_lines(listing(rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(remarks)))
+    shell.answer_lines(listing(
+        rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(counts).chain(remarks),
+    ))
 }
 
 pub fn stats(shell: &mut Shell, _: &mut Args) -> Outcome {

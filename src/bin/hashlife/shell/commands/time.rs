@@ -3,7 +3,7 @@
 use super::{Args, Failure, Outcome, Shell};
 use crate::shell::language::{Expr, Parser};
 use crate::shell::state::LIMIT;
-use hashlife::{BigUint, Error, Format, Universe, check_writable};
+use hashlife::{BigInt, BigUint, Error, Format, Rect, Universe, check_writable};
 use std::path::Path;
 
 pub fn step(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -82,6 +82,32 @@ pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
         false => format!("undecided: not seen to hold within {limit} generations"),
     };
     shell.answer(plain, serde_json::json!({ "decided": decided }))
+}
+
+pub fn reach(shell: &mut Shell, args: &mut Args) -> Outcome {
+    /// The generations allowed by default for each cell between the pattern and the target.
+    const SLOWEST: u32 = 1000;
+    let target = args.rect(shell)?;
+    let limit = args.optional(|args| args.count(shell, "the limit"))?.unwrap_or_else(|| {
+        let distance = shell.universe.bounding_box().map(|bounds| distance(&bounds, &target));
+        distance.unwrap_or_default() * SLOWEST + LIMIT
+    });
+    let decided = shell.universe.reach(&target, limit.clone())?;
+    let plain = match decided {
+        true => format!("reached at generation {}", shell.universe.generation()),
+        false => format!("undecided: not reached within {limit} generations"),
+    };
+    shell.answer(plain, serde_json::json!({ "decided": decided }))
+}
+
+/// The wider of the gaps between two rectangles, across and down.
+fn distance(a: &Rect, b: &Rect) -> BigUint {
+    let gap = |from: &Rect, to: &Rect| {
+        let across = &to.x - &from.x - BigInt::from(from.width.clone());
+        let down = &to.y - &from.y - BigInt::from(from.height.clone());
+        across.max(down).to_biguint().unwrap_or_default()
+    };
+    gap(a, b).max(gap(b, a))
 }
 
 fn at_least(least: u32, expr: &Expr, shell: &mut Shell) -> Result<BigUint, Failure> {

@@ -175,7 +175,7 @@ fn begins_rle(text: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_digit() || "bo.A$!".contains(c);
     let is_state = |c: char| matches!(c, 'A'..='X' | 'p'..='z');
     let first_word = data.split_whitespace().next().unwrap_or_default();
-    let has_runs = first_word.contains(|c: char| c.is_ascii_digit() || c == '$');
+    let has_runs = first_word.contains(|c: char| c.is_ascii_digit() || "$.".contains(c));
     let is_data = data.chars().all(|c| is_plain(c) || (has_runs && (is_state(c) || c.is_whitespace())));
     is_header || (is_data && data.contains(['$', '!']) && (data == text || data.len() > 1))
 }
