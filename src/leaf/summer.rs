@@ -15,6 +15,8 @@ pub(crate) struct Summer {
     reach: usize,
     /// For all cells, or if the neighbourhood flips, for those of even and of odd coordinates.
     corners: Vec<Vec<Corner>>,
+    /// The count in empty space, and what each state weighs beyond state 0.
+    background: i32,
     state_weights: [i32; 256],
     conditions: [Conditions; 2],
     /// The number of states, modulo 256.
@@ -77,7 +79,7 @@ impl Sheet {
 impl Summer {
     /// One more state than the rule has weights for is a trace.
     pub fn new(rule: &Larger, states: u32) -> Self {
-        let side = 2 * rule.reach as usize + 1;
+        let (side, empty) = (2 * rule.reach as usize + 1, rule.state_weights[0]);
         let corners_of = |upside_down: bool| {
             // With a border of zeros above and to the left, and another below and to the right.
             let weight = |x: usize, y: usize| match (1..=side).contains(&x) && (1..=side).contains(&y) {
@@ -92,7 +94,8 @@ impl Summer {
         Self {
             reach: rule.reach as usize,
             corners: [false, true][..1 + usize::from(rule.flips)].iter().map(|&flipped| corners_of(flipped)).collect(),
-            state_weights: std::array::from_fn(|state| rule.state_weights.get(state).copied().unwrap_or(0)),
+            background: empty * rule.weights.iter().sum::<i32>(),
+            state_weights: std::array::from_fn(|state| rule.state_weights.get(state).map_or(0, |own| own - empty)),
             conditions: rule.conditions.clone(),
             states: states as u8,
             traces: states as usize > rule.state_weights.len(),
@@ -115,7 +118,7 @@ impl Summer {
             if !wanted() {
                 return false;
             }
-            counts.fill(0);
+            counts.fill(self.background);
             for (corners, counts) in self.corners.iter().zip(counts.chunks_mut(columns.len())) {
                 for &(column, row, factor) in corners {
                     // The table's rows are all alike above the occupied ones, and below them.

@@ -127,6 +127,7 @@ fn larger_than_life_in_every_shape() {
         "R2,C2,S20-40,B25-35,NG",
         "R2,C2,S3-9,B0-2,7,NM",
         "R1,C3,S2-4,B3,NW1921A3121,012",
+        "R1,C3,S8-11,B6,11,NW111101111,120",
     ];
     for name in shapes.collect::<Vec<_>>().iter().map(String::as_str).chain(others) {
         compare(&mut rng, &rule(name), 12, &[1, 2, 5]);
