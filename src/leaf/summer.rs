@@ -19,6 +19,8 @@ pub(crate) struct Summer {
     background: i32,
     state_weights: [i32; 256],
     conditions: [Conditions; 2],
+    /// No cell is born unless the states around it weigh this much, whatever their places.
+    least_for_birth: i32,
     /// The number of states, modulo 256.
     states: u8,
     /// Whether state 2 marks where a cell has died, and is otherwise as 0.
@@ -32,6 +34,8 @@ pub(crate) struct Sheet {
     /// The columns and rows outside which all cells are 0, or have no meaning.
     columns: Range<usize>,
     rows: Range<usize>,
+    /// The rows that have ever had cells.
+    touched: Range<usize>,
     /// Cells this near to the border have no meaning.
     spoilt: usize,
     sums: Vec<i32>,
@@ -39,11 +43,20 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub fn new(side: usize) -> Self {
-        Self { side, cells: vec![0; side * side], columns: 0..0, rows: 0..0, spoilt: 0, sums: Vec::new() }
+        Self {
+            side,
+            cells: vec![0; side * side],
+            columns: 0..0,
+            rows: 0..0,
+            touched: 0..0,
+            spoilt: 0,
+            sums: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
-        self.cells.fill(0);
+        self.cells[self.touched.start * self.side..self.touched.end * self.side].fill(0);
+        self.touched = 0..0;
         (self.columns, self.rows, self.spoilt) = (0..0, 0..0, 0);
     }
 
@@ -58,6 +71,7 @@ impl Sheet {
         };
         widen(&mut self.columns, x, occupied.columns());
         widen(&mut self.rows, y, occupied.rows());
+        self.touched = self.rows.clone();
     }
 
     /// False only if the square from a corner is empty.
@@ -97,6 +111,7 @@ impl Summer {
             background: empty * rule.weights.iter().sum::<i32>(),
             state_weights: std::array::from_fn(|state| rule.state_weights.get(state).map_or(0, |own| own - empty)),
             conditions: rule.conditions.clone(),
+            least_for_birth: least_for_birth(rule),
             states: states as u8,
             traces: states as usize > rule.state_weights.len(),
         }
@@ -112,6 +127,16 @@ impl Summer {
             return true;
         }
         let (summed_rows, pitch) = self.sum(sheet, &columns, &rows);
+        // The table's rows are all alike above the occupied ones, and below them.
+        let sums_above = |y: usize| {
+            &sheet.sums[(y.clamp(summed_rows.start, summed_rows.end) - summed_rows.start) * pitch..][..pitch]
+        };
+        let (first_column, totals) = (columns.start, sums_above(usize::MAX));
+        let rows = self.narrowed(rows, &sheet.rows, |y| sums_above(y)[pitch - 1]);
+        let columns = self.narrowed(columns, &sheet.columns, |x| totals[x + self.reach - first_column]);
+        if rows.is_empty() || columns.is_empty() {
+            return true;
+        }
         let mut counts = vec![0; self.corners.len() * columns.len()];
         let mut verdicts = vec![0; columns.len()];
         for y in rows.clone() {
@@ -121,9 +146,8 @@ impl Summer {
             counts.fill(self.background);
             for (corners, counts) in self.corners.iter().zip(counts.chunks_mut(columns.len())) {
                 for &(column, row, factor) in corners {
-                    // The table's rows are all alike above the occupied ones, and below them.
-                    let row = (y + row - self.reach).clamp(summed_rows.start, summed_rows.end) - summed_rows.start;
-                    add_multiple(counts, &sheet.sums[row * pitch + column..], factor);
+                    let sums = sums_above(y + row - self.reach);
+                    add_multiple(counts, &sums[columns.start - first_column + column..], factor);
                 }
             }
             let (counts, flipped) = counts.split_at_mut(columns.len());
@@ -133,8 +157,21 @@ impl Summer {
             let cells = &mut sheet.cells[y * sheet.side..][columns.clone()];
             self.apply(&self.conditions[usize::from(odd)], counts, &mut verdicts, cells);
         }
+        sheet.touched = sheet.touched.start.min(rows.start)..sheet.touched.end.max(rows.end);
         (sheet.columns, sheet.rows) = (columns, rows);
         true
+    }
+
+    /// Leaves out the empty lines at either end that have too little within reach for a birth.
+    /// `before` gives the total of the lines before one.
+    #[inline(always)]
+    fn narrowed(&self, lines: Range<usize>, occupied: &Range<usize>, before: impl Fn(usize) -> i32) -> Range<usize> {
+        let may_change = |&line: &usize| {
+            occupied.contains(&line)
+                || before(line + self.reach + 1) - before(line - self.reach) >= self.least_for_birth
+        };
+        let first = lines.clone().find(may_change).unwrap_or(lines.end);
+        first..(first..lines.end).rfind(may_change).map_or(first, |last| last + 1)
     }
 
     /// Makes the summed-area table of all that the cells in `columns` and `rows` can see. It
@@ -147,11 +184,13 @@ impl Summer {
         };
         let (summed_columns, summed_rows) = (seen(columns, &sheet.columns), seen(rows, &sheet.rows));
         let (left, pitch) = (columns.start - self.reach, columns.len() + 2 * self.reach + 1);
-        sheet.sums.clear();
-        sheet.sums.resize(pitch * (summed_rows.len() + 1), 0);
+        sheet.sums.resize(sheet.sums.len().max(pitch * (summed_rows.len() + 1)), 0);
+        sheet.sums[..pitch].fill(0);
         for (number, y) in summed_rows.clone().enumerate() {
             let (above, own) = sheet.sums[number * pitch..][..2 * pitch].split_at_mut(pitch);
-            let (along, beyond) = own[summed_columns.start - left + 1..].split_at_mut(summed_columns.len());
+            let (before, rest) = own.split_at_mut(summed_columns.start - left + 1);
+            let (along, beyond) = rest.split_at_mut(summed_columns.len());
+            before.fill(0);
             let mut total = 0i32;
             for (sum, &state) in along.iter_mut().zip(&sheet.cells[y * sheet.side..][summed_columns.clone()]) {
                 total = total.wrapping_add(self.state_weights[usize::from(state)]);
@@ -182,6 +221,15 @@ impl Summer {
             *state = if is_live { 1 } else { otherwise };
         }
     }
+}
+
+fn least_for_birth(rule: &Larger) -> i32 {
+    if rule.state_weights[0] != 0 || rule.weights.iter().any(|&weight| weight < 0) {
+        return i32::MIN;
+    }
+    let births = rule.conditions.iter().flat_map(|conditions| &conditions.birth);
+    let heaviest = rule.weights.iter().copied().fold(1, i32::max);
+    births.map(|interval| interval.start() / heaviest).min().unwrap_or(i32::MAX)
 }
 
 /// Sums may wrap round, as a count is a difference of them, and fits.

@@ -7,7 +7,7 @@
 
 use super::records::Record;
 use super::region::Region;
-use super::{Id, Key, Memo, Quad, Results, Store, Table};
+use super::{Id, Key, Quad, Results, Store, Table};
 use crate::error::Halt;
 use crate::leaf::{Block, Leaf, prefetch};
 use std::sync::Weak;
