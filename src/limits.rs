@@ -31,6 +31,13 @@ pub const ARCHIVE_BYTES: u64 = 1 << 29;
 /// The most bytes in the rule files of one archive, or in a rule file embedded in a pattern.
 pub const PACKED_RULE_BYTES: usize = 1 << 26;
 
+/// The most bytes in a rule file.
+pub const RULE_FILE_BYTES: u64 = 64 << 20;
+
+/// The most steps in turning a rule table into a decision tree. One is about a transition, in one
+/// of its orders, meeting one state at one node.
+pub const TABLE_STEPS: u64 = 1 << 26;
+
 /// The most bytes of comments kept from one file; the rest are dropped with a warning.
 pub const COMMENT_BYTES: usize = 1 << 20;
 

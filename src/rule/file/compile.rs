@@ -1,0 +1,200 @@
+//! Turns a table's transitions into a decision tree.
+//!
+//! A node of the tree is the list of transitions that still match the cells asked about so far,
+//! each cut down to what it *demands* of the other cells. Equal demands have equal numbers, so
+//! paths that leave the same list meet in one node, and the work follows the size of the tree.
+//! Under `permute` a demand is a bag, of which the next cell may meet any part.
+
+use super::symmetry::Orders;
+use crate::limits;
+use hashbrown::HashMap;
+
+/// A set of states. That of one state alone has that state's number.
+pub(super) type SetId = u32;
+
+/// Sets for so many cells in a row.
+type Demand = u32;
+const NOTHING: Demand = 0;
+
+/// A demand, and the result if it is met.
+type Candidate = (Demand, u8);
+
+/// Making a demand costs this much work, where handling a candidate costs one.
+const DEMAND_WORK: usize = 16;
+
+struct Link {
+    first: SetId,
+    rest: Demand,
+    is_always_met: bool,
+    /// The last list that had it.
+    seen_in: usize,
+}
+
+pub(super) struct Compiler {
+    states: usize,
+    inputs: usize,
+    orders: Orders,
+    sets: Vec<Vec<u8>>,
+    set_numbers: HashMap<Vec<u8>, SetId>,
+    demands: Vec<Link>,
+    demand_numbers: HashMap<(SetId, Demand), Demand>,
+    /// For a bag, each set in it with what is left without that.
+    choices: HashMap<Demand, Vec<(SetId, Demand)>>,
+    /// From the first, which wins.
+    transitions: Vec<Candidate>,
+    entries: Vec<u32>,
+    /// Where each node starts, by its list and by its entries.
+    by_list: HashMap<Vec<Candidate>, u32>,
+    by_entries: HashMap<Vec<u32>, u32>,
+    work: usize,
+}
+
+impl Compiler {
+    /// The first of the `inputs` is the cell itself.
+    pub fn new(states: u32, inputs: usize, orders: Orders) -> Self {
+        let sets: Vec<Vec<u8>> = (0..states).map(|state| vec![state as u8]).collect();
+        Self {
+            states: states as usize,
+            inputs,
+            orders,
+            set_numbers: sets.iter().cloned().zip(0..).collect(),
+            sets,
+            demands: vec![Link { first: 0, rest: NOTHING, is_always_met: true, seen_in: 0 }],
+            demand_numbers: HashMap::new(),
+            choices: HashMap::new(),
+            transitions: Vec::new(),
+            entries: Vec::new(),
+            by_list: HashMap::new(),
+            by_entries: HashMap::new(),
+            work: 0,
+        }
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<(), String> {
+        self.work += work;
+        if self.work as u64 > limits::TABLE_STEPS {
+            return Err(format!("the table is too large: it expands to more than {} steps", limits::TABLE_STEPS));
+        }
+        Ok(())
+    }
+
+    /// The set of these states, which are distinct.
+    pub fn set(&mut self, states: &[u8]) -> SetId {
+        let mut states = states.to_vec();
+        states.sort_unstable();
+        *self.set_numbers.entry(states).or_insert_with_key(|states| {
+            self.sets.push(states.clone());
+            self.sets.len() as SetId - 1
+        })
+    }
+
+    /// Adds a transition in all its orders.
+    pub fn add(&mut self, sets: &[SetId], result: u8) -> Result<(), String> {
+        let ring = &sets[1..];
+        let mut rings: Vec<Vec<SetId>> = match &self.orders {
+            Orders::Any => vec![ring.to_vec()],
+            Orders::These(orders) => {
+                orders.iter().map(|order| order.iter().map(|&place| ring[place]).collect()).collect()
+            }
+        };
+        for ring in &mut rings {
+            if matches!(self.orders, Orders::Any) {
+                ring.sort_unstable();
+            }
+            ring.insert(0, sets[0]);
+            let demand = self.demand(ring);
+            self.transitions.push((demand, result));
+        }
+        self.spend(rings.len() * self.inputs)
+    }
+
+    fn demand(&mut self, sets: &[SetId]) -> Demand {
+        sets.iter().rev().fold(NOTHING, |rest, &first| {
+            *self.demand_numbers.entry((first, rest)).or_insert_with(|| {
+                let is_always_met =
+                    self.sets[first as usize].len() == self.states && self.demands[rest as usize].is_always_met;
+                self.demands.push(Link { first, rest, is_always_met, seen_in: 0 });
+                self.work += DEMAND_WORK;
+                self.demands.len() as Demand - 1
+            })
+        })
+    }
+
+    /// The entries of the tree, and where its root starts.
+    pub fn finish(mut self) -> Result<(Vec<u32>, u32), String> {
+        // With no other match, a cell keeps its state.
+        let all: Vec<u8> = (0..self.states).map(|state| state as u8).collect();
+        let mut sets = vec![self.set(&all); self.inputs];
+        for state in all {
+            sets[0] = state.into();
+            self.add(&sets, state)?;
+        }
+        let transitions = std::mem::take(&mut self.transitions);
+        let root = self.node(transitions, 0)?;
+        Ok((self.entries, root))
+    }
+
+    /// The node for the candidates left after so many cells were `asked`, or in the end the result.
+    fn node(&mut self, mut list: Vec<Candidate>, asked: usize) -> Result<u32, String> {
+        if asked == self.inputs {
+            return Ok(list[0].1.into());
+        }
+        self.spend(1)?;
+        self.simplify(&mut list);
+        if let Some(&start) = self.by_list.get(&list) {
+            return Ok(start);
+        }
+        let lists = self.lists_by_state(&list, asked > 0 && matches!(self.orders, Orders::Any))?;
+        let entries = lists.into_iter().map(|list| self.node(list, asked + 1)).collect::<Result<Vec<u32>, String>>()?;
+        let start = *self.by_entries.entry(entries).or_insert_with_key(|entries| {
+            self.entries.extend(entries);
+            (self.entries.len() - entries.len()) as u32
+        });
+        self.by_list.insert(list, start);
+        Ok(start)
+    }
+
+    /// Drops the candidates that cannot win, and puts those whose order does not matter in one order.
+    fn simplify(&mut self, list: &mut Vec<Candidate>) {
+        if let Some(last) = list.iter().position(|&(demand, _)| self.demands[demand as usize].is_always_met) {
+            let sure = list[last];
+            let needed = list[..last].iter().rposition(|&(_, result)| result != sure.1).map_or(0, |place| place + 1);
+            list.truncate(needed);
+            list.push(sure);
+        }
+        // The work done so far is a number that no other list has had.
+        list.retain(|&(demand, _)| {
+            std::mem::replace(&mut self.demands[demand as usize].seen_in, self.work) != self.work
+        });
+        list.chunk_by_mut(|a, b| a.1 == b.1).for_each(<[Candidate]>::sort_unstable);
+    }
+
+    /// For each state of the next cell, what is left of the candidates.
+    fn lists_by_state(&mut self, list: &[Candidate], are_bags: bool) -> Result<Vec<Vec<Candidate>>, String> {
+        let mut lists = vec![Vec::new(); self.states];
+        for &(demand, result) in list {
+            if are_bags && !self.choices.contains_key(&demand) {
+                let choices = self.choices_in(demand);
+                self.choices.insert(demand, choices);
+            }
+            let link = &self.demands[demand as usize];
+            let in_order = [(link.first, link.rest)];
+            let mut added = 0;
+            for &(set, rest) in if are_bags { &self.choices[&demand][..] } else { &in_order } {
+                let states = &self.sets[set as usize];
+                states.iter().for_each(|&state| lists[usize::from(state)].push((rest, result)));
+                added += states.len();
+            }
+            self.spend(added)?;
+        }
+        Ok(lists)
+    }
+
+    fn choices_in(&mut self, bag: Demand) -> Vec<(SetId, Demand)> {
+        let links = std::iter::successors(Some(bag), |&demand| Some(self.demands[demand as usize].rest));
+        let sets: Vec<SetId> =
+            links.take_while(|&demand| demand != NOTHING).map(|demand| self.demands[demand as usize].first).collect();
+        let distinct = (0..sets.len()).filter(|&place| place == 0 || sets[place] != sets[place - 1]);
+        distinct.map(|place| (sets[place], self.demand(&[&sets[..place], &sets[place + 1..]].concat()))).collect()
+    }
+}
