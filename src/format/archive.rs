@@ -1,7 +1,6 @@
 //! Reads a zip archive of one pattern and the rule files that it needs, sorting the members by
 //! their names as Golly does. Nothing is written to disk, and no script is run.
 
-use super::ruling::WithoutFiles;
 use super::text::error;
 use super::{Loaded, read_text};
 use crate::error::{Error, Fault};

@@ -60,8 +60,12 @@ pub(super) fn rule_length(text: &str) -> usize {
         _ => name,
     };
     let first = first_word(field).trim_end_matches(',');
-    let is_name =
-        rule::is_named(name) || rule::is_named(first) || matches!(rule::parse(first), Err(RuleError::Unknown(_)));
+    let is_name = rule::is_named(name)
+        || rule::is_named(first)
+        || matches!(
+            rule::parse(first),
+            Err(RuleError::Unknown(_) | RuleError::NotFound { .. } | RuleError::File { .. })
+        );
     if is_name && !name.is_empty() { name.trim_end_matches(SEPARATORS).len() } else { notation_length(field) }
 }
 
@@ -104,7 +108,7 @@ pub(super) fn starts_with_rule(text: &str) -> bool {
         Ok(_) => rule.len() > 1,
         Err(RuleError::Unsupported { .. }) => true,
         Err(RuleError::Malformed { .. }) => rule.contains(['/', ':']) || rule.starts_with("MAP"),
-        Err(RuleError::Unknown(_)) => false,
+        Err(RuleError::Unknown(_) | RuleError::NotFound { .. } | RuleError::File { .. }) => false,
     }
 }
 

@@ -9,7 +9,6 @@
 //! These lines follow from the rule, so reading does not keep them as comments.
 
 use super::ruling::Ruling;
-use super::ruling::WithoutFiles;
 use super::text::Line;
 use crate::error::Fault;
 use crate::rule::{Family, Rule, RuleLibrary};

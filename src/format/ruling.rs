@@ -210,15 +210,3 @@ pub(super) fn no_such_state(state: u32, count: u32, line: u64) -> Fault {
     let rule = if count == 2 { "two-state rule".into() } else { format!("rule of {count} states") };
     error_at(line, format!("state {state} does not exist in a {rule}"))
 }
-
-/// Stands in until the library finds rule files; its own methods then outrank these.
-pub(super) trait WithoutFiles {
-    fn resolve(&self, text: &str) -> Result<crate::rule::Parsed, RuleError>;
-    fn add_file(&mut self, _name: &str, _text: &str) {}
-}
-
-impl WithoutFiles for RuleLibrary {
-    fn resolve(&self, text: &str) -> Result<crate::rule::Parsed, RuleError> {
-        crate::rule::parse_in(text, self.markings, &|name| Err(RuleError::Unknown(name.into())))
-    }
-}

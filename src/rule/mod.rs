@@ -4,6 +4,7 @@
 
 mod counts;
 mod family;
+mod file;
 mod foreign;
 mod generations;
 mod grid;
@@ -28,7 +29,7 @@ pub(crate) use table::Table;
 
 use crate::geometry::Rect;
 use crate::warning::Warning;
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 /// A rule, with its bounded grid if it has one. Parse it from a string as Golly writes them;
 /// it displays in canonical form. The default is Conway's Life.
@@ -98,15 +99,39 @@ pub enum RuleError {
         /// The name of its family.
         family: &'static str,
     },
-    /// The string is in no known notation; Golly would look for a rule file.
-    #[error("the rule {0} is unknown, and rule files (rule tables and trees) are not supported")]
+    /// The string is in no known notation, and there was no folder in which to seek a rule file.
+    #[error("the rule {0} is unknown")]
     Unknown(String),
+    /// The string is in no known notation, and no folder has a rule file of that name.
+    #[error("the rule {rule} is unknown: no {rule}.rule is in {}, or built in", listed(.folders))]
+    #[non_exhaustive]
+    NotFound {
+        /// The name.
+        rule: String,
+        /// Where it was sought.
+        folders: Vec<PathBuf>,
+    },
+    /// A rule file is malformed, or cannot be read.
+    #[error("{file}{}: {cause}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    File {
+        /// Its name.
+        file: String,
+        /// The line of the fault, counted from 1.
+        line: Option<u64>,
+        /// What is wrong.
+        cause: String,
+    },
+}
+
+fn listed(folders: &[PathBuf]) -> String {
+    folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl RuleError {
     /// Whether a name has no file, as against a faulty one.
     fn is_missing(&self) -> bool {
-        matches!(self, Self::Unknown(_))
+        matches!(self, Self::Unknown(_) | Self::NotFound { .. })
     }
 }
 

@@ -34,9 +34,9 @@ pub(super) struct TwoState {
     pub neighbours: u16,
 }
 
-/// Parses a rule that needs no file, and drops its markings.
+/// Parses a rule that needs no file but a built-in one, and drops its markings.
 pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
-    parse_in(text, false, &|_| Err(RuleError::Unknown(shown(text))))
+    super::RuleLibrary::default().resolve(text)
 }
 
 /// Parses a rule. `find` is given a name that no notation accepts, as written but without its grid.
