@@ -65,6 +65,7 @@ impl Space {
 
     /// The [census](Self::census), or if that is undecided, what can be recognised now.
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
+        super::require_binary(&pattern.rule, "a census")?;
         let limit = limit.into();
         let population = self.population(pattern)?;
         let is_dense =

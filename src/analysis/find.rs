@@ -34,7 +34,10 @@ impl Space {
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
     pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
-        self.check_owner(object)?;
+        super::require_binary(&pattern.rule, "finding an object")?;
+        if self.states(object)?.iter().any(|&(state, _)| state > 1) {
+            return Err(Error::Invalid(format!("the object has states that {} lacks", pattern.rule)));
+        }
         let bounds = self.bounding_box(pattern)?;
         self.sought_cells(object)?;
         let grid = pattern.rule.grid().copied().filter(|grid| grid.wraps());

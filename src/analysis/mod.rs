@@ -20,3 +20,14 @@ pub use find::Matches;
 pub use objects::Object;
 pub use period::Period;
 pub(crate) use stabilize::Proof;
+
+use crate::error::Error;
+use crate::rule::Rule;
+
+/// Refuses a rule under which `what` cannot take cells apart into objects.
+pub(crate) fn require_binary(rule: &Rule, what: &str) -> Result<(), Error> {
+    if rule.is_binary() {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("{what} serves only rules of two states on the 3x3 neighbourhood, which {rule} is not")))
+}

@@ -38,6 +38,7 @@ impl Space {
     /// Each object present now, or each whose box meets a rectangle, in the reading order of the
     /// corners of their boxes. Every live cell belongs to one of them.
     pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+        super::require_binary(&pattern.rule, "listing objects")?;
         let part = match within {
             Some(rect) if self.population(pattern)? > LARGE.into() => self.crop(pattern, &rect.grown(MARGIN))?,
             _ => pattern.clone(),
@@ -59,6 +60,7 @@ impl Space {
     /// Every object as it was so many generations ago. The generation stays, as in any edit. It
     /// fails unless stepping the result by as many gives these cells.
     pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
+        super::require_binary(&pattern.rule, "rewinding")?;
         check_bits(generations.bits())?;
         let ash = self.listed_ash(pattern, "rewind them")?;
         if let Some(stray) = ash.parts.strays.iter().min() {
@@ -78,6 +80,7 @@ impl Space {
     /// The bounding box without the ships that are leaving the rest behind. If there are only
     /// ships, it holds them all.
     pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
+        super::require_binary(&pattern.rule, "finding the core")?;
         let population = self.population(pattern)?;
         let mut rest = pattern.clone();
         if population > LARGE.into() && !pattern.rule.has_grid() {

@@ -60,6 +60,7 @@ impl Space {
     /// within `limit` generations. A code names an object of the unbounded plane, so that is
     /// where the cells of a bounded grid must return.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
+        super::require_binary(&pattern.rule, "an apgcode")?;
         self.check_owner(pattern)?;
         let plane = self.off_grid(pattern)?;
         let Some(found) = self.period(&plane, limit)? else { return Ok(None) };
@@ -107,7 +108,8 @@ impl Space {
         let [before, after] = [pattern, &later].map(|pattern| {
             tree::bounds(&self.store, pattern.tree()).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default()
         });
-        let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > (2 * u128::from(limit)).into();
+        let most = BigUint::from(limit) * pattern.rule.reach() * 2u32;
+        let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > most;
         Ok(before.iter().zip(&after).any(differs))
     }
 }

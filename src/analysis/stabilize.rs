@@ -40,6 +40,9 @@ impl Space {
     /// pattern starts to cycle. If that is undecided, the pattern after `limit` generations, and
     /// false.
     pub fn stabilize(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<(Pattern, bool), Error> {
+        if !pattern.rule.has_grid() {
+            super::require_binary(&pattern.rule, "on the unbounded plane, stabilizing")?;
+        }
         self.settle(pattern, &limit.into()).map(|settling| (settling.pattern, settling.proof.is_some()))
     }
 

@@ -115,7 +115,8 @@ enum Search {
 
 impl Space {
     /// What a pattern is, or becomes within `limit` generations; `None` if that is not proved. The
-    /// limit also bounds the work on a pattern that grows.
+    /// limit also bounds the work on a pattern that grows. In a rule of more than two states or a
+    /// larger neighbourhood, only a pattern that returns as a whole is identified, by its period alone.
     ///
     /// ```
     /// use hashlife::{Kind, Rule, Space};
@@ -145,6 +146,9 @@ impl Space {
             let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
             let first = self.first_passing(pattern, &trend.last, &mut cycles)?;
             return self.identify_cycle(&first, &found).map(Some);
+        }
+        if !pattern.rule.is_binary() {
+            return Ok(None);
         }
         let settles_first = !trend.rises();
         if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
@@ -202,6 +206,9 @@ impl Space {
             _ => Kind::Oscillator,
         };
         let mut identity = Identity::returning(kind, &pattern.generation, found);
+        if !pattern.rule.is_binary() {
+            return Ok(identity);
+        }
         identity.statistics = self.statistics(pattern, found)?;
         // A code names an object of the unbounded plane.
         let plane = self.off_grid(pattern)?;

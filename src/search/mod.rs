@@ -55,6 +55,7 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn search(&mut self, haul: &mut Haul, count: u64) -> Result<(), Error> {
+        crate::analysis::require_binary(haul.rule(), "a soup search")?;
         let first = haul.span().end;
         let Some(end) = first.checked_add(count) else {
             return Err(Error::Invalid(format!("the numbers of soups must stay below {}", u64::MAX)));

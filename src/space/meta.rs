@@ -19,7 +19,10 @@ impl Space {
     ) -> Result<Pattern, Error> {
         self.check_owner(on)?;
         self.check_owner(off)?;
+        require_two_states(pattern, "metafying")?;
         let zoom = zoom_of(&pitch.into())?;
+        let (on, off) =
+            (&self.with_rule(on, pattern.rule.without_grid())?, &self.with_rule(off, pattern.rule.without_grid())?);
         let Some(bounds) = self.bounding_box(pattern)? else { return Ok(pattern.clone()) };
         check_bits(bounds.bits() + u64::from(zoom) - 1)?;
         let dead = self.build(|store| {
@@ -40,6 +43,7 @@ impl Space {
         y: impl Into<BigInt>,
         pitch: impl Into<BigUint>,
     ) -> Result<Pattern, Error> {
+        require_two_states(pattern, "sampling")?;
         let (x, y, zoom) = (x.into(), y.into(), zoom_of(&pitch.into())?);
         check_bits(x.bits().max(y.bits()))?;
         // The tree scales about (0, 1).
@@ -76,6 +80,15 @@ impl Space {
             })?;
         }
         Ok(all)
+    }
+}
+
+fn require_two_states(pattern: &Pattern, what: &str) -> Result<(), Error> {
+    match pattern.rule.states() {
+        2 => Ok(()),
+        states => {
+            Err(Error::Invalid(format!("{what} serves only rules of two states, and {} has {states}", pattern.rule)))
+        }
     }
 }
 
