@@ -1,5 +1,6 @@
 //! A part of a pattern as a PNG, or as the frames of a GIF.
 
+use super::painting::{Painting, shades};
 use super::{pixel_size, zoom_to_fit};
 use crate::error::Error;
 use crate::geometry::Rect;
@@ -7,10 +8,6 @@ use crate::pattern::Pattern;
 use crate::space::Space;
 use std::io::{self, Write};
 
-/// The colours of empty space and of the densest pixel; the palette runs between them.
-const ENDS: [[u8; 3]; 2] = [[255, 255, 255], [16, 32, 72]];
-/// The faintest shade of a pixel with any live cell, so that a lone glider shows at any zoom.
-const FAINTEST: f32 = 90.0;
 /// Small patterns are enlarged to at most this many pixels a cell.
 const LARGEST_CELL: usize = 16;
 /// At a given scale, a picture has at most this many pixels along a side.
@@ -49,46 +46,41 @@ impl Picture {
         (width * self.enlargement, height * self.enlargement)
     }
 
-    /// The rows of pixels, each pixel as its place in the palette.
-    fn rows(&self, space: &mut Space, pattern: &Pattern) -> Result<impl Iterator<Item = Vec<u8>> + use<>, Error> {
+    fn paint(&self, space: &mut Space, pattern: &Pattern) -> Result<Painting, Error> {
         let (across, down) = self.squares;
-        let densities = space.densities(pattern, &self.rect, self.zoom, across, down)?;
-        let densest = densities.iter().copied().fold(0.0, f32::max);
-        let (scale, (width, height)) = (self.enlargement, self.size());
-        let shade = move |x: usize, y: usize| {
-            let density = densities[y / scale * across + x / scale];
+        if pattern.rule.states() > 2 {
+            let colours = space.colours(pattern, &self.rect, self.zoom, across, down)?;
+            return Ok(Painting::coloured(&colours, pattern.rule.colour(0)));
+        }
+        Ok(Painting::shaded(&space.densities(pattern, &self.rect, self.zoom, across, down)?))
+    }
+
+    /// The rows of pixels, each pixel as its place in the palette.
+    fn rows<'a>(&self, painting: &'a Painting) -> impl Iterator<Item = Vec<u8>> + use<'a> {
+        let (across, scale, (width, height)) = (self.squares.0, self.enlargement, self.size());
+        let pixel = move |x: usize, y: usize| {
             // Large cells get a faint grid between them.
-            match scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1) {
-                true => 20,
-                false if density == 0.0 => 0,
-                false => (FAINTEST + (255.0 - FAINTEST) * (density / densest).sqrt()) as u8,
-            }
+            let is_grid = scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1);
+            if is_grid { painting.grid } else { painting.squares[y / scale * across + x / scale] }
         };
-        Ok((0..height).map(move |y| (0..width).map(|x| shade(x, y)).collect()))
+        (0..height).map(move |y| (0..width).map(|x| pixel(x, y)).collect())
     }
 
     pub fn write_png(&self, space: &mut Space, pattern: &Pattern, out: &mut dyn Write) -> Result<(), Error> {
-        let (rows, (width, height)) = (self.rows(space, pattern)?, self.size());
+        let (painting, (width, height)) = (self.paint(space, pattern)?, self.size());
         let mut encoder = png::Encoder::new(out, width as u32, height as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette());
+        encoder.set_palette(painting.palette.as_flattened());
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(io::Error::other)?;
         let mut pixels = writer.stream_writer().map_err(io::Error::other)?;
-        for row in rows {
+        for row in self.rows(&painting) {
             space.store.monitor.check().map_err(|halt| space.explain(halt))?;
             pixels.write_all(&row)?;
         }
         pixels.finish().map_err(io::Error::other)?;
         Ok(writer.finish().map_err(io::Error::other)?)
     }
-}
-
-fn palette() -> Vec<u8> {
-    let blend = |shade: u32, channel: usize| {
-        ((u32::from(ENDS[0][channel]) * (255 - shade) + u32::from(ENDS[1][channel]) * shade) / 255) as u8
-    };
-    (0..=255).flat_map(|shade| [0, 1, 2].map(|channel| blend(shade, channel))).collect()
 }
 
 /// A GIF that loops.
@@ -100,15 +92,18 @@ pub(super) struct Animation<'a> {
 impl<'a> Animation<'a> {
     pub fn new(picture: Picture, out: &'a mut dyn Write) -> io::Result<Self> {
         let (width, height) = picture.size();
-        let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &palette()).map_err(io::Error::other)?;
+        let mut encoder =
+            gif::Encoder::new(out, width as u16, height as u16, shades().as_flattened()).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { picture, encoder })
     }
 
     pub fn add_frame(&mut self, space: &mut Space, pattern: &Pattern) -> Result<(), Error> {
         let (width, height) = self.picture.size();
-        let shades: Vec<u8> = self.picture.rows(space, pattern)?.flatten().collect();
-        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, shades, None);
+        let painting = self.picture.paint(space, pattern)?;
+        let pixels: Vec<u8> = self.picture.rows(&painting).flatten().collect();
+        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
+        frame.palette = (painting.palette != shades()).then(|| painting.palette.concat());
         frame.delay = FRAME_TIME;
         Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
     }

@@ -3,6 +3,7 @@
 
 mod bitmap;
 mod numbers;
+mod painting;
 mod plot;
 mod svg;
 
@@ -13,6 +14,7 @@ use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::space::Space;
+use crate::tree::Palette;
 use bitmap::{Animation, Picture};
 use num_bigint::{BigInt, BigUint};
 use std::io::Write;
@@ -22,6 +24,8 @@ const SMALL_GRID: u32 = 256;
 /// The most pixels along a side of a PNG, and of a GIF.
 const PNG_SIDE: usize = 1600;
 const GIF_SIDE: usize = 800;
+/// The least opacity of a pixel with any live cell, so that a lone ship shows at any zoom.
+const FAINTEST: f32 = 0.5;
 
 impl Space {
     /// What is drawn by default: a small grid whole, and otherwise the live cells, if any.
@@ -30,8 +34,29 @@ impl Space {
         Ok(pattern.rule.bounds().filter(is_small).or(self.bounding_box(pattern)?))
     }
 
+    /// As [`densities`](Self::densities), but each pixel is red, green and blue, from the
+    /// [rule's colours](crate::Rule::colour). At zoom 0 they are exact. Further out, the mean colour
+    /// of a pixel's live cells lies over that of state 0, and covers it where they are densest.
+    pub fn colours(
+        &mut self,
+        pattern: &Pattern,
+        rect: &Rect,
+        zoom: u32,
+        width: usize,
+        height: usize,
+    ) -> Result<Vec<[u8; 3]>, Error> {
+        let palette = Palette(std::array::from_fn(|state| pattern.rule.colour(state as u8)));
+        let tints = self.raster(pattern, &palette, rect, zoom, (width, height))?;
+        let _room = self.reserve(tints.len() * size_of::<[u8; 3]>())?;
+        let densest = tints.iter().map(|tint| tint.density).fold(0.0, f32::max);
+        let opacity =
+            |density: f32| if density == 0.0 { 0.0 } else { FAINTEST + (1.0 - FAINTEST) * (density / densest).sqrt() };
+        Ok(tints.iter().map(|tint| tint.over(palette.0[0], opacity(tint.density))).collect())
+    }
+
     /// Writes an area, by default the pattern's [extent](Self::extent), as a PNG of up to 1600
-    /// pixels a side. Zoomed out, it is shaded by density.
+    /// pixels a side. Zoomed out, it is shaded by density. A rule of more than two states has its
+    /// own [colours](Self::colours).
     pub fn write_png(&mut self, pattern: &Pattern, area: Option<&Rect>, mut out: impl Write) -> Result<(), Error> {
         let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
         Picture::fitting(area, PNG_SIDE).write_png(self, pattern, &mut out)

@@ -132,6 +132,17 @@ impl Space {
         width: usize,
         height: usize,
     ) -> Result<Vec<f32>, Error> {
+        self.raster(pattern, &tree::Plain, rect, zoom, (width, height))
+    }
+
+    pub(crate) fn raster<B: tree::Brush>(
+        &mut self,
+        pattern: &Pattern,
+        brush: &B,
+        rect: &Rect,
+        zoom: u32,
+        (width, height): (usize, usize),
+    ) -> Result<Vec<B::Ink>, Error> {
         self.check_owner(pattern)?;
         check_bits(rect.bits().max(zoom.into()).saturating_sub(4))?;
         let mut lease = self.store.monitor.lease();
@@ -141,8 +152,8 @@ impl Space {
             ..rect.clone()
         };
         self.with_room(|store| {
-            lease.resize(width.saturating_mul(height).saturating_mul(size_of::<f32>()))?;
-            tree::densities(store, pattern.tree(), &rect, zoom, (width, height))
+            lease.resize(width.saturating_mul(height).saturating_mul(size_of::<B::Ink>()))?;
+            tree::raster(store, brush, pattern.tree(), &rect, zoom, (width, height))
         })
     }
 

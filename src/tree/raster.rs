@@ -5,6 +5,7 @@
 //! the same offset, and is known by those four. So no shifted copy of the pattern is built.
 
 use super::edit::straddling_quadrants;
+use super::ink::{Brush, Ink, Window};
 use super::{Tree, bounds, crop, expand};
 use crate::error::Halt;
 use crate::geometry::Rect;
@@ -14,25 +15,26 @@ use crate::store::{Cache, Id, Quad, Store};
 use num_bigint::BigUint;
 
 const NOTHING: Quad = [Id::EMPTY; 4];
-/// Below this level a density is found again rather than remembered, which keeps the table to
+/// Below this level ink is found again rather than remembered, which keeps the table to
 /// a small part of the pattern's size.
 const LOWEST_REMEMBERED: u32 = Leaf::LEVEL + 2;
 
-/// The share of live cells in each pixel of 2^`zoom` cells a side, in reading order, from the
-/// corner of `rect` and leaving out what is beyond it. Only an empty pixel is zero.
-pub(crate) fn densities(
+/// The ink in each pixel of 2^`zoom` cells a side, in reading order, from the corner of `rect`
+/// and leaving out what is beyond it. Only an empty pixel has none.
+pub(crate) fn raster<B: Brush>(
     store: &mut Store,
+    brush: &B,
     tree: Tree,
     rect: &Rect,
     zoom: u32,
     (width, height): (usize, usize),
-) -> Result<Vec<f32>, Halt> {
+) -> Result<Vec<B::Ink>, Halt> {
     debug_assert!(rect.width <= BigUint::from(width) << zoom && rect.height <= BigUint::from(height) << zoom);
     let visible = if lies_within(store, tree, rect) { tree } else { crop(store, tree, rect)? };
     let root = expand(store, visible, zoom.max(rect.bits() as u32 + 2))?;
-    let mut view = View::new(store, root.offset_of(&rect.x, &rect.y).expect("the level was chosen to cover it"));
+    let mut view = View::new(store, brush, root.offset_of(&rect.x, &rect.y).expect("the level was chosen to cover it"));
 
-    let mut pixels = vec![0.0; width * height];
+    let mut pixels = vec![B::Ink::NONE; width * height];
     let mut squares = vec![([root.id, Id::EMPTY, Id::EMPTY, Id::EMPTY], root.level, 0, 0)];
     while let Some((square, level, x, y)) = squares.pop() {
         if square == NOTHING || x >= width || y >= height {
@@ -40,12 +42,13 @@ pub(crate) fn densities(
         }
         store.monitor.check()?;
         if level == zoom {
-            pixels[y * width + x] = view.density(square, level)?;
+            pixels[y * width + x] = view.ink(square, level)?;
         } else if level == Leaf::LEVEL {
             let one_cell = 1.0 / (1 << (2 * zoom)) as f32;
-            for (dx, dy) in view.leaf(square).cells() {
-                pixels[(y + (dy >> zoom) as usize) * width + x + (dx >> zoom) as usize] += one_cell;
-            }
+            brush.for_each_cell(&view.window(square), |dx, dy, ink| {
+                let pixel = &mut pixels[(y + (dy >> zoom)) * width + x + (dx >> zoom)];
+                *pixel = pixel.plus(ink.thinned(one_cell));
+            });
         } else {
             let [nw, ne, sw, se] = view.quadrants(square, level);
             let below = level - 1;
@@ -66,30 +69,31 @@ fn lies_within(store: &Store, tree: Tree, rect: &Rect) -> bool {
 }
 
 /// The pattern, as squares that are in step with the pixels.
-struct View<'a> {
+struct View<'a, B: Brush> {
     store: &'a Store,
+    brush: &'a B,
     /// The picture's corner from the tree's. Their low bits are a square's offset in its four.
     x: BigUint,
     y: BigUint,
     /// Up to this level both offsets are zero.
     aligned: u64,
-    known: Cache<Quad, f32>,
-    /// The squares whose densities are being added up, each a quadrant of the one before.
-    path: Vec<Sum>,
+    known: Cache<Quad, B::Ink>,
+    /// The squares whose inks are being added up, each a quadrant of the one before.
+    path: Vec<Sum<B::Ink>>,
     lease: Lease,
 }
 
-struct Sum {
+struct Sum<I> {
     square: Quad,
     quadrants_done: usize,
-    total: f32,
+    total: I,
 }
 
-impl<'a> View<'a> {
-    fn new(store: &'a Store, (x, y): (BigUint, BigUint)) -> Self {
+impl<'a, B: Brush> View<'a, B> {
+    fn new(store: &'a Store, brush: &'a B, (x, y): (BigUint, BigUint)) -> Self {
         let aligned = [&x, &y].into_iter().filter_map(BigUint::trailing_zeros).min().unwrap_or(u64::MAX);
         let monitor = &store.monitor;
-        Self { store, x, y, aligned, known: Cache::new(monitor), path: Vec::new(), lease: monitor.lease() }
+        Self { store, brush, x, y, aligned, known: Cache::new(monitor), path: Vec::new(), lease: monitor.lease() }
     }
 
     fn quadrants(&self, square: Quad, level: u32) -> [Quad; 4] {
@@ -103,45 +107,45 @@ impl<'a> View<'a> {
         quadrants.map(|[own, ..]| [own, Id::EMPTY, Id::EMPTY, Id::EMPTY])
     }
 
-    fn leaf(&self, square: Quad) -> Leaf {
+    fn window(&self, square: Quad) -> Window<'a> {
         let [x, y] = [&self.x, &self.y].map(|offset| offset.iter_u32_digits().next().unwrap_or(0) % 32);
-        Leaf::straddling(self.store.bitmaps(square), x, y as usize)
+        Window { store: self.store, leaves: square, x, y: y as usize }
     }
 
-    /// The share of live cells in a square.
-    fn density(&mut self, square: Quad, level: u32) -> Result<f32, Halt> {
-        if let Some(density) = self.ready_density(square, level) {
-            return Ok(density);
+    /// The mean ink of a square.
+    fn ink(&mut self, square: Quad, level: u32) -> Result<B::Ink, Halt> {
+        if let Some(ink) = self.ready_ink(square, level) {
+            return Ok(ink);
         }
         self.lease.reserve(&mut self.path, level as usize)?;
-        let mut sum = Sum { square, quadrants_done: 0, total: 0.0 };
+        let mut sum = Sum { square, quadrants_done: 0, total: B::Ink::NONE };
         loop {
             let level = level - self.path.len() as u32;
             if sum.quadrants_done < 4 {
                 let quadrant = self.quadrants(sum.square, level)[sum.quadrants_done];
                 sum.quadrants_done += 1;
-                if let Some(density) = self.ready_density(quadrant, level - 1) {
-                    sum.total += density;
+                if let Some(ink) = self.ready_ink(quadrant, level - 1) {
+                    sum.total = sum.total.plus(ink);
                 } else {
                     self.path.push(sum);
-                    sum = Sum { square: quadrant, quadrants_done: 0, total: 0.0 };
+                    sum = Sum { square: quadrant, quadrants_done: 0, total: B::Ink::NONE };
                 }
                 continue;
             }
-            let density = if sum.total > 0.0 { (sum.total / 4.0).max(f32::MIN_POSITIVE) } else { 0.0 };
+            let ink = sum.total.thinned(0.25);
             if level >= LOWEST_REMEMBERED {
-                self.known.insert(sum.square, density)?;
+                self.known.insert(sum.square, ink)?;
             }
-            let Some(parent) = self.path.pop() else { return Ok(density) };
-            sum = Sum { total: parent.total + density, ..parent };
+            let Some(parent) = self.path.pop() else { return Ok(ink) };
+            sum = Sum { total: parent.total.plus(ink), ..parent };
         }
     }
 
-    /// The density of a square, if it takes no look at its quadrants.
-    fn ready_density(&self, square: Quad, level: u32) -> Option<f32> {
+    /// The ink of a square, if it takes no look at its quadrants.
+    fn ready_ink(&self, square: Quad, level: u32) -> Option<B::Ink> {
         match level {
-            _ if square == NOTHING => Some(0.0),
-            Leaf::LEVEL => Some(self.leaf(square).population() as f32 / 1024.0),
+            _ if square == NOTHING => Some(B::Ink::NONE),
+            Leaf::LEVEL => Some(self.brush.total(&self.window(square)).thinned(1.0 / 1024.0)),
             LOWEST_REMEMBERED.. => self.known.get(&square).copied(),
             _ => None,
         }

@@ -64,7 +64,7 @@ pub struct Cli {
     /// How to step Conway's Life
     #[arg(long, value_enum, default_value_t = AlgorithmName::Auto)]
     algorithm: AlgorithmName,
-    /// When to colour messages; NO_COLOR is honoured
+    /// When to colour messages and states; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,
     /// Print a completion script for a shell

@@ -59,15 +59,16 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     let (options, memory) = cli.options()?;
     let universe = Universe::new(options);
     let to_terminal = terminal::shows_messages();
-    let colour = match cli.color {
-        ColorChoice::Auto => to_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+    let is_coloured = |is_terminal: bool| match cli.color {
+        ColorChoice::Auto => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         choice => choice == ColorChoice::Always,
     };
     let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
         .map_err(|error| format!("cannot start a thread: {error}"))?;
     let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
     let messages = Outlet::new(io::stderr(), supervisor.clone());
-    let mut output = Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, colour);
+    let mut output =
+        Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, is_coloured(to_terminal));
     let rules = Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref());
     let parse = |text: &String| {
         let invalid = |error| format!("invalid value '{text}' for '--rule <RULE>': {error}");
@@ -81,6 +82,7 @@ fn start(cli: &Cli) -> Result<Shell, String> {
         rule,
         rule_text: cli.rule.clone(),
         rules,
+        colour: !cli.json && is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),
         checkpoint: cli.checkpoint.clone(),
         checkpoint_every: cli.checkpoint_every,
         memory,

@@ -1,5 +1,6 @@
 //! Turning patterns and numbers into text for a terminal.
 
+mod colour;
 pub mod numbers;
 pub mod plot;
 pub mod text;

@@ -1,48 +1,83 @@
 //! A part of the universe, drawn in characters.
 
 use super::braille;
+use super::colour::{self, Colour};
 use super::numbers::{brief, brief_signed};
 use hashlife::picture::{pixel_size, zoom_to_fit};
-use hashlife::{BigInt, BigUint, Error, Rect, Universe, limits};
+use hashlife::{BigInt, BigUint, Error, Rect, Rule, Universe, limits};
 
 /// The scales that show single cells, closer than Braille's one dot for each (scale 0). At a
-/// scale above that, a dot is 2^scale cells a side.
+/// scale above that, a dot is 2^scale cells a side. Braille's dots cannot each have a colour, so a
+/// coloured view stays with half blocks, each 2^(scale + 1) cells a side.
 const TWO_COLUMNS_A_CELL: i64 = -2;
 const HALF_BLOCKS: i64 = -1;
 
+/// How live cells are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// All alike.
+    Plain,
+    /// At the two closest scales, as their letters in RLE.
+    Letters,
+    /// In the colours of the rule.
+    Coloured,
+}
+
+impl Style {
+    pub fn of(rule: &Rule, may_colour: bool) -> Self {
+        match rule.states() {
+            2 => Self::Plain,
+            _ if may_colour => Self::Coloured,
+            _ => Self::Letters,
+        }
+    }
+
+    /// The dots that a scale fits in so many columns and rows.
+    fn dots(self, scale: i64, (columns, rows): (usize, usize)) -> (usize, usize) {
+        match scale {
+            TWO_COLUMNS_A_CELL => (columns / 2, rows),
+            HALF_BLOCKS if self == Self::Letters => (columns, rows),
+            _ if scale == HALF_BLOCKS || self == Self::Coloured => (columns, 2 * rows),
+            _ => (2 * columns, 4 * rows),
+        }
+    }
+
+    /// The farthest scale at which a dot is one cell.
+    fn unit_scale(self) -> i64 {
+        if self == Self::Coloured { HALF_BLOCKS } else { 0 }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct View {
+    style: Style,
     rect: Rect,
     scale: i64,
 }
 
-/// The dots that a scale fits in so many columns and rows.
-fn dots(scale: i64, (columns, rows): (usize, usize)) -> (usize, usize) {
-    match scale {
-        TWO_COLUMNS_A_CELL => (columns / 2, rows),
-        HALF_BLOCKS => (columns, 2 * rows),
-        _ => (2 * columns, 4 * rows),
-    }
-}
-
 impl View {
     /// Just `rect`, as large as fits in so many columns and rows.
-    pub fn fitting(rect: Rect, size: (usize, usize)) -> Self {
-        let close =
-            [TWO_COLUMNS_A_CELL, HALF_BLOCKS].into_iter().find(|&scale| zoom_to_fit(&rect, dots(scale, size)) == 0);
-        Self { scale: close.unwrap_or_else(|| zoom_to_fit(&rect, dots(0, size)).into()), rect }
+    pub fn fitting(rect: Rect, size: (usize, usize), style: Style) -> Self {
+        let close = [TWO_COLUMNS_A_CELL, HALF_BLOCKS]
+            .into_iter()
+            .find(|&scale| zoom_to_fit(&rect, style.dots(scale, size)) == 0);
+        Self {
+            scale: close.unwrap_or_else(|| style.unit_scale() + i64::from(zoom_to_fit(&rect, style.dots(0, size)))),
+            rect,
+            style,
+        }
     }
 
     /// All the columns and rows, with `rect` in the middle and room for it to grow.
-    pub fn filling(rect: Rect, size: (usize, usize)) -> Self {
-        let mut view = Self::fitting(rect, ((size.0 * 3 / 4).max(2), (size.1 * 3 / 4).max(1)));
+    pub fn filling(rect: Rect, size: (usize, usize), style: Style) -> Self {
+        let mut view = Self::fitting(rect, ((size.0 * 3 / 4).max(2), (size.1 * 3 / 4).max(1)), style);
         view.resize(size);
         view
     }
 
     /// Fills so many columns and rows, about the same centre.
     pub fn resize(&mut self, size: (usize, usize)) {
-        let (across, down) = dots(self.scale, size);
+        let (across, down) = self.style.dots(self.scale, size);
         let [width, height] = [across, down].map(|dots| BigUint::from(dots) << self.zoom_level());
         let half = |side: &BigUint| BigInt::from(side / 2u32);
         self.rect = Rect::new(
@@ -74,7 +109,7 @@ impl View {
     }
 
     fn zoom_level(&self) -> u32 {
-        self.scale.max(0) as u32
+        (self.scale - self.style.unit_scale()).max(0) as u32
     }
 
     /// Where it is, and its scale.
@@ -94,7 +129,33 @@ impl View {
     }
 
     pub fn draw(&self, universe: &mut Universe) -> Result<Vec<String>, Error> {
-        let (width, height) = pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it");
+        let size = pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it");
+        match self.style {
+            Style::Coloured => self.draw_colours(universe, size),
+            Style::Letters if self.scale <= HALF_BLOCKS => self.draw_letters(universe, size),
+            _ => self.draw_dots(universe, size),
+        }
+    }
+
+    fn draw_colours(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
+        let pixels = universe.ask(|space, now| space.colours(now, &self.rect, self.zoom_level(), width, height))?;
+        let (rows, background): (Vec<&[Colour]>, _) = (pixels.chunks(width).collect(), universe.rule().colour(0));
+        Ok(match self.scale {
+            TWO_COLUMNS_A_CELL => rows.iter().map(|row| colour::wide_cells(row, background)).collect(),
+            _ => rows.chunks(2).map(|pair| colour::half_blocks(pair[0], pair.get(1).copied(), background)).collect(),
+        })
+    }
+
+    fn draw_letters(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
+        let cell = |x: usize, y: usize| match letters(universe.state(&self.rect.x + x, &self.rect.y + y)) {
+            letters if self.scale == TWO_COLUMNS_A_CELL => format!("{letters:2}"),
+            letters if letters.chars().count() > 1 => "#".into(),
+            letter => letter,
+        };
+        Ok((0..height).map(|y| (0..width).map(|x| cell(x, y)).collect::<String>().trim_end().into()).collect())
+    }
+
+    fn draw_dots(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
         let pixels = universe.densities(&self.rect, self.zoom_level(), width, height)?;
         let dot = |x: usize, y: usize| x < width && y < height && pixels[y * width + x] > 0.0;
         let line = |y: usize| -> String {
@@ -106,6 +167,16 @@ impl View {
                 _ => (0..width).step_by(2).map(|x| braille(|dx, dy| dot(x + dx, y + dy))).collect(),
             }
         };
-        Ok((0..height).step_by(dots(self.scale, (2, 1)).1).map(|y| line(y).trim_end().into()).collect())
+        Ok((0..height).step_by(self.style.dots(self.scale, (2, 1)).1).map(|y| line(y).trim_end().into()).collect())
+    }
+}
+
+/// A state as RLE spells it; 0 is a dot.
+fn letters(state: u8) -> String {
+    let Some(index) = state.checked_sub(1) else { return "·".into() };
+    let letter = char::from(b'A' + index % 24);
+    match index / 24 {
+        0 => letter.into(),
+        round => format!("{}{letter}", char::from(b'p' + round - 1)),
     }
 }

@@ -5,6 +5,7 @@ use super::memory::{Named, Share};
 use super::output::Output;
 use super::rules::Rules;
 use crate::render::numbers::{brief, duration, mebibytes};
+use crate::render::text::Style;
 use crate::supervisor::{Cause, INTERRUPTED, Supervisor};
 use hashlife::{BigInt, Error, Pattern, Rule, Universe};
 use std::path::PathBuf;
@@ -20,6 +21,8 @@ pub struct Settings {
     /// That rule as it was written, which `markings` may give another meaning.
     pub rule_text: Option<String>,
     pub rules: Rules,
+    /// Whether results may be in colour.
+    pub colour: bool,
     pub checkpoint: Option<PathBuf>,
     pub checkpoint_every: Duration,
     /// The limit on the whole process, in bytes.
@@ -73,6 +76,11 @@ impl Shell {
 
     pub fn stored_names(&self) -> impl Iterator<Item = &str> {
         self.stored.names()
+    }
+
+    /// How the present pattern is drawn in the terminal.
+    pub(super) fn style(&self) -> Style {
+        Style::of(self.universe.rule(), self.settings.colour)
     }
 
     /// The folders in which `rule` seeks a rule file.

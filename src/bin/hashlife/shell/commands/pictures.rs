@@ -43,7 +43,7 @@ pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
     let core = core(shell, args)?;
     let Some(rect) = area(shell, args)?.or(core).or(extent) else { return shell.answer_text("empty") };
     let (columns, rows) = render::terminal_size();
-    let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)));
+    let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)), shell.style());
     let lines = view.draw(&mut shell.universe)?;
     shell.answer_text(&format!("{}\n{}", view.heading(), lines.join("\n")))
 }

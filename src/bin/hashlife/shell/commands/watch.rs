@@ -2,7 +2,10 @@
 
 use super::{Args, Failure, Outcome, Shell};
 use crate::render::numbers::brief;
-use crate::render::{self, text::View};
+use crate::render::{
+    self,
+    text::{Style, View},
+};
 use crate::terminal::FullScreen;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use hashlife::{BigUint, Error, Monitor, Rect, Universe};
@@ -23,8 +26,8 @@ pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
     shell.supervisor.hide_progress();
     let screen = FullScreen::enter()?;
     let keyboard = Keyboard::listen(shell.universe.monitor())?;
-    let view = View::filling(Rect::new(0, 0, 1u32, 1u32), size());
-    let mut player = Player { stride, paused: false, following: true, view };
+    let view = View::filling(Rect::new(0, 0, 1u32, 1u32), size(), shell.style());
+    let mut player = Player { stride, paused: false, following: true, view, style: shell.style() };
     let watched = shell.universe.transaction(|universe| match player.play(universe, &keyboard.keys) {
         Err(Error::Stopped) if keyboard.leaving.load(Relaxed) => Ok(()),
         other => other,
@@ -88,6 +91,7 @@ struct Player {
     /// Whether the view moves to keep the whole pattern in sight.
     following: bool,
     view: View,
+    style: Style,
 }
 
 impl Player {
@@ -115,7 +119,7 @@ impl Player {
     fn fit(&mut self, universe: &mut Universe) -> Result<(), Error> {
         self.following = true;
         if let Some(extent) = universe.ask(|space, now| space.extent(now))? {
-            self.view = View::filling(extent, size());
+            self.view = View::filling(extent, size(), self.style);
         }
         Ok(())
     }
@@ -151,7 +155,12 @@ impl Player {
         let status = format!("generation {} | population {population} | {pace}", brief(universe.generation()));
         let lines = [status, self.view.heading()].into_iter().chain(self.view.draw(universe)?).chain([KEYS.into()]);
         let columns = size().0;
-        let lines: Vec<String> = lines.map(|line| format!("{:columns$.columns$}", line)).collect();
+        // A coloured line must stay whole. It fills all but perhaps the last column, which is erased first.
+        let fitted = |line: String| match line.starts_with('\x1b') {
+            true => format!("\x1b[{columns}G\x1b[K\r{line}"),
+            false => format!("{line:columns$.columns$}"),
+        };
+        let lines: Vec<String> = lines.map(fitted).collect();
         let mut out = io::stdout().lock();
         write!(out, "\x1b[H{}\x1b[J", lines.join("\r\n"))?;
         Ok(out.flush()?)
