@@ -35,7 +35,7 @@ pub const PACKED_RULE_BYTES: usize = 1 << 26;
 pub const RULE_FILE_BYTES: u64 = 64 << 20;
 
 /// The most steps in turning a rule table into a decision tree. One is about a transition, in one
-/// of its orders, meeting one state at one node.
+/// of its orders, meeting one class of states at one node.
 pub const TABLE_STEPS: u64 = 1 << 26;
 
 /// The most bytes of comments kept from one file; the rest are dropped with a warning.

@@ -144,8 +144,10 @@ impl Compiler {
         if let Some(&start) = self.by_list.get(&list) {
             return Ok(start);
         }
-        let lists = self.lists_by_state(&list, asked > 0 && matches!(self.orders, Orders::Any))?;
-        let entries = lists.into_iter().map(|list| self.node(list, asked + 1)).collect::<Result<Vec<u32>, String>>()?;
+        let choices = self.choices_of(&list, asked > 0 && matches!(self.orders, Orders::Any));
+        let (class_of, lists) = self.lists_by_class(&choices)?;
+        let below = lists.into_iter().map(|list| self.node(list, asked + 1)).collect::<Result<Vec<u32>, String>>()?;
+        let entries: Vec<u32> = class_of.into_iter().map(|class| below[class]).collect();
         let start = *self.by_entries.entry(entries).or_insert_with_key(|entries| {
             self.entries.extend(entries);
             (self.entries.len() - entries.len()) as u32
@@ -169,25 +171,52 @@ impl Compiler {
         list.chunk_by_mut(|a, b| a.1 == b.1).for_each(<[Candidate]>::sort_unstable);
     }
 
-    /// For each state of the next cell, what is left of the candidates.
-    fn lists_by_state(&mut self, list: &[Candidate], are_bags: bool) -> Result<Vec<Vec<Candidate>>, String> {
-        let mut lists = vec![Vec::new(); self.states];
+    /// Each set that a candidate may want the next cell in, and what is then left of the candidate.
+    fn choices_of(&mut self, list: &[Candidate], are_bags: bool) -> Vec<(SetId, Candidate)> {
+        let mut choices = Vec::with_capacity(list.len());
         for &(demand, result) in list {
-            if are_bags && !self.choices.contains_key(&demand) {
-                let choices = self.choices_in(demand);
-                self.choices.insert(demand, choices);
+            if !are_bags {
+                let link = &self.demands[demand as usize];
+                choices.push((link.first, (link.rest, result)));
+                continue;
             }
-            let link = &self.demands[demand as usize];
-            let in_order = [(link.first, link.rest)];
-            let mut added = 0;
-            for &(set, rest) in if are_bags { &self.choices[&demand][..] } else { &in_order } {
-                let states = &self.sets[set as usize];
-                states.iter().for_each(|&state| lists[usize::from(state)].push((rest, result)));
-                added += states.len();
+            if !self.choices.contains_key(&demand) {
+                let own = self.choices_in(demand);
+                self.choices.insert(demand, own);
             }
-            self.spend(added)?;
+            choices.extend(self.choices[&demand].iter().map(|&(set, rest)| (set, (rest, result))));
         }
-        Ok(lists)
+        choices
+    }
+
+    /// Sorts the states into classes that no choice tells apart. It returns each state's class, and
+    /// each class's candidates.
+    fn lists_by_class(&mut self, choices: &[(SetId, Candidate)]) -> Result<(Vec<usize>, Vec<Vec<Candidate>>), String> {
+        let mut sets: Vec<SetId> = choices.iter().map(|&(set, _)| set).collect();
+        sets.sort_unstable();
+        sets.dedup();
+        // For each state, which of those sets have it.
+        let mut memberships: Vec<Vec<usize>> = vec![Vec::new(); self.states];
+        for (number, &set) in sets.iter().enumerate() {
+            self.sets[set as usize].iter().for_each(|&state| memberships[usize::from(state)].push(number));
+            self.spend(self.sets[set as usize].len())?;
+        }
+        let (mut classes, mut classes_in) = (HashMap::new(), vec![Vec::new(); sets.len()]);
+        let mut classify = |membership: Vec<usize>| {
+            let class = classes.len();
+            *classes.entry(membership).or_insert_with_key(|sets| {
+                sets.iter().for_each(|&number| classes_in[number].push(class));
+                class
+            })
+        };
+        let class_of: Vec<usize> = memberships.into_iter().map(&mut classify).collect();
+        let mut lists = vec![Vec::new(); classes.len()];
+        for (set, candidate) in choices {
+            let classes = &classes_in[sets.partition_point(|other| other < set)];
+            classes.iter().for_each(|&class| lists[class].push(*candidate));
+            self.spend(classes.len())?;
+        }
+        Ok((class_of, lists))
     }
 
     fn choices_in(&mut self, bag: Demand) -> Vec<(SetId, Demand)> {
