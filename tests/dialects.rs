@@ -63,7 +63,7 @@ fn a_rule_line_counts_in_every_format() {
             assert_eq!((found.as_str(), cells.len(), warnings), (rule, 3, vec![]), "{text:?}");
         }
     }
-    for line in ["#rWireWorld", "#RULE WireWorld", "#r345/2/4", "#rB9/S"] {
+    for line in ["#rNowhere", "#RULE Nowhere", "#r345/2/400", "#rB9/S"] {
         assert!(refusal(&format!("{line}\n3o!")).starts_with("line 1: "), "{line}");
     }
 }

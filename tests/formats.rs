@@ -27,7 +27,7 @@ fn the_corpus_gives_its_expected_rows() {
     for row in rows("expected.tsv") {
         let mut universe = Universe::default();
         let read = universe.load_from(fs::File::open(Path::new(CORPUS).join(&row[0])).unwrap());
-        if row[5] == "generations" || row[0].contains("state6") {
+        if row[0].contains("state6") {
             refusals += &format!("{}: {}\n", row[0], read.unwrap_err());
             continue;
         }
@@ -78,9 +78,9 @@ fn doubtful_text_is_refused_and_the_universe_kept() {
         "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
         "[M2]\n.........*$",
         "[M2]\n2000000 0 0 0 0",
-        "x = 1, y = 1, rule = R5,C2,S33-57,B34-45\no!",
-        "x = 1, y = 1, rule = WireWorld\nA!",
-        "#MCell 4.20\n#L 3A",
+        "x = 1, y = 1, rule = R5,C2,S33-57,B34-45\nAB!",
+        "x = 1, y = 1, rule = WireWorld\nAD!",
+        "#MCell 4.20\n#L 3A!",
         "#Life 1.05\n#P 0 0\n.*\n*x",
     ];
     let messages: String = texts

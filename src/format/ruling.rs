@@ -5,7 +5,7 @@
 
 use super::notes;
 use super::text::{Line, error_at};
-use crate::error::Fault;
+use crate::error::{Error, Fault};
 use crate::limits;
 use crate::rule::{Family, Rule, RuleError, RuleLibrary};
 use crate::space::ReadOptions;
@@ -157,8 +157,9 @@ impl Ruling {
     /// its files may be written in another way.
     pub fn blame(&self, fault: Fault) -> Fault {
         match (&self.named, &fault) {
-            (Some(Named { rule: Err(cause), line, .. }), Fault::Error(crate::Error::Read(_)))
+            (Some(Named { rule: Err(cause), line, .. }), Fault::Error(Error::Read(error)))
                 if !self.is_overridden()
+                    && error.line != Some(*line)
                     && matches!(cause, RuleError::Unsupported { .. } | RuleError::Malformed { .. }) =>
             {
                 error_at(*line, cause.to_string())
