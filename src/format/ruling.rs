@@ -193,12 +193,14 @@ impl Ruling {
             let cause = format!("the embedded rule is {defined:?}, but the pattern's is {name:?}");
             return Err(error_at(embedded.first_line, cause));
         }
-        let resolve = |text: &str| {
-            let mut rules: RuleLibrary = self.options.rules.clone();
-            rules.add_file(&notes::file_name(name), text);
-            rules.resolve(&named.text).map(|parsed| parsed.rule)
+        let (mut rules, file_name): (RuleLibrary, _) = (self.options.rules.clone(), notes::file_name(name));
+        rules.add_file(&file_name, &embedded.text);
+        named.rule = match rules.resolve(&named.text) {
+            Err(RuleError::File { file, line, cause }) if file == file_name => {
+                return Err(error_at(embedded.first_line + line.map_or(0, |line| line - 1), cause));
+            }
+            other => other.map(|parsed| parsed.rule),
         };
-        named.rule = resolve(&embedded.text);
         Ok(())
     }
 }
