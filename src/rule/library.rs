@@ -70,6 +70,8 @@ impl RuleLibrary {
         let mut passed = Vec::new();
         for found in self.files_named(&stem) {
             let (place, file) = found?;
+            // A built-in rule answers to its name in any case, but keeps its own.
+            let name = BUILT_IN.iter().find(|(own, _)| *own == place).map_or(name, |(own, _)| own);
             let faulty = |line, cause| RuleError::File { file: place, line, cause };
             let Some(transitions) = file.transitions().map_err(|flaw| faulty(flaw.line, flaw.cause))? else {
                 passed.push(file);

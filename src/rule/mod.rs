@@ -103,7 +103,7 @@ pub enum RuleError {
     #[error("the rule {0} is unknown")]
     Unknown(String),
     /// The string is in no known notation, and no folder has a rule file of that name.
-    #[error("the rule {rule} is unknown: no {rule}.rule is in {}, or built in", listed(.folders))]
+    #[error("the rule {rule} is unknown: no {rule}.rule with a table or a tree is in {}, or built in", listed(.folders))]
     #[non_exhaustive]
     NotFound {
         /// The name.
