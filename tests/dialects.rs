@@ -143,7 +143,6 @@ fn other_families_are_refused_as_such() {
         ("B1/S2HT", "hexagonal tripod"),
         ("B3/S23|B36/S23", "alternating"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
-        ("Brian's Brain", "Generations"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();
         assert!(matches!(error, RuleError::Unsupported { family, .. } if family == expected), "{error}");

@@ -52,7 +52,8 @@ fn bad_files_are_refused_with_their_cause() {
         if let Some((_, line)) = row[1].rsplit_once("(line ") {
             assert!(run.err.contains(&format!("line {}:", line.trim_end_matches(')'))), "{}", run.err);
         }
-        run.err
+        // The folders in which a rule is sought depend on the machine.
+        run.err.split_once(": no ").map_or(run.err.clone(), |(start, _)| format!("{start}\n"))
     });
     insta::assert_snapshot!(messages.collect::<String>());
 }
@@ -294,7 +295,8 @@ fn rules_take_the_canonical_form_that_golly_writes() {
             .split(' ')
             .for_each(|text| assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical, "{text}"));
     }
-    let bad = "23 B9/S B3/S23/4 B2/S/C3 g3b2s B5/S2V B2a/S2H B2a2-c/S B0e/S B3/B3 W31 MAPabc Life:S10,10 Life:P4+1,4 Life:T0+1,5 Life:Q5 JvN29";
+    let bad =
+        "23 B9/S B5/S2V B2a/S2H B2a2-c/S B0e/S B3/B3 W31 MAPabc Life:S10,10 Life:P4+1,4 Life:T0+1,5 Life:Q5 JvN29";
     insta::assert_snapshot!(
         bad.split(' ').map(|text| format!("{}\n", text.parse::<Rule>().unwrap_err())).collect::<String>()
     );

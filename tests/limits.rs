@@ -75,7 +75,7 @@ fn the_longest_lines_run() {
 fn a_mistake_in_the_longest_line_is_shown_briefly() {
     let long_name = "n".repeat(4_000_000);
     for (line, place) in [
-        (format!("set {}", "1 ".repeat(2_000_000)), "run.hl:1:9"),
+        (format!("set {}", "1 ".repeat(2_000_000)), "run.hl:1:11"),
         (format!("let {long_name} = 1/0"), "run.hl:1:4000008"),
         (format!("let {long_name} = 1\nstep {}", "m".repeat(4_000_000)), "run.hl:2:6"),
     ] {

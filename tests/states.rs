@@ -11,8 +11,8 @@ use std::path::Path;
 
 /// A ship of Brian's Brain, which moves up at the speed of light.
 const SHIP: &str = "rule /2/3; pattern 2A$2B!";
-/// An electron in a WireWorld loop of six cells.
-const CLOCK: &str = "rule WireWorld; pattern .BA$C2.C$.2C!";
+/// An electron in a WireWorld loop of six cells. In lower case, the name is not that of Golly's file.
+const CLOCK: &str = "rule wireworld; pattern .BA$C2.C$.2C!";
 
 /// Writes a rule file in which state 1 becomes `next`.
 fn write_rule(folder: &Path, name: &str, next: u8) {
@@ -120,7 +120,7 @@ fn a_far_view_has_the_mean_colour() {
     let red = space.draw("/2/3".parse::<Rule>().unwrap(), [(3, 3)]).unwrap();
     let both = space.set_state(&red, 4, 3, 2).unwrap();
     for zoom in [3, 5, 6, 200] {
-        let side = BigUint::from(2u32) << zoom;
+        let side: BigUint = BigUint::from(2u32) << zoom;
         let pixels = space.colours(&both, &Rect::new(-1, -1, side.clone(), side), zoom, 2, 1).unwrap();
         assert_eq!(pixels, [[255, 128, 0], [48, 48, 48]], "zoom {zoom}");
     }
