@@ -204,3 +204,12 @@ fn envelopes_and_arrivals_are_those_of_single_steps() {
         assert!(!has_arrived && reached.generation == generations.into());
     }
 }
+
+#[test]
+fn nodes_of_blocks_are_not_taken_for_streams() {
+    let (mut rng, mut space, wires) = (Rng::with_seed(7), Space::default(), rule("WireWorld"));
+    let cells = soup(&mut rng, &wires, 60);
+    let start = draw(&mut space, &wires, &cells);
+    space.step(&start, 40u32).unwrap();
+    assert_eq!(super::opposing_share(&space.store, space.engine.kernel(), usize::MAX), 0);
+}

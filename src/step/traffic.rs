@@ -21,6 +21,10 @@ fn is_opposing(store: &Store, kernel: &Kernel, node: Id) -> bool {
     for depth in 0.. {
         let mut children: Vec<Id> =
             squares.iter().flat_map(|&node| store.children(node)).filter(|child| !child.is_empty()).collect();
+        // The newest nodes may still be those of a step under a rule file.
+        if children.first().is_some_and(|child| child.is_block()) {
+            return false;
+        }
         if children.first().is_none_or(|child| child.is_leaf()) {
             break;
         } else if depth == DEPTH {

@@ -39,6 +39,11 @@ impl Id {
     }
 
     #[inline]
+    pub fn is_block(self) -> bool {
+        self.0 >> 28 == 0b1011
+    }
+
+    #[inline]
     pub fn is_memo(self) -> bool {
         self.0 >> 30 == 0b11
     }
