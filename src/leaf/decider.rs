@@ -37,15 +37,21 @@ impl Decider {
         for (index, row) in square.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             *row = quadrants[index / 8 * 2 + index % 2].as_chunks().0[index / 2 % 4];
         }
+        // A bit for each row in which the next generation may differ.
+        let mut restless = u8::MAX;
         if generations == 2 {
             let before = square;
-            for first in (1..7).map(|y| 8 * y + 1) {
-                square[first..][..6].copy_from_slice(&self.next::<6>(&before, first));
+            restless = 0;
+            for y in 1..7 {
+                let (first, row) = (8 * y + 1, self.next::<6>(&before, 8 * y + 1));
+                restless |= if before[first..][..6] == row { 0 } else { 0b111 << (y - 1) };
+                square[first..][..6].copy_from_slice(&row);
             }
         }
         let mut centre = [0; 16];
         for (y, row) in (2..6).zip(centre.as_chunks_mut().0) {
-            *row = self.next::<4>(&square, 8 * y + 2);
+            let first = 8 * y + 2;
+            *row = if restless >> y & 1 == 1 { self.next::<4>(&square, first) } else { from_fn(|x| square[first + x]) };
         }
         centre
     }
