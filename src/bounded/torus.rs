@@ -19,11 +19,19 @@ pub(crate) fn room_around(grid: &Grid, bounds: &Rect) -> u64 {
     grid.lattice().map_or(0, |_| along(grid.width, &bounds.width).min(along(grid.height, &bounds.height)))
 }
 
+type Turn = (i64, i64);
+
+/// A torus's turn across, and both its turns. One over a shifted edge goes first, as it moves the
+/// other way too.
+fn turns_in_order(grid: &Grid) -> (Turn, [Turn; 2]) {
+    let [across, down] = grid.lattice().expect("the grid is a torus");
+    (across, if across.1 == 0 { [down, across] } else { [across, down] })
+}
+
 /// The cells of a torus, moved any distance round it.
 pub(crate) fn rolled(store: &mut Store, tree: Tree, grid: &Grid, mut dx: BigInt, mut dy: BigInt) -> Result<Tree, Halt> {
-    let [across, down] = grid.lattice().expect("the grid is a torus");
-    // Whole turns change nothing. Those across a shifted edge go first, as they move the other way too.
-    let order = if across.1 == 0 { [down, across] } else { [across, down] };
+    let (across, order) = turns_in_order(grid);
+    // Whole turns change nothing.
     for turn in order.into_iter().filter(|&turn| turn != (0, 0)) {
         let turns = if turn == across { dx.div_floor(&turn.0.into()) } else { dy.div_floor(&turn.1.into()) };
         dx -= &turns * turn.0;
@@ -49,10 +57,9 @@ pub(crate) fn tiled(store: &mut Store, mut tree: Tree, grid: &Grid) -> Result<Tr
 
 /// The cells of a torus with those of its copies that lie `within` so many cells, at most a side.
 pub(crate) fn surrounded(store: &mut Store, mut tree: Tree, grid: &Grid, within: u64) -> Result<Tree, Halt> {
-    let [across, down] = grid.lattice().expect("the grid is a torus");
-    // The copies across a shifted edge go first. They stick out, so the others must reach further.
-    let order = if across.1 == 0 { [down, across] } else { [across, down] };
-    let is_shifted = across.1 != 0 || down.0 != 0;
+    let (across, order) = turns_in_order(grid);
+    // The copies across a shifted edge stick out, so the others must reach further.
+    let is_shifted = order[0].0 != 0 && order[0].1 != 0;
     for (number, (dx, dy)) in order.into_iter().enumerate().filter(|&(_, turn)| turn != (0, 0)) {
         let (row, is_across) = (tree, (dx, dy) == across);
         let Some(bounds) = tree::bounds(store, row) else { break };
