@@ -13,15 +13,7 @@ impl Sliced {
 }
 
 impl Store {
-    /// The slices of a leaf of either kind.
-    #[inline]
-    pub fn slices(&self, leaf: Id) -> Sliced {
-        if leaf.is_sliced() {
-            return self.sliced.get(leaf).key;
-        }
-        Sliced(std::array::from_fn(|number| if number == 0 { leaf } else { Id::EMPTY }))
-    }
-
+    /// One slice of a leaf of either kind.
     #[inline]
     pub fn slice(&self, leaf: Id, number: usize) -> &Leaf {
         let id = match number {
@@ -38,7 +30,7 @@ impl Store {
         if !leaf.is_sliced() {
             return 1;
         }
-        1 + self.slices(leaf).0.iter().rposition(|slice| !slice.is_empty()).unwrap_or(0)
+        1 + self.sliced.get(leaf).key.0.iter().rposition(|slice| !slice.is_empty()).unwrap_or(0)
     }
 
     pub fn patch(&self, leaf: Id) -> Patch {
