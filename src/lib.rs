@@ -15,6 +15,10 @@
 //! rightwards and y downwards. The library never prints: failures are [`Error`]s, and
 //! [`Warning`]s wait to be [taken](Universe::take_warnings).
 
+// The program uses the public API alone, and under the name that any other crate does.
+#[cfg(feature = "cli")]
+extern crate self as hashlife;
+
 mod analysis;
 mod ash;
 mod atomic;
@@ -31,6 +35,9 @@ mod monitor;
 mod options;
 mod pattern;
 pub mod picture;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod program;
 pub mod reference;
 mod rule;
 mod search;

@@ -4,7 +4,7 @@
 mod common;
 mod process;
 #[allow(dead_code)]
-#[path = "../src/bin/hashlife/terminal.rs"]
+#[path = "../src/program/terminal.rs"]
 mod terminal;
 
 use common::*;
@@ -200,9 +200,8 @@ fn watch_ends_on_sigterm_and_on_a_hangup() {
 fn a_panic_gives_the_terminal_back_before_it_is_reported() {
     const ROLE: &str = "PANIC_IN_FULL_SCREEN";
     if std::env::var_os(ROLE).is_some() {
-        terminal::restore_on_panic();
-        // As in a release build, no destructor runs.
-        std::mem::forget(terminal::FullScreen::enter().unwrap());
+        terminal::abort_on_panic();
+        let _screen = terminal::FullScreen::enter().unwrap();
         panic!("a bug");
     }
     let (tests, this) = (std::env::current_exe().unwrap(), std::thread::current().name().unwrap().to_owned());

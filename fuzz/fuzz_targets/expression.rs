@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/bin/hashlife/shell/language/expr/mod.rs"]
+#[path = "../../src/program/shell/language/expr/mod.rs"]
 mod expr;
 
 use expr::{Mistake, Parser, Question, Scope};

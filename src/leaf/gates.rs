@@ -126,7 +126,7 @@ mod tests {
         for table in (0..=255).step_by(2) {
             let [mut held, b, c] = [0xf0, 0xcc, 0xaa].map(|column| [Portable([column; 2]); BLOCK]);
             apply(table, &mut held, &b, &c);
-            assert_eq!(held.map(|row| row.0), [[table.into(); 2]; BLOCK]);
+            assert_eq!(held.map(|row| row.0), [[u64::from(table); 2]; BLOCK]);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Watches over the running command from other threads: signals, the timeout, and progress.
 
-use crate::render::numbers::{brief, duration, mebibytes};
-use crate::signals::{self, Signal};
-use crate::terminal;
+use crate::program::render::numbers::{brief, duration, mebibytes};
+use crate::program::signals::{self, Signal};
+use crate::program::terminal;
 use hashlife::Monitor;
 use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-pub use crate::signals::INTERRUPTED;
+pub use crate::program::signals::INTERRUPTED;
 
 const TICK: Duration = Duration::from_millis(10);
 const PROGRESS_AFTER: Duration = Duration::from_millis(500);

@@ -1,8 +1,8 @@
 //! Questions about the universe as it is.
 
 use super::{Args, Outcome, Shell, files};
-use crate::render::numbers::{brief, brief_signed, mebibytes};
-use crate::shell::language::printable;
+use crate::program::render::numbers::{brief, brief_signed, mebibytes};
+use crate::program::shell::language::printable;
 use hashlife::{Format, Pattern, Rect, Space, Universe};
 use serde_json::{Value, json};
 use std::io::{self, Write};

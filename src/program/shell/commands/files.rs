@@ -1,9 +1,9 @@
 //! Loading, saving and keeping patterns.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::shell::args::locate;
-use crate::shell::language::suggestion;
-use crate::shell::rules::folder_of;
+use crate::program::shell::args::locate;
+use crate::program::shell::language::suggestion;
+use crate::program::shell::rules::folder_of;
 use hashlife::{Pattern, Rule, builtin};
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Output that a stop can interrupt, although a pipe may never be read.
 
-use crate::render::numbers::duration;
-use crate::supervisor::{Cause, Supervisor};
+use crate::program::render::numbers::duration;
+use crate::program::supervisor::{Cause, Supervisor};
 use std::io::{self, ErrorKind, Write};
 
 /// A standard stream. A write fails with [`ErrorKind::TimedOut`] if the command should be over and

@@ -1,9 +1,9 @@
 //! Catagolue's soups: loading one, and counting the ash of many.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::render::numbers::duration;
-use crate::shell::language::printable;
-use crate::supervisor::soups_a_second;
+use crate::program::render::numbers::duration;
+use crate::program::shell::language::printable;
+use crate::program::supervisor::soups_a_second;
 use hashlife::{Haul, HaulEntry, SoupSymmetry};
 use serde_json::{Value, json};
 use std::time::Instant;

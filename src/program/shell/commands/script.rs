@@ -1,8 +1,8 @@
 //! Variables, text and assertions.
 
 use super::{Args, Outcome, Shell};
-use crate::render::numbers::brief_signed;
-use crate::shell::language::Parser;
+use crate::program::render::numbers::brief_signed;
+use crate::program::shell::language::Parser;
 use hashlife::BigInt;
 
 pub fn assign(shell: &mut Shell, args: &mut Args) -> Outcome {

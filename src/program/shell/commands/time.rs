@@ -1,8 +1,8 @@
 //! Moving through generations, with checkpoints, and through the history.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::shell::language::{Expr, Parser};
-use crate::shell::state::LIMIT;
+use crate::program::shell::language::{Expr, Parser};
+use crate::program::shell::state::LIMIT;
 use hashlife::{BigInt, BigUint, Error, Format, Rect, Universe, check_writable};
 use std::path::Path;
 

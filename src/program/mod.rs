@@ -1,4 +1,7 @@
 //! The `hashlife` program: a prompt, and a runner of command files.
+//!
+//! It lies in the library so that the Python package can carry it too. What it exports serves that
+//! package alone, and is no part of the library's API.
 
 mod cli;
 mod outlet;
@@ -16,24 +19,27 @@ use cli::{Cli, Script};
 use hashlife::Universe;
 use outlet::{Outlet, Results};
 use shell::{Failure, Input, Origin, Output, Rules, Settings, Shell};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 use std::time::Instant;
 use supervisor::Supervisor;
 
-fn main() -> ExitCode {
+/// Runs the program, and returns its exit status. It takes over the process's signals for good.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     let began = Instant::now();
-    terminal::restore_on_panic();
-    let matches = cli::parser().try_get_matches().unwrap_or_else(|error| wrong_usage(&error));
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| wrong_usage(&error));
+    terminal::abort_on_panic();
+    let matches = cli::parser(&arguments)
+        .try_get_matches_from(&arguments)
+        .unwrap_or_else(|error| wrong_usage(&error, &arguments));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| wrong_usage(&error, &arguments));
     if let Some(shell) = cli.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), "hashlife", &mut script);
         _ = io::stdout().write_all(&script);
-        return ExitCode::SUCCESS;
+        return 0;
     }
-    let mut shell =
-        start(&cli).unwrap_or_else(|message| wrong_usage(&cli::parser().error(ErrorKind::InvalidValue, message)));
+    let invalid = |message| cli::parser(&arguments).error(ErrorKind::InvalidValue, message);
+    let mut shell = start(&cli).unwrap_or_else(|message| wrong_usage(&invalid(message), &arguments));
 
     let scripts = cli.scripts(&matches);
     let prompt = cli.interactive || (scripts.is_empty() && io::stdin().is_terminal());
@@ -51,7 +57,7 @@ fn main() -> ExitCode {
     }
     // Unmapping gigabytes of nodes one table at a time would only delay the exit.
     std::mem::forget(shell);
-    status.into()
+    status
 }
 
 /// Sets up the shell as the flags ask.
@@ -108,8 +114,8 @@ fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
 }
 
 /// Exits with status 2, or with 0 after `--help` and `--version`.
-fn wrong_usage(error: &clap::Error) -> ! {
-    if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+fn wrong_usage(error: &clap::Error, arguments: &[OsString]) -> ! {
+    if error.use_stderr() && arguments.iter().any(|argument| argument == "--json") {
         let message = error.to_string();
         let first = message.lines().next().unwrap_or_default().trim_start_matches("error: ");
         _ = writeln!(io::stderr(), "{}", serde_json::json!({ "error": first }));

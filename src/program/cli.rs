@@ -122,8 +122,8 @@ impl Cli {
 }
 
 /// The parser, with its own errors and help coloured as `--color` asks.
-pub fn parser() -> Command {
-    Cli::command().color(colour_asked(std::env::args_os().skip(1)))
+pub fn parser(arguments: &[OsString]) -> Command {
+    Cli::command().color(colour_asked(arguments.iter().skip(1).cloned()))
 }
 
 /// The last `--color`. The parser cannot find it for us: it stops at the first mistake.

@@ -1,7 +1,7 @@
 //! Asking what a pattern is, and what it becomes.
 
 use super::{Args, Failure, Outcome, Shell, files, query};
-use crate::shell::state::LIMIT;
+use crate::program::shell::state::LIMIT;
 use hashlife::{BigUint, Period, Rect, Transform};
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};

@@ -1,12 +1,12 @@
 //! The full-screen animation.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::render::numbers::brief;
-use crate::render::{
+use crate::program::render::numbers::brief;
+use crate::program::render::{
     self,
     text::{Style, View},
 };
-use crate::terminal::FullScreen;
+use crate::program::terminal::FullScreen;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use hashlife::{BigUint, Error, Monitor, Rect, Universe};
 use std::io::{self, IsTerminal, Write};

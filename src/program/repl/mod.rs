@@ -2,8 +2,8 @@
 
 mod complete;
 
-use crate::shell::{Failure, Input, Origin, Shell};
-use crate::terminal;
+use crate::program::shell::{Failure, Input, Origin, Shell};
+use crate::program::terminal;
 use complete::Helper;
 use rustyline::config::Behavior;
 use rustyline::error::ReadlineError;

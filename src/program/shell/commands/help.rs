@@ -1,8 +1,8 @@
 //! What the program can say about itself.
 
 use super::{Args, Outcome, Shell};
-use crate::shell::advice::unknown_command;
-use crate::shell::command::{Command, Table};
+use crate::program::shell::advice::unknown_command;
+use crate::program::shell::command::{Command, Table};
 use hashlife::{PasteMode, Transform, builtin};
 use serde_json::json;
 

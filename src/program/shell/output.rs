@@ -1,7 +1,7 @@
 //! Results on one stream, plain or as JSON; everything else on the other.
 
 use super::language::{Failure, Problem, printable};
-use crate::supervisor::Supervisor;
+use crate::program::supervisor::Supervisor;
 use hashlife::BigUint;
 use serde_json::{Value, json};
 use std::fmt::Display;

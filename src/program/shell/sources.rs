@@ -4,7 +4,7 @@ use super::args::{expand_home, locate};
 use super::language::{Failure, suggestion};
 use super::rules::folder_of;
 use super::state::Shell;
-use crate::stoppable::{self, Stoppable};
+use crate::program::stoppable::{self, Stoppable};
 use hashlife::{Error, Pattern, ReadOptions, Rule, builtin};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

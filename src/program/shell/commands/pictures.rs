@@ -1,7 +1,7 @@
 //! Drawing the pattern: in the terminal, as a PNG, as a GIF.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::render::{self, text::View};
+use crate::program::render::{self, text::View};
 use hashlife::{BigUint, Error, Rect, picture, replace_file};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};

@@ -32,13 +32,14 @@ pub fn takes_messages() -> bool {
     true
 }
 
-/// A release build aborts on a panic, and runs no destructors. Restoring first also keeps the
-/// panic's message off the alternate screen, with which it would vanish.
-pub fn restore_on_panic() {
+/// A panic on any thread ends the program. Restoring the terminal first also keeps the panic's
+/// message off the alternate screen, with which it would vanish.
+pub fn abort_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         restore();
         report(panic);
+        std::process::abort();
     }));
 }
 

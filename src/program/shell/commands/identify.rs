@@ -88,7 +88,6 @@ pub fn growth(shell: &mut Shell, args: &mut Args) -> Outcome {
     let exponent = match shell.universe.ask(|space, now| space.growth(now, limit))? {
         Growth::Law(law) => return answer_law(shell, &law),
         Growth::Undecided { exponent, .. } => exponent.map(|exponent| (exponent * 100.0).round() / 100.0 + 0.0),
-        _ => None,
     };
     let measured = exponent.map(|exponent| format!("; the population goes roughly as t^{exponent:.2}"));
     let plain = format!("undecided: no law found with a limit of {limit} generations{}", measured.unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use super::pictures::{picture_path, write_file};
 use super::{Args, Failure, Outcome, Shell};
-use crate::render;
+use crate::program::render;
 use hashlife::picture::Plot;
 use hashlife::{BigUint, Spacing, Universe};
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! Tab completion, led by the names of the arguments in the command table.
 
-use crate::shell::{Shell, TABLE, expand_home, function_names, topics};
+use crate::program::shell::{Shell, TABLE, expand_home, function_names, topics};
 use hashlife::{PasteMode, Transform, builtin};
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
