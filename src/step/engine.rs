@@ -2,6 +2,7 @@
 
 use super::base::{Base, Stepper};
 use super::pass::Pass;
+use super::rules::Rules;
 use super::span::{Span, Spans};
 use super::stack::{Frame, Job, Stack, Stage};
 use super::team::Team;
@@ -13,6 +14,7 @@ use crate::store::{Id, Keep, Memo, Store};
 use crate::tree::{self, Held, Tree};
 use num_bigint::BigUint;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Tasks in a batch, for each thread.
@@ -38,10 +40,10 @@ enum Progress {
 }
 
 pub(crate) struct Engine {
-    /// The rule that the base runs, and that the store's results are for.
-    rule: Rule,
+    rules: Rules,
     simd: Simd,
-    base: Base,
+    /// That of the running rule.
+    base: Arc<Base>,
     spans: Spans,
     stack: Stack,
     team: Team,
@@ -57,11 +59,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(monitor: &Monitor, threads: usize, simd: Simd) -> Self {
-        let rule = Rule::default();
+        let rules = Rules::new(&Rule::default(), simd);
         let threads = if threads > 1 { threads.min(machine::useful_threads()) } else { 1 };
         Self {
-            base: Base::new(&rule, simd),
-            rule,
+            base: rules.base(),
+            rules,
             simd,
             spans: Spans::default(),
             stack: Stack::new(monitor),
@@ -81,11 +83,13 @@ impl Engine {
         self.team = Team::eager(threads, self.simd);
     }
 
+    /// Chooses the rule that runs. The others keep their results, until there are too many rules.
     pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) {
-        if !rule.steps_like(&self.rule) {
-            (self.rule, self.base) = (rule.clone(), Base::new(rule, self.simd));
+        if !self.rules.choose(rule) {
             self.forget(store);
+            self.rules = Rules::new(rule, self.simd);
         }
+        self.base = self.rules.base();
     }
 
     /// The kernel of a binary rule.
@@ -96,13 +100,14 @@ impl Engine {
     /// Forgets every result, and all that only results need.
     pub fn forget(&mut self, store: &mut Store) {
         store.forget_results();
+        self.rules.vacate();
         self.spans = Spans::default();
     }
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
     /// roots are stale afterwards, whether or not it succeeds.
     pub fn advance(&mut self, store: &mut Store, layers: Layers, count: &BigUint, odd: bool) -> Result<Layers, Halt> {
-        if self.spans.bytes() > store.monitor.limit() / 8 {
+        if self.spans.have_outgrown(store.monitor.limit() / 8) {
             self.forget(store);
         }
         if !matches!(self.base.stepper, Stepper::Blocks(_)) {
@@ -122,7 +127,7 @@ impl Engine {
         count: &BigUint,
         odd: bool,
     ) -> Result<Layers, Halt> {
-        if !(odd && self.rule.alternates()) {
+        if !(odd && self.rules.rule().alternates()) {
             let span = self.spans.intern(count);
             return self.advance_span(store, layers, span, count.bits() as u32);
         }
@@ -137,7 +142,8 @@ impl Engine {
         let [first, second] = layers.trees;
         let level = (first.level.max(second.level) + 2).max(bits + 3 + self.base.slowness).max(self.base.lowest);
         let ids = [tree::expand(store, first, level)?.id, tree::expand(store, second, level)?.id];
-        let ticket = store.memos.intern(&Memo { layers: ids, step: span.memo_step(layers.paired) })?;
+        let step = span.memo_step(self.rules.number(), layers.paired);
+        let ticket = store.memos.intern(&Memo { layers: ids, step })?;
         let mut results = [0, 1].map(|layer| store.memos.get(ticket).value.result(layer));
         if !results[0].is_known() {
             self.stack.reserve(2)?;
@@ -227,6 +233,9 @@ impl Engine {
         if self.work > self.work_limit {
             return Err(Halt::Spent);
         }
+        if !self.rules.is_resident() {
+            self.rules.count_as_guest(store, work)?;
+        }
         #[cfg(test)]
         self.stress.interfere(store, &mut self.stack)?;
         Ok(())
@@ -242,7 +251,9 @@ impl Engine {
             _ => span,
         };
         let bonus = ((level - self.base.lowest) * LEVEL_BONUS).min(MOST_BONUS);
-        let pass = Pass { base: &self.base, level, job, stage, span, stamp: store.stamp(bonus as u8) };
+        let (rule, is_resident) = (self.rules.number(), self.rules.is_resident());
+        let pass =
+            Pass { base: &self.base, rule, is_resident, level, job, stage, span, stamp: store.stamp(bonus as u8) };
 
         let tasks = self.stack.width();
         match pass.reserve(store, tasks) {

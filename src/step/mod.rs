@@ -4,7 +4,8 @@
 //! that cache misses overlap and threads can share the work. [`pass`] has the algorithm,
 //! [`stack`] the batches, [`questions`] what they wait for, [`span`] the arithmetic of partial
 //! steps, [`stream`] what StreamLife adds, [`team`] the sharing among threads, and [`engine`] the
-//! loop that drives them. [`base`] and [`bottom`] are where the rule comes in.
+//! loop that drives them. [`base`] and [`bottom`] are where the rule comes in, and [`rules`]
+//! lets several take turns.
 
 mod base;
 mod bottom;
@@ -13,6 +14,7 @@ mod pass;
 #[cfg(test)]
 mod properties;
 mod questions;
+mod rules;
 mod span;
 mod stack;
 #[cfg(test)]

@@ -14,7 +14,7 @@
 
 use super::base::Base;
 use super::questions::{Questions, Wait};
-use super::span::Span;
+use super::span::{RuleNumber, Span};
 use super::stack::{Job, SLOTS, Stage, Tasks};
 use super::stream::Pairs;
 use crate::error::Halt;
@@ -31,6 +31,9 @@ pub(super) type Cross = [Id; 5];
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub base: &'a Base,
+    pub rule: RuleNumber,
+    /// Whether the nodes' own results are this rule's.
+    pub is_resident: bool,
     pub level: u32,
     pub job: Job,
     pub stage: Stage,
@@ -76,12 +79,18 @@ pub(super) struct Worker<'a> {
 }
 
 impl Pass<'_> {
+    /// Whether the futures that it asks for are in the nodes' own records, and not in memos.
+    #[inline]
+    fn asks_nodes(&self) -> bool {
+        self.span == Span::FULL && self.is_resident
+    }
+
     /// Makes room for all that this pass can intern for `tasks` tasks.
     #[inline]
     pub fn reserve(&self, store: &mut Store, tasks: usize) -> Result<(), Halt> {
         if self.job == Job::Observe {
             store.motions.reserve(tasks)?;
-        } else if self.span != Span::FULL || self.job == Job::Paired {
+        } else if !self.asks_nodes() || self.job == Job::Paired {
             store.memos.reserve(2 * SLOTS * tasks)?;
         }
         match self.stage {
@@ -237,10 +246,10 @@ impl<'a> Worker<'a> {
     /// Exchanges each square for its result, or makes its slot wait for that.
     #[inline]
     pub fn ask_futures(&mut self, slots: &mut [Id], first_slot: u32, questions: &mut Questions, scratch: &mut Scratch) {
-        if self.pass.span == Span::FULL {
+        if self.pass.asks_nodes() {
             return self.redeem(self.store.nodes.records(), slots, first_slot, questions);
         }
-        let step = self.pass.span.memo_step(false);
+        let step = self.pass.span.memo_step(self.pass.rule, false);
         for slots in slots.chunks_mut(GROUP) {
             for (&square, memo) in slots.iter().zip(&mut scratch.memos) {
                 // The blank memo answers for empty space.

@@ -300,6 +300,59 @@ fn distant_streams_pass_or_collide_at_every_scale() {
     }
 }
 
+/// Each rule meets the same squares again and again, as a guest and as the resident.
+#[test]
+fn rules_in_turn_never_take_each_others_results() {
+    let mut rng = Rng::with_seed(8);
+    let cells = soup(&mut rng, (0, 0), 30, 30);
+    let rules = ["B3/S23", "B36/S23", "B3/S238", "B013/S23"].map(|name| name.parse::<Rule>().unwrap());
+    let futures = rules.each_ref().map(|rule| {
+        let mut set: CellSet = cells.iter().copied().collect();
+        let next = |generation: u64| {
+            set.step(rule, generation);
+            set.cells()
+        };
+        (0..150).map(next).collect::<Vec<_>>()
+    });
+    for setup in setups() {
+        let mut subject = Subject::new(setup, &rules[0], &cells, &Default::default());
+        for _ in 0..16 {
+            let (which, count) = (rng.usize(..rules.len()), [32, 64, 100, 128, 150][rng.usize(..5)]);
+            subject.universe.reset().unwrap();
+            subject.universe.set_rule(rules[which].clone()).unwrap();
+            subject.step(count);
+            assert!(subject.cells() == futures[which][count - 1], "{setup:?} differs in {}", rules[which]);
+        }
+    }
+}
+
+#[test]
+fn rules_in_turn_keep_their_results() {
+    let (mut space, cells) = (crate::Space::default(), soup(&mut Rng::with_seed(9), (0, 0), 60, 60));
+    let patterns =
+        ["B3/S23", "B36/S23", "B3/S238"].map(|rule| space.draw(rule.parse().unwrap(), cells.clone()).unwrap());
+    let mut work_of = |pattern, generations: u32| {
+        let before = space.engine.work;
+        space.step(pattern, generations).unwrap();
+        space.engine.work - before
+    };
+    let first = patterns.each_ref().map(|pattern| work_of(pattern, 2048));
+    // Another count, so that the answer to the whole step is no help.
+    let again = patterns.each_ref().map(|pattern| work_of(pattern, 2047));
+    assert!(first.iter().zip(again).all(|(&first, again)| again < first / 4), "{first:?} {again:?}");
+}
+
+#[test]
+fn more_rules_than_have_numbers() {
+    let mut rng = Rng::with_seed(10);
+    let (mut space, cells) = (crate::Space::default(), soup(&mut rng, (0, 0), 8, 8));
+    for _ in 0..2 * super::span::RuleNumber::COUNT + 9 {
+        let rule: Rule = random_counts(&mut rng, 3, 8, "").parse().unwrap();
+        let start = space.draw(rule, cells.clone()).unwrap();
+        assert!(space.verify(&start, 40).unwrap().is_some(), "{}", start.rule());
+    }
+}
+
 #[test]
 fn huge_steps_add_up() {
     let mut rng = Rng::with_seed(5);

@@ -14,19 +14,29 @@ use num_bigint::BigUint;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Span(u32);
 
+/// Which of the engine's rules a memo is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RuleNumber(pub usize);
+
+impl RuleNumber {
+    /// As many as fit between a span and the top bit of a memo's `step`.
+    pub const COUNT: usize = (Span::PAIRED >> Span::BITS) as usize;
+}
+
 impl Span {
     pub const ZERO: Self = Self(0);
     /// As many generations as the level allows.
-    pub const FULL: Self = Self(Self::PAIRED - 1);
+    pub const FULL: Self = Self((1 << Self::BITS) - 1);
     /// One generation, starting from an odd one. All other spans start from an even one.
-    pub const ODD: Self = Self(Self::PAIRED - 2);
-    const INTERNED: u32 = 1 << 30;
+    pub const ODD: Self = Self((1 << Self::BITS) - 2);
+    const BITS: u32 = 25;
+    const INTERNED: u32 = 1 << (Self::BITS - 1);
     const PAIRED: u32 = 1 << 31;
 
-    /// The `step` of a memo for this span, of one layer or of two.
+    /// The `step` of a memo for this span in a rule, of one layer or of two.
     #[inline]
-    pub fn memo_step(self, paired: bool) -> u32 {
-        self.0 | if paired { Self::PAIRED } else { 0 }
+    pub fn memo_step(self, rule: RuleNumber, paired: bool) -> u32 {
+        self.0 | (rule.0 as u32) << Self::BITS | if paired { Self::PAIRED } else { 0 }
     }
 
     /// The generations of a span at the lowest level, where a `full` one has so many.
@@ -48,9 +58,10 @@ pub(super) struct Spans {
 }
 
 impl Spans {
-    /// Roughly the bytes held.
-    pub fn bytes(&self) -> usize {
-        self.parts.capacity() * size_of::<(u32, Span)>() + self.known.allocation_size()
+    /// Whether they take more than so many bytes, or half of the words that there are for them.
+    pub fn have_outgrown(&self, bytes: usize) -> bool {
+        let held = self.parts.capacity() * size_of::<(u32, Span)>() + self.known.allocation_size();
+        held > bytes || self.parts.len() > Span::INTERNED as usize / 2
     }
 
     pub fn intern(&mut self, count: &BigUint) -> Span {

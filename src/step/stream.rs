@@ -134,7 +134,7 @@ impl<'a> Worker<'a> {
     /// belongs. The others go to `pairs`, and their number is returned.
     #[inline]
     fn take_out_pairs(&self, tasks: usize, slots: &mut [Id], pairs: &mut Pairs) -> usize {
-        let step = self.pass.span.memo_step(true);
+        let step = self.pass.span.memo_step(self.pass.rule, true);
         let mut count = 0;
         for (row, width) in [(0..4 * tasks, 4), (4 * tasks..slots.len(), 5)] {
             for first in row.step_by(2 * width).flat_map(|start| start..start + width) {

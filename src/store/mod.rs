@@ -12,6 +12,7 @@ mod intern;
 pub(crate) mod pool;
 mod records;
 mod region;
+mod results;
 mod sizing;
 mod slices;
 mod table;
@@ -117,17 +118,6 @@ impl Store {
             + self.sliced.len() * Table::<Sliced>::COST
             + self.blocks.len() * Table::<Block>::COST
             + self.memos.len() * Table::<Memo>::COST
-    }
-
-    /// Forgets every result, as when the rule changes.
-    pub fn forget_results(&mut self) {
-        for results in (1..self.nodes.len()).map(|position| &self.nodes.at(position).value) {
-            results.set_result(0, Id::UNKNOWN);
-            results.set_motion(Id::UNKNOWN);
-            results.set_stamp(0);
-        }
-        self.memos.compact(0, |_, _| false);
-        self.motions.compact(0, |_, _| false);
     }
 
     /// Lets this thread alone intern, without atomic exchanges.

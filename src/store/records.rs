@@ -56,7 +56,8 @@ pub(crate) type Quad = [Id; 4];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sliced(pub [Id; SLICES]);
 
-/// A question that a node's own record has no room for: a partial step, or a step of two layers.
+/// A question that a node's own record has no room for: a partial step, a step of two layers, or
+/// a step in a rule that is only a guest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Memo {
     pub layers: [Id; 2],

@@ -1,0 +1,99 @@
+//! Several rules in one store, each keeping its results while the others run.
+//!
+//! A node has room for one full-speed result, which belongs to the *resident* rule. Any other rule
+//! is a *guest*: it keeps even its full-speed results as memos, which cost one more lookup each. Once
+//! a guest has done enough work to repay a pass over the store, the two change places.
+
+use super::base::Base;
+use super::span::{RuleNumber, Span};
+use crate::error::Halt;
+use crate::leaf::Simd;
+use crate::rule::Rule;
+use crate::store::Store;
+use std::sync::Arc;
+
+/// A guest moves in after one unit of work for so many records. The lookups that it has paid for
+/// by then take about as long as the move.
+const RECORDS_FOR_WORK: usize = 2;
+
+struct Known {
+    rule: Rule,
+    base: Arc<Base>,
+    /// Since it was last the resident.
+    work_as_guest: u64,
+}
+
+/// The rules that the store may have results for, by their numbers.
+pub(super) struct Rules {
+    known: Vec<Known>,
+    running: RuleNumber,
+    /// `None` while the store has no results at all.
+    resident: Option<RuleNumber>,
+    simd: Simd,
+}
+
+impl Rules {
+    /// Knows one rule, which is running. The store must have no results.
+    pub fn new(rule: &Rule, simd: Simd) -> Self {
+        let mut rules = Self { known: Vec::new(), running: RuleNumber(0), resident: None, simd };
+        rules.choose(rule);
+        rules
+    }
+
+    /// Makes `rule` the one that runs; false if it is new and there is no number left for it.
+    pub fn choose(&mut self, rule: &Rule) -> bool {
+        let number = self.known.iter().position(|known| known.rule.steps_like(rule)).unwrap_or(self.known.len());
+        if number == RuleNumber::COUNT {
+            return false;
+        }
+        if number == self.known.len() {
+            self.known.push(Known { rule: rule.clone(), base: Base::new(rule, self.simd).into(), work_as_guest: 0 });
+        }
+        self.running = RuleNumber(number);
+        true
+    }
+
+    /// The number of the running rule.
+    #[inline]
+    pub fn number(&self) -> RuleNumber {
+        self.running
+    }
+
+    /// The running rule, or one that steps like it.
+    pub fn rule(&self) -> &Rule {
+        &self.known[self.running.0].rule
+    }
+
+    /// The bottom of the recursion for the running rule.
+    pub fn base(&self) -> Arc<Base> {
+        self.known[self.running.0].base.clone()
+    }
+
+    #[inline]
+    pub fn is_resident(&self) -> bool {
+        self.resident == Some(self.running)
+    }
+
+    /// The store has forgotten every result.
+    pub fn vacate(&mut self) {
+        self.resident = None;
+    }
+
+    /// Counts the work of a guest's next pass, and moves it in if that is due. This may happen
+    /// within a step: the questions that are open are memos, and are answered as such.
+    #[cold]
+    pub fn count_as_guest(&mut self, store: &mut Store, work: u64) -> Result<(), Halt> {
+        let guest = &mut self.known[self.running.0];
+        guest.work_as_guest += work;
+        if let Some(resident) = self.resident {
+            if guest.work_as_guest < ((store.nodes.len() + store.memos.len()) / RECORDS_FOR_WORK) as u64 {
+                return Ok(());
+            }
+            let [leaving, entering] = [resident, self.running].map(|rule| Span::FULL.memo_step(rule, false));
+            store.exchange_results(leaving, entering)?;
+        }
+        guest.work_as_guest = 0;
+        self.resident = Some(self.running);
+        Ok(())
+    }
+}
