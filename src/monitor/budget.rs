@@ -6,18 +6,32 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 #[derive(Debug)]
 pub(super) struct Budget {
-    pub limit: usize,
+    limit: AtomicUsize,
     used: AtomicUsize,
-    /// The process's rlimits leave so little beyond `limit` that raising it would not help.
-    at_ceiling: bool,
+    /// From this limit on, the process's rlimits leave so little more that raising it would not help.
+    near_ceiling: usize,
     /// The latest shortage was the system's refusal of memory within the limit.
     refused: AtomicBool,
 }
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        let at_ceiling = machine::memory_ceiling().is_some_and(|ceiling| limit >= ceiling - ceiling / 8);
-        Self { limit, used: AtomicUsize::new(0), at_ceiling, refused: AtomicBool::new(false) }
+        let near_ceiling = machine::memory_ceiling().map_or(usize::MAX, |ceiling| ceiling - ceiling / 8);
+        Self { limit: limit.into(), used: 0.into(), near_ceiling, refused: false.into() }
+    }
+
+    #[inline]
+    pub fn limit(&self) -> usize {
+        self.limit.load(Relaxed)
+    }
+
+    /// Changes the limit, if what is used fits in it. Nothing may be at work meanwhile.
+    pub fn set_limit(&self, limit: usize) -> bool {
+        let fits = self.used() <= limit;
+        if fits {
+            self.limit.store(limit, Relaxed);
+        }
+        fits
     }
 
     pub fn used(&self) -> usize {
@@ -26,7 +40,7 @@ impl Budget {
 
     /// Changes a share of `old` bytes into one of `new`, if that fits.
     pub fn exchange(&self, old: usize, new: usize) -> Result<(), Halt> {
-        let exchanged = |used: usize| (used - old).checked_add(new).filter(|&used| used <= self.limit);
+        let exchanged = |used: usize| (used - old).checked_add(new).filter(|&used| used <= self.limit());
         if self.used.fetch_update(Relaxed, Relaxed, exchanged).is_err() {
             self.refused.store(false, Relaxed);
             return Err(Halt::Full);
@@ -44,10 +58,10 @@ impl Budget {
 
     /// The error for the latest shortage.
     pub fn shortage(&self) -> Error {
-        if self.refused.swap(false, Relaxed) || self.at_ceiling {
+        if self.refused.swap(false, Relaxed) || self.limit() >= self.near_ceiling {
             Error::MemoryRefused
         } else {
-            Error::OutOfMemory { limit: self.limit }
+            Error::OutOfMemory { limit: self.limit() }
         }
     }
 }

@@ -96,8 +96,14 @@ impl Monitor {
         Halt::Full
     }
 
+    #[inline]
     pub(crate) fn limit(&self) -> usize {
-        self.0.budget.limit
+        self.0.budget.limit()
+    }
+
+    /// Changes the limit; false if more than that is in use.
+    pub(crate) fn set_limit(&self, limit: usize) -> bool {
+        self.0.budget.set_limit(limit)
     }
 
     /// The bytes of the limit that are not in use.

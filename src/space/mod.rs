@@ -27,7 +27,7 @@ use crate::monitor::Monitor;
 use crate::options::Options;
 use crate::pattern::Pattern;
 use crate::step::Engine;
-use crate::store::Store;
+use crate::store::{Keep, Store};
 use crate::warning::Warning;
 use returns::Cycle;
 use run::Momentum;
@@ -82,6 +82,27 @@ impl Space {
             last_cycle: None,
             warnings: Vec::new(),
         }
+    }
+
+    /// The options, as they take effect.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Changes the options, and keeps every pattern. If those do not fit in a lower memory limit,
+    /// it fails and the options stay.
+    pub fn configure(&mut self, options: Options) -> Result<(), Error> {
+        let (options, monitor) = (options.settled(), self.monitor());
+        if monitor.memory() > options.memory {
+            self.free(Keep::Nothing)?;
+        }
+        if !monitor.set_limit(options.memory) {
+            return Err(Error::OutOfMemory { limit: options.memory });
+        }
+        self.engine.refit(&mut self.store, options.threads, options.simd);
+        self.momentum = None;
+        self.options = options;
+        Ok(())
     }
 
     /// A handle by which another thread can stop the work in this space, or watch it.

@@ -8,7 +8,7 @@ use super::stack::{Frame, Job, Stack, Stage};
 use super::team::Team;
 use crate::error::Halt;
 use crate::leaf::{Kernel, Simd};
-use crate::monitor::{Monitor, machine};
+use crate::monitor::Monitor;
 use crate::rule::Rule;
 use crate::store::{Id, Keep, Memo, Store};
 use crate::tree::{self, Held, Tree};
@@ -59,22 +59,30 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(monitor: &Monitor, threads: usize, simd: Simd) -> Self {
-        let rules = Rules::new(&Rule::default(), simd);
-        let threads = if threads > 1 { threads.min(machine::useful_threads()) } else { 1 };
+        let (rules, team) = (Rules::new(&Rule::default(), simd), Team::useful(threads, simd));
         Self {
             base: rules.base(),
             rules,
             simd,
             spans: Spans::default(),
             stack: Stack::new(monitor),
-            team: Team::new(threads, simd),
-            // Every level of a step pins a batch and its squares, so little memory means small ones.
-            batch: (BATCH * threads).min(monitor.limit() >> 16).max(8).next_multiple_of(2),
+            batch: batch_size(monitor, &team),
+            team,
             work: 0,
             work_limit: u64::MAX,
             #[cfg(test)]
             stress: super::stress::Stress::default(),
         }
+    }
+
+    /// Takes up a new memory limit, number of threads and vector path. A new path forgets the results.
+    pub fn refit(&mut self, store: &mut Store, threads: usize, simd: Simd) {
+        if simd != self.simd {
+            self.forget(store);
+            *self = Self { work: self.work, ..Self::new(&store.monitor, threads, simd) };
+        }
+        self.team = Team::useful(threads, simd);
+        self.batch = batch_size(&store.monitor, &self.team);
     }
 
     /// Shares out even the narrowest batches, among threads that may outnumber the cores.
@@ -102,6 +110,7 @@ impl Engine {
         store.forget_results();
         self.rules.vacate();
         self.spans = Spans::default();
+        self.stack = Stack::new(&store.monitor);
     }
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
@@ -169,7 +178,6 @@ impl Engine {
             Err(panic) => {
                 // A host may catch it and go on. A pass was cut short, so the stack cannot be
                 // trusted to name every open question.
-                self.stack = Stack::new(&store.monitor);
                 self.team.reset();
                 self.forget(store);
                 resume_unwind(panic)
@@ -274,6 +282,11 @@ impl Engine {
         self.stack.move_on(next_stage, (asked_job, span));
         Ok(())
     }
+}
+
+/// Every level of a step pins a batch and its squares, so little memory means small ones.
+fn batch_size(monitor: &Monitor, team: &Team) -> usize {
+    (BATCH * team.threads()).min(monitor.limit() >> 16).max(8).next_multiple_of(2)
 }
 
 impl Layers {

@@ -4,6 +4,7 @@ use super::pass::{Pass, Scratch, TASKS, Worker};
 use super::questions::Questions;
 use super::stack::{SLOTS, Stage, Tasks};
 use crate::leaf::Simd;
+use crate::monitor::machine;
 use crate::store::Store;
 use crate::store::pool::{self, Pool};
 use rayon::prelude::*;
@@ -36,7 +37,12 @@ pub(super) struct Team {
 }
 
 impl Team {
-    pub fn new(threads: usize, simd: Simd) -> Self {
+    /// A team of as many of the `threads` as are worth starting.
+    pub fn useful(threads: usize, simd: Simd) -> Self {
+        Self::new(if threads > 1 { threads.min(machine::useful_threads()) } else { 1 }, simd)
+    }
+
+    fn new(threads: usize, simd: Simd) -> Self {
         Self { threads, simd, pool: None, scratch: Scratch::new(simd), desks: Vec::new(), wide: WIDE, awake_for: 0 }
     }
 
@@ -44,6 +50,10 @@ impl Team {
     #[cfg(test)]
     pub fn eager(threads: usize, simd: Simd) -> Self {
         Self { wide: 0, ..Self::new(threads, simd) }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// Forgets what the threads had asked in a pass that was cut short.

@@ -40,7 +40,7 @@ unsafe impl<T: Send> Send for Region<T> {}
 unsafe impl<T: Sync> Sync for Region<T> {}
 
 impl<T: Zeroed> Region<T> {
-    /// A region of no items, which will never need more than `most`.
+    /// A region of no items, which is not expected to need more than `most`.
     pub fn empty(most: usize) -> Self {
         let mapping = Mapping::new(most.saturating_mul(size_of::<T>()));
         Self { mapping, start: std::ptr::dangling_mut(), len: 0, items: PhantomData }

@@ -1,5 +1,6 @@
 //! The mapping for systems that cannot resize one: addresses for its largest size are reserved
-//! once, which takes no memory, and pages are committed and released at its end. It never moves.
+//! once, which takes no memory, and pages are committed and released at its end. It moves only
+//! to outgrow that size, after the memory limit has been raised.
 
 use std::io;
 use std::ops::Range;
@@ -12,20 +13,25 @@ pub(super) struct Mapping {
     start: *mut u8,
     /// The bytes of addresses held from `start`, or until then, wanted.
     reserved: usize,
+    /// The size that it was made for.
+    most: usize,
     /// The bytes from `start` that can be used.
     committed: usize,
 }
 
 impl Mapping {
-    /// A mapping of no bytes yet, which can grow to `most`.
+    /// A mapping of no bytes yet, which can grow to `most` in place.
     pub fn new(most: usize) -> Self {
         let reserved = most.clamp(1, isize::MAX as usize).next_multiple_of(GRAIN);
-        Self { start: std::ptr::null_mut(), reserved, committed: 0 }
+        Self { start: std::ptr::null_mut(), reserved, most: reserved, committed: 0 }
     }
 
     /// Makes the first `bytes` usable, frees the rest, and returns where they start.
     pub fn resize(&mut self, bytes: usize) -> io::Result<*mut u8> {
         let bytes = bytes.next_multiple_of(GRAIN);
+        if bytes > self.most {
+            return self.move_to(Self::new(bytes.saturating_mul(2)), bytes);
+        }
         if self.start.is_null() {
             self.reserve(bytes)?;
         }
@@ -41,6 +47,17 @@ impl Mapping {
         }
         self.committed = bytes;
         Ok(self.start)
+    }
+
+    /// Becomes `larger`, with the same content and a size of `bytes`.
+    fn move_to(&mut self, mut larger: Self, bytes: usize) -> io::Result<*mut u8> {
+        let start = larger.resize(bytes)?;
+        if self.committed > 0 {
+            // SAFETY: the two mappings are apart, and each has at least so many bytes committed.
+            unsafe { start.copy_from_nonoverlapping(self.start, self.committed) };
+        }
+        *self = larger;
+        Ok(start)
     }
 
     /// Where addresses are scarce, settles for fewer than were wanted, down to `least`.
@@ -147,8 +164,15 @@ mod tests {
         }
         let (kept, released) = region.split_at(GRAIN / 2);
         assert!(kept.iter().all(|&item| item == 7) && released.iter().all(|&item| item == 0));
-        assert!(region.resize(101 * GRAIN).is_err());
-        assert_eq!(region.len(), GRAIN);
+    }
+
+    #[test]
+    fn a_region_moves_to_outgrow_its_plan() {
+        let mut region = Region::<u32>::empty(GRAIN);
+        region.resize(GRAIN).unwrap();
+        region.fill(7);
+        region.resize(9 * GRAIN).unwrap();
+        assert_eq!(region[GRAIN - 1..=GRAIN], [7, 0]);
     }
 
     #[test]
