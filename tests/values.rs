@@ -3,6 +3,7 @@
 mod common;
 
 use common::*;
+use hashlife::{ReadOptions, Space};
 
 #[test]
 fn a_space_takes_new_options_and_keeps_its_patterns() {
@@ -23,4 +24,13 @@ fn a_space_takes_new_options_and_keeps_its_patterns() {
         assert_eq!(space.population(&ash).unwrap(), 633u32.into());
         assert_eq!(space.soup(acorn.rule().clone(), 4096, 4096, 50, 1).is_ok(), memory > 1 << 20);
     }
+}
+
+#[test]
+fn a_step_keeps_the_comments_of_its_own_pattern() {
+    let mut space = Space::default();
+    let texts = ["#N first\n2o$2o!", "#CXRLE Gen=1\n#N second\n2o$2o!"];
+    let [first, second] = texts.map(|text| space.read(text.as_bytes(), &ReadOptions::default()).unwrap());
+    space.step(&first, 1u32).unwrap();
+    assert_eq!(space.step(&second, 1u32).unwrap().name(), Some("second"));
 }

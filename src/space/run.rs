@@ -151,6 +151,8 @@ impl Space {
         let is_now = |pattern: &Pattern| pattern == now && pattern.generation == now.generation;
         let last = self.momentum.take().filter(|last| is_now(&last.reached));
         let mut momentum = last.unwrap_or_else(|| Momentum::new(now, self.options.algorithm));
+        // An equal pattern may have other comments.
+        momentum.reached.clone_from(now);
         if let Some((_, cycle)) = self.last_cycle.as_ref().filter(|(pattern, _)| is_now(pattern)) {
             momentum.lookout = Lookout::knowing(Some(cycle.clone()));
         }
