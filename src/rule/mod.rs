@@ -32,7 +32,8 @@ use crate::warning::Warning;
 use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 /// A rule, with its bounded grid if it has one. Parse it from a string as Golly writes them;
-/// it displays in canonical form. The default is Conway's Life.
+/// it displays in canonical form. The default is Conway's Life. Rules are equal if they have one
+/// name and grid, and step alike: the comments and colours in a rule's file play no part.
 ///
 /// ```
 /// let rule: hashlife::Rule = "23/36:t30".parse()?;
@@ -42,7 +43,7 @@ use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Rule(Arc<Definition>);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Definition {
     name: String,
     /// From 2 to 256.
@@ -57,13 +58,22 @@ struct Definition {
 }
 
 /// What a rule keeps of its file, besides the transitions.
-#[derive(PartialEq, Eq)]
 struct RuleFile {
     /// By state. Those beyond the end have their default colours.
     colours: Vec<[u8; 3]>,
     names: Vec<Option<String>>,
     source: Arc<str>,
 }
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { name, states, family, strobes, grid, state_leaves: _, file: _ } = self;
+        (name, states, family, strobes, grid)
+            == (&other.name, &other.states, &other.family, &other.strobes, &other.grid)
+    }
+}
+
+impl Eq for Definition {}
 
 impl Definition {
     /// A rule that Golly's two-state algorithms run.
