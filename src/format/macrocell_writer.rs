@@ -26,7 +26,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     }
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
     notes::write(out, "#C ", document.rule)?;
-    notes::write_rule_in_comments(out, document.rule)?;
+    notes::write_rule_in_comments(out, document)?;
 
     let Document { store, tree, .. } = *document;
     let mut lines = Lines { out, count: 0 };

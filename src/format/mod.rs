@@ -141,6 +141,8 @@ pub(crate) struct Document<'a> {
     pub rule: &'a Rule,
     pub generation: &'a BigUint,
     pub comments: &'a [Comment],
+    /// Whether it carries its rule's file even if that is installed here.
+    pub is_self_contained: bool,
 }
 
 impl Document<'_> {

@@ -8,6 +8,7 @@
 //!
 //! These lines follow from the rule, so reading does not keep them as comments.
 
+use super::Document;
 use super::ruling::Ruling;
 use super::text::Line;
 use crate::error::Fault;
@@ -59,18 +60,19 @@ fn is_installed(name: &str, source: &str) -> bool {
 
 /// The lines of the rule file that a saved pattern carries: any that is not installed, as it may
 /// be nowhere else. Golly wants the rule's name in the first line.
-pub(super) fn carried_rule(rule: &Rule) -> Vec<String> {
-    let name = rule.with_grid(None).to_string();
-    let Some(source) = rule.source().filter(|source| !is_installed(&name, source)) else {
+pub(super) fn carried_rule(document: &Document) -> Vec<String> {
+    let Some(source) = document.rule.source() else { return Vec::new() };
+    let name = document.rule.without_grid().to_string();
+    if !document.is_self_contained && is_installed(&name, source) {
         return Vec::new();
-    };
+    }
     let mut lines = source.lines().peekable();
     lines.next_if(|line| line.starts_with("@RULE"));
     std::iter::once(format!("@RULE {name}")).chain(lines.map(str::to_owned)).collect()
 }
 
-pub(super) fn write_rule_in_comments(out: &mut dyn Write, rule: &Rule) -> io::Result<()> {
-    for line in carried_rule(rule) {
+pub(super) fn write_rule_in_comments(out: &mut dyn Write, document: &Document) -> io::Result<()> {
+    for line in carried_rule(document) {
         let (first, mut rest) = line.split_at(line.floor_char_boundary(PIECE_BYTES));
         writeln!(out, "{RULE_LINE}{first}")?;
         while !rest.is_empty() {

@@ -27,7 +27,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     notes::write(out, "#C ", document.rule)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, document.rule)?;
     write_data(document, &corner, out)?;
-    notes::carried_rule(document.rule).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    notes::carried_rule(document).iter().try_for_each(|line| writeln!(out, "{line}"))?;
 
     let is_cut = !generation.is_empty() && position.len() + generation.len() > GOLLY_LINE;
     Ok(warnings([(is_beyond_golly(&bounds), Warning::FarCoordinates), (is_cut, Warning::LongGeneration)]))

@@ -33,8 +33,19 @@ impl Space {
     /// or a zip archive that holds one of them.
     pub fn read(&mut self, input: impl Read, options: &ReadOptions) -> Result<Pattern, Error> {
         self.prepare_for_stream()?;
-        let loaded = format::read(&mut self.store, input, options);
-        let Loaded { tree, rule: file_rule, header, placement } = loaded.map_err(|fault| self.explain(fault))?;
+        let loaded = format::read(&mut self.store, input, options).map_err(|fault| self.explain(fault))?;
+        self.place(loaded, options)
+    }
+
+    /// As [`read`](Self::read), but it gives up remembered results only if the pattern needs their room.
+    pub fn read_bytes(&mut self, bytes: &[u8], options: &ReadOptions) -> Result<Pattern, Error> {
+        let loaded = self.with_room(|store| format::read(store, bytes, options))?;
+        self.place(loaded, options)
+    }
+
+    /// Makes a pattern of what was just read.
+    fn place(&mut self, loaded: Loaded, options: &ReadOptions) -> Result<Pattern, Error> {
+        let Loaded { tree, rule: file_rule, header, placement } = loaded;
         let rule = options.rule.as_ref().or(file_rule.as_ref()).unwrap_or(&options.default_rule);
         let mut pattern = Pattern {
             generation: header.generation,
@@ -81,6 +92,17 @@ impl Space {
         Ok(())
     }
 
+    /// A pattern of any size, to be [read](Self::read_bytes) on any machine and in any later release.
+    /// It is gzipped macrocell, and carries the rule's file if there is one.
+    pub fn pack(&mut self, pattern: &Pattern) -> Result<Vec<u8>, Error> {
+        self.check_owner(pattern)?;
+        self.with_room(|store| {
+            let (document, mut packed) = (Document { is_self_contained: true, ..pattern.document(store) }, Vec::new());
+            // The warnings are of what other programs would make of it.
+            write_gzipped(&document, Format::Macrocell, &mut packed).map(|_| packed)
+        })
+    }
+
     /// Saves in the [`Format`] that the extension names, gzipped if `.gz` follows. The file is
     /// replaced atomically: whatever happens, it is the old one or the new one, whole.
     pub fn save(&mut self, pattern: &Pattern, path: impl AsRef<Path>) -> Result<(), Error> {
@@ -101,13 +123,8 @@ impl Space {
         self.check_listing(pattern, format)?;
         let warning = self.with_room(|store| {
             replace_file(path.as_ref(), |file| {
-                if !gzipped {
-                    return write_buffered(&pattern.document(store), format, file);
-                }
-                let mut encoder = GzEncoder::new(file, Compression::new(3));
-                let warning = write_buffered(&pattern.document(store), format, &mut encoder)?;
-                encoder.finish()?;
-                Ok(warning)
+                let write = if gzipped { write_gzipped } else { write_buffered };
+                write(&pattern.document(store), format, file)
             })
         })?;
         warning.into_iter().for_each(|warning| self.warn(warning));
@@ -146,7 +163,8 @@ impl Space {
 
 impl Pattern {
     fn document<'a>(&'a self, store: &'a crate::store::Store) -> Document<'a> {
-        Document { store, tree: self.tree(), rule: &self.rule, generation: &self.generation, comments: &self.comments }
+        let Self { rule, generation, comments, .. } = self;
+        Document { store, tree: self.tree(), rule, generation, comments, is_self_contained: false }
     }
 }
 
@@ -164,4 +182,11 @@ fn write_buffered(document: &Document, format: Format, out: impl Write) -> Resul
     let warning = document.write(format, &mut out)?;
     out.flush()?;
     Ok(warning)
+}
+
+fn write_gzipped(document: &Document, format: Format, out: impl Write) -> Result<Vec<Warning>, Fault> {
+    let mut encoder = GzEncoder::new(out, Compression::new(3));
+    let warnings = write_buffered(document, format, &mut encoder)?;
+    encoder.finish()?;
+    Ok(warnings)
 }
