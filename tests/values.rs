@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use hashlife::{ReadOptions, Space};
+use hashlife::{ReadOptions, Rule, Space};
 
 #[test]
 fn a_space_takes_new_options_and_keeps_its_patterns() {
@@ -52,4 +52,25 @@ fn a_packed_pattern_comes_back_whole_with_no_rule_folders() {
         assert_eq!((&back, back.generation(), back.name()), (&pattern, &1u32.into(), Some("a name")));
     }
     assert_eq!(space.take_warnings(), []);
+}
+
+#[test]
+fn states_go_in_as_cells_or_as_a_board_and_come_out_as_runs() {
+    let (mut space, rule) = (Space::default(), "345/2/4".parse::<Rule>().unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let board: Vec<u8> = (0..70 * 50).map(|_| rng.u8(..4)).collect();
+    let placed = (0..).zip(&board).map(|(at, &state)| (at % 70 - 9, at / 70 - 5, state));
+    let live: Vec<(i64, i64, u8)> = placed.filter(|cell| cell.2 > 0).collect();
+
+    let pattern = space.draw_board(rule.clone(), (-9, -5), board.chunks(70)).unwrap();
+    assert_eq!(pattern, space.draw_states(rule.clone(), live.iter().rev().copied().collect()).unwrap());
+    let mut listed = Vec::new();
+    let list = |x, y, length, state| listed.extend((x..x + length as i64).map(|x| (x, y, state)));
+    space.for_each_run(&pattern, list).unwrap();
+    assert_eq!(listed, live);
+
+    let error = space.draw_states(rule.clone(), vec![(3, 4, 2), (0, 0, 1), (3, 4, 3)]).unwrap_err();
+    assert_eq!(error.to_string(), "the cell (3, 4) has both state 2 and state 3");
+    let beyond = space.draw_board(rule, (i64::MAX, 0), [&[1, 1][..]]).unwrap();
+    assert!(space.for_each_run(&beyond, |_, _, _, _| {}).is_err());
 }

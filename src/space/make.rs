@@ -1,9 +1,8 @@
-//! Patterns out of nothing: empty, drawn cell by cell, or random.
+//! Patterns out of nothing: empty or random.
 
 use super::Space;
 use crate::error::Error;
 use crate::format::{Comment, Kind};
-use crate::geometry::Coord;
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -14,15 +13,6 @@ impl Space {
     /// No live cells.
     pub fn empty(&mut self, rule: Rule) -> Pattern {
         Pattern::new(&mut self.store, Tree::EMPTY, rule)
-    }
-
-    /// The live cells given as (x, y), in any order.
-    pub fn draw(&mut self, rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Pattern, Error> {
-        let mut canvas = Canvas::new(&mut self.store);
-        let drawn = cells.into_iter().try_for_each(|(x, y)| canvas.draw(&Coord::Small(x), &Coord::Small(y), 1));
-        let tree = drawn.and(canvas.finish()).map_err(|halt| self.explain(halt))?;
-        let pattern = Pattern::new(&mut self.store, tree, rule);
-        self.fitted(pattern)
     }
 
     /// A random rectangle, with its corner at (0, 0), or centred on a bounded grid. The same

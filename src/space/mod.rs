@@ -1,5 +1,6 @@
 //! The store and the engine, behind operations that take and give [`Pattern`] values.
 
+mod bulk;
 mod compare;
 mod edit;
 mod files;

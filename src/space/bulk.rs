@@ -1,0 +1,85 @@
+//! Many cells in and out at once, in machine words.
+
+use super::Space;
+use crate::error::{Error, Fault, Halt};
+use crate::geometry::Coord;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::tree::{self, Canvas};
+
+impl Space {
+    /// The live cells given as (x, y), in any order, at generation 0.
+    pub fn draw(&mut self, rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Pattern, Error> {
+        self.draw_with(rule, |canvas| {
+            cells.into_iter().try_for_each(|(x, y)| canvas.draw(&Coord::Small(x), &Coord::Small(y), 1))
+        })
+    }
+
+    /// As [`draw`](Self::draw), for cells given as (x, y, state). It fails if one has two states.
+    pub fn draw_states(&mut self, rule: Rule, mut cells: Vec<(i64, i64, u8)>) -> Result<Pattern, Error> {
+        cells.sort_unstable_by_key(|&(x, y, state)| (y, x, state));
+        for (&(x, y, state), next) in cells.iter().zip(cells.iter().skip(1)) {
+            if (x, y) == (next.0, next.1) && state != next.2 {
+                return Err(Error::Invalid(format!("the cell ({x}, {y}) has both state {state} and state {}", next.2)));
+            }
+        }
+        self.draw_with(rule, |canvas| {
+            cells
+                .into_iter()
+                .try_for_each(|(x, y, state)| canvas.draw_state(&Coord::Small(x), &Coord::Small(y), 1, state))
+        })
+    }
+
+    /// As [`draw`](Self::draw), for rows of states from the cell (`left`, `top`) on.
+    pub fn draw_board<'a>(
+        &mut self,
+        rule: Rule,
+        (left, top): (i64, i64),
+        rows: impl IntoIterator<Item = &'a [u8]>,
+    ) -> Result<Pattern, Error> {
+        self.draw_with(rule, |canvas| {
+            for (row, down) in rows.into_iter().zip(0..) {
+                let (mut x, y) = (Coord::Small(left), Coord::Small(top).plus(down));
+                for run in row.chunk_by(u8::eq) {
+                    canvas.draw_state(&x, &y, run.len() as u128, run[0])?;
+                    x = x.plus(run.len() as u128);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn draw_with(&mut self, rule: Rule, draw: impl FnOnce(&mut Canvas) -> Result<(), Halt>) -> Result<Pattern, Error> {
+        let mut canvas = Canvas::new(&mut self.store);
+        let tree = draw(&mut canvas).and(canvas.finish()).map_err(|halt| self.explain(halt))?;
+        let pattern = Pattern::new(&mut self.store, tree, rule);
+        self.fitted(pattern)
+    }
+
+    /// Calls `visit` with the first x and y, the length and the state of each run of live cells along
+    /// a row, in reading order. Runs that touch may come separately. It fails at a cell whose
+    /// coordinates do not fit.
+    pub fn for_each_run(&mut self, pattern: &Pattern, mut visit: impl FnMut(i64, i64, u64, u8)) -> Result<(), Error> {
+        self.check_owner(pattern)?;
+        // If memory runs short on the way, the next attempt skips the runs already visited.
+        let mut visited = 0u64;
+        self.with_room(|store| {
+            let mut reached = 0;
+            tree::for_each_state_run(store, pattern.tree(), |x, y, length, state| {
+                let (&Coord::Small(x), &Coord::Small(y), Coord::Small(_), Ok(length)) =
+                    (x, y, x.plus(length - 1), u64::try_from(length))
+                else {
+                    return Err(
+                        Error::Invalid("the coordinates do not fit in 64 bits; shift or crop first".into()).into()
+                    );
+                };
+                reached += 1;
+                if reached > visited {
+                    visited = reached;
+                    visit(x, y, length, state);
+                }
+                Ok::<(), Fault>(())
+            })
+        })
+    }
+}
