@@ -131,6 +131,12 @@ fn ranges_add_up_whatever_the_threads_and_the_memory() {
     let (whole, [first, middle, last]) = (part(5, 300), [part(5, 90), part(95, 10), part(105, 200)]);
     assert_eq!(last.plus(&first).unwrap().plus(&middle).unwrap(), whole);
     assert_eq!(whole.plus(&middle).unwrap_err().to_string(), "both searches count the soup sum95");
+    let with_gap = first.plus(&last).unwrap();
+    assert_eq!(middle.with_record(&with_gap.record()).unwrap(), with_gap);
+    assert_eq!(
+        middle.with_record("soups 0 9\nsoups 5 7").unwrap_err().to_string(),
+        "line 2: this is no part of a haul"
+    );
     assert!(first.plus(&search("B3/S23", "C1", "sum", 95, 1)).is_err());
 
     let (mut continued, mut small) = (first, space(1, 8 << 20));

@@ -21,6 +21,7 @@ mod traffic;
 pub(crate) use cells::{Area, Cell, clusters, islands, sweep};
 pub(crate) use code::{LeastCode, oversized_code};
 pub(crate) use frame::Frame;
+pub(crate) use names::known_name;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
 pub(crate) use traffic::{Doubt, Traffic};
 

@@ -11,6 +11,11 @@ pub(crate) fn name(apgcode: &str) -> Option<&'static str> {
     NAMES.get(apgcode).copied()
 }
 
+/// The name that is spelt so, if there is one.
+pub(crate) fn known_name(text: &str) -> Option<&'static str> {
+    NAMES.values().copied().find(|&name| name == text)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -15,8 +15,8 @@ pub struct Haul {
     symmetry: SoupSymmetry,
     seed: String,
     /// The soups counted, in order and with gaps between. Only a sole range may be empty.
-    ranges: Vec<Range<u64>>,
-    tally: Tally,
+    pub(super) ranges: Vec<Range<u64>>,
+    pub(super) tally: Tally,
 }
 
 /// One kind of object in a [`Haul`].
@@ -117,10 +117,6 @@ impl Haul {
 
     pub(super) fn seed_of(&self, soup: u64) -> String {
         format!("{}{soup}", self.seed)
-    }
-
-    pub(super) fn tally(&self) -> &Tally {
-        &self.tally
     }
 
     /// Adds the totals of the next soups, up to `end`.

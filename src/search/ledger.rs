@@ -30,7 +30,7 @@ impl<'a> Ledger<'a> {
     pub fn hand_out(&mut self) -> Option<(Range<u64>, u64)> {
         let soups = self.next..self.next.saturating_add(self.batch).min(self.all.end);
         self.next = soups.end;
-        (self.failure.is_none() && !soups.is_empty()).then(|| (soups, self.haul.tally().notable_lifespan()))
+        (self.failure.is_none() && !soups.is_empty()).then(|| (soups, self.haul.tally.notable_lifespan()))
     }
 
     pub fn hand_in(&mut self, mut soups: Range<u64>, mut tally: Tally) {
@@ -49,7 +49,7 @@ impl<'a> Ledger<'a> {
         } else {
             self.waiting.push((soups, tally));
         }
-        if let Err(halt) = self.room.resize(self.haul.tally().bytes()) {
+        if let Err(halt) = self.room.resize(self.haul.tally.bytes()) {
             self.fail(self.room.monitor().explain(halt));
         }
     }

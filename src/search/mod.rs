@@ -10,6 +10,7 @@ mod haul;
 mod ledger;
 mod lifespan;
 mod pulse;
+mod record;
 mod sieve;
 mod soup;
 mod tally;
