@@ -101,24 +101,34 @@ impl Cli {
     pub fn options(&self) -> Result<(Options, usize), String> {
         let mut options = Options::default();
         let memory = self.memory.unwrap_or(options.memory);
-        // The program's code, stacks and buffers take a few MiB of it, and each arena ends in a
-        // huge page that is not full. A small limit cannot spare all that.
-        let overhead = (memory / 16).max(memory.saturating_sub(64 << 20)).min(16 << 20);
-        options.memory = memory - overhead;
+        options.memory = engine_share(memory);
         options.threads = self.threads.map_or(options.threads, usize::from);
         options.algorithm = match self.algorithm {
             AlgorithmName::Auto => Algorithm::Auto,
             AlgorithmName::Hashlife => Algorithm::Hashlife,
             AlgorithmName::Streamlife => Algorithm::StreamLife,
         };
-        if let Some(name) = std::env::var_os("HASHLIFE_SIMD").filter(|name| !name.is_empty()) {
-            let cap = [Simd::Portable, Simd::Avx2, Simd::Avx512]
-                .into_iter()
-                .find(|simd| name.eq_ignore_ascii_case(simd.to_string()));
-            options.simd = cap.ok_or("HASHLIFE_SIMD must be portable, avx2 or avx512")?;
-        }
+        options.simd = widest_vectors()?;
         Ok((options, memory))
     }
+}
+
+/// What the engine may use of a limit on the whole process. Code, stacks and buffers take a few MiB,
+/// and each arena ends in a huge page that is not full. A small limit cannot spare all that.
+pub fn engine_share(memory: usize) -> usize {
+    let overhead = (memory / 16).max(memory.saturating_sub(64 << 20)).min(16 << 20);
+    memory - overhead
+}
+
+/// The cap that `HASHLIFE_SIMD` sets, or else what the CPU has.
+pub fn widest_vectors() -> Result<Simd, &'static str> {
+    let Some(name) = std::env::var_os("HASHLIFE_SIMD").filter(|name| !name.is_empty()) else {
+        return Ok(Simd::detect());
+    };
+    let mut paths = [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter();
+    paths
+        .find(|simd| name.eq_ignore_ascii_case(simd.to_string()))
+        .ok_or("HASHLIFE_SIMD must be portable, avx2 or avx512")
 }
 
 /// The parser, with its own errors and help coloured as `--color` asks.
@@ -145,7 +155,7 @@ fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
 }
 
 /// Bytes, or a multiple of 1024 of them: `512M`, `2G`, `1.5GiB`.
-fn size(text: &str) -> Result<usize, String> {
+pub fn size(text: &str) -> Result<usize, String> {
     let lower = text.trim().to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(lower.len()));
     let unit = unit.trim_start();

@@ -13,6 +13,11 @@ mod stoppable;
 mod supervisor;
 mod terminal;
 
+pub use cli::{engine_share, size, widest_vectors};
+pub use render::text::show;
+pub use shell::{inline_pattern, no_such_pattern, reach_limit};
+pub use supervisor::progress;
+
 use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use cli::{Cli, Script};

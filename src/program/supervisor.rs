@@ -185,7 +185,8 @@ impl Supervisor {
     }
 }
 
-fn progress(monitor: &Monitor, elapsed: Duration) -> String {
+/// One line on how far the work has come.
+pub fn progress(monitor: &Monitor, elapsed: Duration) -> String {
     let (time, memory) = (duration(elapsed), mebibytes(monitor.memory()));
     if let Some((done, all)) = monitor.soups() {
         return format!("{done} of {all} soups | {} | {time} | {memory}", soups_a_second(done, elapsed));

@@ -4,7 +4,7 @@ use super::braille;
 use super::colour::{self, Colour};
 use super::numbers::{brief, brief_signed};
 use hashlife::picture::{pixel_size, zoom_to_fit};
-use hashlife::{BigInt, BigUint, Error, Rect, Rule, Universe, limits};
+use hashlife::{BigInt, BigUint, Error, Pattern, Rect, Rule, Space, limits};
 
 /// The scales that show single cells, closer than Braille's one dot for each (scale 0). At a
 /// scale above that, a dot is 2^scale cells a side. Braille's dots cannot each have a colour, so a
@@ -128,35 +128,53 @@ impl View {
         )
     }
 
-    pub fn draw(&self, universe: &mut Universe) -> Result<Vec<String>, Error> {
+    pub fn draw(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<String>, Error> {
         let size = pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it");
         match self.style {
-            Style::Coloured => self.draw_colours(universe, size),
-            Style::Letters if self.scale <= HALF_BLOCKS => self.draw_letters(universe, size),
-            _ => self.draw_dots(universe, size),
+            Style::Coloured => self.draw_colours(space, pattern, size),
+            Style::Letters if self.scale <= HALF_BLOCKS => self.draw_letters(space, pattern, size),
+            _ => self.draw_dots(space, pattern, size),
         }
     }
 
-    fn draw_colours(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
-        let pixels = universe.ask(|space, now| space.colours(now, &self.rect, self.zoom_level(), width, height))?;
-        let (rows, background): (Vec<&[Colour]>, _) = (pixels.chunks(width).collect(), universe.rule().colour(0));
+    fn draw_colours(
+        &self,
+        space: &mut Space,
+        pattern: &Pattern,
+        (width, height): (usize, usize),
+    ) -> Result<Vec<String>, Error> {
+        let pixels = space.colours(pattern, &self.rect, self.zoom_level(), width, height)?;
+        let (rows, background): (Vec<&[Colour]>, _) = (pixels.chunks(width).collect(), pattern.rule().colour(0));
         Ok(match self.scale {
             TWO_COLUMNS_A_CELL => rows.iter().map(|row| colour::wide_cells(row, background)).collect(),
             _ => rows.chunks(2).map(|pair| colour::half_blocks(pair[0], pair.get(1).copied(), background)).collect(),
         })
     }
 
-    fn draw_letters(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
-        let cell = |x: usize, y: usize| match letters(universe.state(&self.rect.x + x, &self.rect.y + y)) {
-            letters if self.scale == TWO_COLUMNS_A_CELL => format!("{letters:2}"),
-            letters if letters.chars().count() > 1 => "#".into(),
-            letter => letter,
+    fn draw_letters(
+        &self,
+        space: &mut Space,
+        pattern: &Pattern,
+        (width, height): (usize, usize),
+    ) -> Result<Vec<String>, Error> {
+        let cell = |x: usize, y: usize| {
+            Ok(match letters(space.state(pattern, &self.rect.x + x, &self.rect.y + y)?) {
+                letters if self.scale == TWO_COLUMNS_A_CELL => format!("{letters:2}"),
+                letters if letters.chars().count() > 1 => "#".into(),
+                letter => letter,
+            })
         };
-        Ok((0..height).map(|y| (0..width).map(|x| cell(x, y)).collect::<String>().trim_end().into()).collect())
+        let line = |y: usize| (0..width).map(|x| cell(x, y)).collect::<Result<String, Error>>();
+        (0..height).map(|y| Ok(line(y)?.trim_end().into())).collect()
     }
 
-    fn draw_dots(&self, universe: &mut Universe, (width, height): (usize, usize)) -> Result<Vec<String>, Error> {
-        let pixels = universe.densities(&self.rect, self.zoom_level(), width, height)?;
+    fn draw_dots(
+        &self,
+        space: &mut Space,
+        pattern: &Pattern,
+        (width, height): (usize, usize),
+    ) -> Result<Vec<String>, Error> {
+        let pixels = space.densities(pattern, &self.rect, self.zoom_level(), width, height)?;
         let dot = |x: usize, y: usize| x < width && y < height && pixels[y * width + x] > 0.0;
         let line = |y: usize| -> String {
             match self.scale {
@@ -169,6 +187,14 @@ impl View {
         };
         Ok((0..height).step_by(self.style.dots(self.scale, (2, 1)).1).map(|y| line(y).trim_end().into()).collect())
     }
+}
+
+/// An area, by default the pattern's extent, under its heading and zoomed to fit the terminal.
+pub fn show(space: &mut Space, pattern: &Pattern, area: Option<&Rect>, may_colour: bool) -> Result<String, Error> {
+    let Some(rect) = area.cloned().or(space.extent(pattern)?) else { return Ok("empty".into()) };
+    let (columns, rows) = super::terminal_size();
+    let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)), Style::of(pattern.rule(), may_colour));
+    Ok(format!("{}\n{}", view.heading(), view.draw(space, pattern)?.join("\n")))
 }
 
 /// A state as RLE spells it; 0 is a dot.

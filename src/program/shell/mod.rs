@@ -26,9 +26,11 @@ mod variables;
 
 pub use args::expand_home;
 pub use commands::help::topics;
+pub use commands::time::reach_limit;
 pub use language::{Failure, Origin, function_names};
 pub use output::Output;
 pub use rules::Rules;
 pub use runner::Input;
+pub use sources::{inline_pattern, no_such_pattern};
 pub use state::{Settings, Shell};
 pub use table::TABLE;

@@ -27,16 +27,14 @@ impl Shell {
     pub(super) fn read_named(&mut self, name: &Path, default_rule: Rule) -> Result<Pattern, Failure> {
         let (path, text) = (locate(name, self.folder.as_deref()), name.to_string_lossy());
         let action = format!("load {}", if text == "-" { "standard input" } else { &text });
-        let inline = builtin::find(&text).or((is_apgcode(&text) || is_rle(&text)).then_some(&text));
         let monitor = self.universe.monitor();
-        let input: Box<dyn Read> = match inline.filter(|_| !path.is_file()) {
+        let input: Box<dyn Read> = match inline_pattern(&text).filter(|_| !path.is_file()) {
             _ if text == "-" => Box::new(Stoppable::new(io::stdin(), monitor.clone())),
             Some(inline) => Box::new(inline.as_bytes()),
             None => match stoppable::open(&path) {
                 Ok(file) => Box::new(Stoppable::new(file, monitor.clone())),
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                    let hint = suggestion(&text, builtin::names().chain(self.stored_names()));
-                    return Err(Failure::new(format!("there is no file or built-in pattern '{text}'{hint}")));
+                    return Err(Failure::new(no_such_pattern(&text, self.stored_names())));
                 }
                 Err(cause) => return Err(Failure::during(&action, cause)),
             },
@@ -53,6 +51,17 @@ impl Shell {
         options.rules = self.settings.rules.library(folder);
         options
     }
+}
+
+/// The text of what a name means if no file has it: a built-in pattern, or the name itself as an
+/// apgcode or RLE.
+pub fn inline_pattern(name: &str) -> Option<&str> {
+    builtin::find(name).or((is_apgcode(name) || is_rle(name)).then_some(name))
+}
+
+/// The message for a name that means nothing, with the nearest built-in or `other` name.
+pub fn no_such_pattern<'a>(name: &str, others: impl Iterator<Item = &'a str>) -> String {
+    format!("there is no file or built-in pattern '{name}'{}", suggestion(name, builtin::names().chain(others)))
 }
 
 fn is_apgcode(text: &str) -> bool {

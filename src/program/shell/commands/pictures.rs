@@ -1,7 +1,7 @@
 //! Drawing the pattern: in the terminal, as a PNG, as a GIF.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::program::render::{self, text::View};
+use crate::program::render::text;
 use hashlife::{BigUint, Error, Rect, picture, replace_file};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -39,13 +39,10 @@ pub fn picture_path(shell: &mut Shell, args: &mut Args, kind: &str) -> Result<Pa
 }
 
 pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let extent = shell.universe.ask(|space, now| space.extent(now))?;
     let core = core(shell, args)?;
-    let Some(rect) = area(shell, args)?.or(core).or(extent) else { return shell.answer_text("empty") };
-    let (columns, rows) = render::terminal_size();
-    let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)), shell.style());
-    let lines = view.draw(&mut shell.universe)?;
-    shell.answer_text(&format!("{}\n{}", view.heading(), lines.join("\n")))
+    let (area, may_colour) = (area(shell, args)?.or(core), shell.settings.colour);
+    let drawn = shell.universe.ask(|space, now| text::show(space, now, area.as_ref(), may_colour))?;
+    shell.answer_text(&drawn)
 }
 
 pub fn image(shell: &mut Shell, args: &mut Args) -> Outcome {

@@ -85,19 +85,22 @@ pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn reach(shell: &mut Shell, args: &mut Args) -> Outcome {
-    /// The generations allowed by default for each cell between the pattern and the target.
-    const SLOWEST: u32 = 1000;
     let target = args.rect(shell)?;
-    let limit = args.optional(|args| args.count(shell, "the limit"))?.unwrap_or_else(|| {
-        let distance = shell.universe.bounding_box().map(|bounds| distance(&bounds, &target));
-        distance.unwrap_or_default() * SLOWEST + LIMIT
-    });
+    let limit = args.optional(|args| args.count(shell, "the limit"))?;
+    let limit = limit.unwrap_or_else(|| reach_limit(shell.universe.bounding_box().as_ref(), &target));
     let decided = shell.universe.reach(&target, limit.clone())?;
     let plain = match decided {
         true => format!("reached at generation {}", shell.universe.generation()),
         false => format!("undecided: not reached within {limit} generations"),
     };
     shell.answer(plain, serde_json::json!({ "decided": decided }))
+}
+
+/// The generations that `reach` allows by default, from a pattern of these bounds.
+pub fn reach_limit(bounds: Option<&Rect>, target: &Rect) -> BigUint {
+    /// For each cell between the pattern and the target.
+    const SLOWEST: u32 = 1000;
+    bounds.map(|bounds| distance(bounds, target)).unwrap_or_default() * SLOWEST + LIMIT
 }
 
 /// The wider of the gaps between two rectangles, across and down.

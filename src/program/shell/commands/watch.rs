@@ -153,7 +153,8 @@ impl Player {
         let pace = if self.paused { "paused".into() } else { format!("{} a frame", brief(&self.stride)) };
         let population = brief(&universe.population()?);
         let status = format!("generation {} | population {population} | {pace}", brief(universe.generation()));
-        let lines = [status, self.view.heading()].into_iter().chain(self.view.draw(universe)?).chain([KEYS.into()]);
+        let picture = universe.ask(|space, now| self.view.draw(space, now))?;
+        let lines = [status, self.view.heading()].into_iter().chain(picture).chain([KEYS.into()]);
         let columns = size().0;
         // A coloured line must stay whole. It fills all but perhaps the last column, which is erased first.
         let fitted = |line: String| match line.starts_with('\x1b') {
