@@ -18,6 +18,8 @@ pub(super) struct Demand {
     pub expected: usize,
     /// The slots that it has: none after a collection.
     pub slots: usize,
+    /// The slots that it was to have when a stop left it with none, or 0.
+    pub unfinished_slots: usize,
     /// The further slots that the memory limit would allow.
     pub spare: usize,
 }
@@ -52,7 +54,7 @@ impl Demand {
     fn ideal_slots(&self) -> usize {
         let just_collected = self.slots == 0;
         let keys = if just_collected { self.expected.max(self.needed + self.needed / 8) } else { 2 * self.needed };
-        slots_for(keys, LOAD)
+        slots_for(keys, LOAD).max(self.unfinished_slots)
     }
 
     /// Half of the spare memory is left for the records themselves.
@@ -86,10 +88,16 @@ mod tests {
 
     #[test]
     fn an_index_doubles_then_crowds_then_gives_up() {
-        let plan = |needed, spare| Demand { needed, expected: 0, slots: 1000, spare }.plan();
+        let plan = |needed, spare| Demand { needed, expected: 0, slots: 1000, unfinished_slots: 0, spare }.plan();
         assert_eq!(plan(720, 0), Ok(Plan::Keep { keys: 720 }));
         assert_eq!(plan(756, 10_000), Ok(Plan::Rebuild { slots: 2100, keys: 1512 }));
         assert_eq!(plan(756, 100), Ok(Plan::Keep { keys: 860 }));
         assert_eq!(plan(861, 0), Err(Halt::Full));
+    }
+
+    #[test]
+    fn a_stop_does_not_cost_an_index_its_doubling() {
+        let demand = Demand { needed: 756, expected: 0, slots: 0, unfinished_slots: 2100, spare: 10_000 };
+        assert_eq!(demand.plan(), Ok(Plan::Rebuild { slots: 2100, keys: 1512 }));
     }
 }

@@ -34,6 +34,8 @@ pub(crate) struct Table<K: Key> {
     room: usize,
     /// Has no slots after a collection, until `reserve` rebuilds it.
     index: Index,
+    /// The size that the index was to have when a stop cut its rebuilding short, or 0.
+    unfinished_slots: usize,
     /// How long the table is expected to get before the next collection.
     expected: usize,
 }
@@ -55,6 +57,7 @@ impl<K: Key> Table<K> {
             len: Length(AtomicU32::new(1)),
             room: 0,
             index: Index::empty(monitor),
+            unfinished_slots: 0,
             expected: 0,
         }
     }
@@ -141,11 +144,16 @@ impl<K: Key> Table<K> {
     fn grow_index(&mut self, needed: usize) -> Result<usize, Halt> {
         let monitor = self.lease.monitor();
         let spare = (monitor.limit() - monitor.memory()) / size_of::<u32>();
-        let demand = Demand { needed, expected: self.expected, slots: self.index.len(), spare };
+        let unfinished_slots = std::mem::take(&mut self.unfinished_slots);
+        let demand = Demand { needed, expected: self.expected, slots: self.index.len(), unfinished_slots, spare };
         match demand.plan()? {
             Plan::Keep { keys } => Ok(keys),
             Plan::Rebuild { slots, keys } => {
-                self.index.renew(slots).and_then(|()| self.fill_index()).inspect_err(|_| self.drop_index())?;
+                if let Err(halt) = self.index.renew(slots).and_then(|()| self.fill_index()) {
+                    self.drop_index();
+                    self.unfinished_slots = if halt == Halt::Stopped { slots } else { 0 };
+                    return Err(halt);
+                }
                 Ok(keys)
             }
         }
@@ -206,6 +214,7 @@ impl<K: Key> Table<K> {
     pub(super) fn drop_index(&mut self) {
         self.index = Index::empty(self.lease.monitor());
         self.room = 0;
+        self.unfinished_slots = 0;
     }
 
     /// Slides the records for which `keep` holds to the front, letting it rewrite them, and
