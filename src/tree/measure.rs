@@ -23,11 +23,36 @@ pub(super) fn leaf_at(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> Opti
 }
 
 pub(crate) fn population(store: &Store, tree: Tree) -> Result<BigUint, Halt> {
+    if let Some(cells) = count_if_small(store, tree) {
+        return Ok(cells.into());
+    }
     match tree.level {
         ..32 => count::<u64>(store, tree).map(Into::into),
         32..64 => count::<u128>(store, tree).map(Into::into),
         _ => count::<BigUint>(store, tree),
     }
+}
+
+/// Visits every square that has cells, unless there are many. While they are few, that is quicker
+/// than finding out which of them recur.
+fn count_if_small(store: &Store, tree: Tree) -> Option<u32> {
+    const MOST: usize = 512;
+    let (mut squares, mut found, mut cells) = ([tree.id; MOST + 4], 1, 0);
+    for next in 0..MOST {
+        if next == found {
+            return Some(cells);
+        } else if found > MOST {
+            break;
+        } else if squares[next].is_leaf() {
+            cells += store.bitmap(squares[next]).population();
+            continue;
+        }
+        for child in store.children(squares[next]) {
+            squares[found] = child;
+            found += usize::from(!child.is_empty());
+        }
+    }
+    None
 }
 
 fn count<N>(store: &Store, tree: Tree) -> Result<N, Halt>
