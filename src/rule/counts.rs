@@ -109,10 +109,11 @@ fn accepted(text: &str, neighbours: u16) -> Result<Accepted, String> {
 /// The canonical spelling of one half: for each count, the shorter of its two letter forms.
 fn spell(accepted: &Accepted, neighbours: u16) -> String {
     let mut text = String::new();
-    for count in 0..=neighbours.count_ones() {
-        if !(0..512u16).any(|cells| cells.count_ones() == count && accepted[usize::from(cells)]) {
-            continue;
-        }
+    let mut occurs = [false; 9];
+    (0..512u16)
+        .filter(|&cells| accepted[usize::from(cells)])
+        .for_each(|cells| occurs[cells.count_ones() as usize] = true);
+    for count in (0..=8).filter(|&count| occurs[count as usize]) {
         text += &count.to_string();
         let letters = |wanted: bool| -> String {
             let shapes = hensel::shapes(count).filter(|shape| accepted[usize::from(shape.1)] == wanted);
