@@ -59,18 +59,32 @@ fn states_go_in_as_cells_or_as_a_board_and_come_out_as_runs() {
     let (mut space, rule) = (Space::default(), "345/2/4".parse::<Rule>().unwrap());
     let mut rng = fastrand::Rng::with_seed(1);
     let board: Vec<u8> = (0..70 * 50).map(|_| rng.u8(..4)).collect();
-    let placed = (0..).zip(&board).map(|(at, &state)| (at % 70 - 9, at / 70 - 5, state));
+    let placed = (0..).zip(&board).map(|(at, &state)| (at % 70, at / 70, state));
     let live: Vec<(i64, i64, u8)> = placed.filter(|cell| cell.2 > 0).collect();
 
-    let pattern = space.draw_board(rule.clone(), (-9, -5), board.chunks(70)).unwrap();
+    let pattern = space.draw_board(rule.clone(), board.chunks(70)).unwrap();
     assert_eq!(pattern, space.draw_states(rule.clone(), live.iter().rev().copied().collect()).unwrap());
     let mut listed = Vec::new();
     let list = |x, y, length, state| listed.extend((x..x + length as i64).map(|x| (x, y, state)));
     space.for_each_run(&pattern, list).unwrap();
     assert_eq!(listed, live);
 
-    let error = space.draw_states(rule.clone(), vec![(3, 4, 2), (0, 0, 1), (3, 4, 3)]).unwrap_err();
+    let error = space.draw_states(rule, vec![(3, 4, 2), (0, 0, 1), (3, 4, 3)]).unwrap_err();
     assert_eq!(error.to_string(), "the cell (3, 4) has both state 2 and state 3");
-    let beyond = space.draw_board(rule, (i64::MAX, 0), [&[1, 1][..]]).unwrap();
+    let beyond = space.shift(&pattern, i64::MAX - 68, 0).unwrap();
     assert!(space.for_each_run(&beyond, |_, _, _, _| {}).is_err());
+}
+
+#[test]
+fn scattered_cells_are_drawn_in_batches_in_little_memory() {
+    let mut options = hashlife::Options::default();
+    options.memory = 2 << 20;
+    let (mut space, mut rng) = (Space::new(options), fastrand::Rng::with_seed(2));
+    let mut cells: Vec<(i64, i64)> = (0..50_000).map(|_| (rng.i64(-500..500), rng.i64(-500..500))).collect();
+    let pattern = space.draw(Rule::default(), cells.clone()).unwrap();
+    let mut listed = Vec::new();
+    space.for_each_run(&pattern, |x, y, length, _| listed.extend((x..x + length as i64).map(|x| (x, y)))).unwrap();
+    cells.sort_by_key(|&(x, y)| (y, x));
+    cells.dedup();
+    assert_eq!(listed, cells);
 }

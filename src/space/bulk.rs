@@ -10,9 +10,7 @@ use crate::tree::{self, Canvas};
 impl Space {
     /// The live cells given as (x, y), in any order, at generation 0.
     pub fn draw(&mut self, rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Pattern, Error> {
-        self.draw_with(rule, |canvas| {
-            cells.into_iter().try_for_each(|(x, y)| canvas.draw(&Coord::Small(x), &Coord::Small(y), 1))
-        })
+        self.draw_with(rule, |canvas| canvas.draw_scattered(cells.into_iter()))
     }
 
     /// As [`draw`](Self::draw), for cells given as (x, y, state). It fails if one has two states.
@@ -30,20 +28,11 @@ impl Space {
         })
     }
 
-    /// As [`draw`](Self::draw), for rows of states from the cell (`left`, `top`) on.
-    pub fn draw_board<'a>(
-        &mut self,
-        rule: Rule,
-        (left, top): (i64, i64),
-        rows: impl IntoIterator<Item = &'a [u8]>,
-    ) -> Result<Pattern, Error> {
+    /// As [`draw`](Self::draw), for rows of states from the cell (0, 0) on.
+    pub fn draw_board<'a>(&mut self, rule: Rule, rows: impl IntoIterator<Item = &'a [u8]>) -> Result<Pattern, Error> {
         self.draw_with(rule, |canvas| {
-            for (row, down) in rows.into_iter().zip(0..) {
-                let (mut x, y) = (Coord::Small(left), Coord::Small(top).plus(down));
-                for run in row.chunk_by(u8::eq) {
-                    canvas.draw_state(&x, &y, run.len() as u128, run[0])?;
-                    x = x.plus(run.len() as u128);
-                }
+            for (row, y) in rows.into_iter().zip(0..) {
+                row.chunks(64).zip((0..).step_by(64)).try_for_each(|(states, x)| canvas.draw_states(x, y, states))?;
             }
             Ok(())
         })

@@ -12,6 +12,8 @@ use num_traits::{ToPrimitive, Zero};
 
 /// Longer runs go straight into the tree, at a cost that follows the digits of their length.
 const LONG_RUN: u128 = 1024;
+/// The most scattered cells that are sorted together. A sort cannot be stopped.
+const SORTED: usize = 1 << 21;
 /// Bitmaps are drawn within 2^`NEAR` of the canvas's origin, which moves to stay close.
 const NEAR: u32 = 60;
 
@@ -66,7 +68,7 @@ impl<'a> Canvas<'a> {
             return self.merge(|store| rectangle(store, &run).and_then(|run| paint(store, run, state)));
         }
         let (x, y) = self.near(x, y)?;
-        let (length, slices) = (length as i64, 2 * u64::from(state - 1) + 1);
+        let (length, slices) = (length as i64, slices_of(state));
         for done in (0..length).step_by(64) {
             self.make_room()?;
             let cells = !0 >> (64 - (length - done).min(64));
@@ -82,6 +84,18 @@ impl<'a> Canvas<'a> {
         let (x, y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
         self.make_room()?;
         self.draw_near(x, y, bits, 0)
+    }
+
+    /// Gives up to 64 cells their states, from (`x`, `y`) rightwards.
+    pub fn draw_states(&mut self, x: i64, y: i64, states: &[u8]) -> Result<(), Halt> {
+        self.store.monitor.check()?;
+        let (x, y) = self.near(&Coord::Small(x), &Coord::Small(y))?;
+        self.make_room()?;
+        let in_use = states.iter().fold(0, |all, &state| all | slices_of(state));
+        bits(in_use).try_for_each(|slice| {
+            let cells = states.iter().rev().fold(0, |cells, &state| 2 * cells + (slices_of(state) >> slice & 1));
+            self.draw_near(x, y, cells, slice)
+        })
     }
 
     /// As [`Self::draw_bits`] for each of `rows`, from `y` downwards, but a leaf at a time.
@@ -103,6 +117,26 @@ impl<'a> Canvas<'a> {
             y += band.len() as i64;
         }
         Ok(())
+    }
+
+    /// Makes cells live that come in no order. Once they are scattered over so many bitmaps that the
+    /// same ones would be merged again and again, they are sorted first, as many as fit at a time.
+    pub fn draw_scattered(&mut self, mut cells: impl Iterator<Item = (i64, i64)>) -> Result<(), Halt> {
+        while self.bitmaps.len() + 1 < self.capacity {
+            let Some((x, y)) = cells.next() else { return Ok(()) };
+            self.draw_bits(x, y, 1)?;
+        }
+        let (mut batch, mut lease) = (Vec::new(), self.store.monitor.lease());
+        let most = (self.store.monitor.spare() / 8 / size_of::<(i64, i64)>()).clamp(1, SORTED);
+        self.store.retrying(Keep::Nothing, |_| lease.reserve(&mut batch, most))?;
+        loop {
+            batch.extend(cells.by_ref().take(most));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            batch.sort_unstable_by_key(|&(_, y)| y.wrapping_sub(1) >> Leaf::LEVEL);
+            batch.drain(..).try_for_each(|(x, y)| self.draw_bits(x, y, 1))?;
+        }
     }
 
     pub fn finish(mut self) -> Result<Tree, Halt> {
@@ -190,6 +224,12 @@ impl<'a> Canvas<'a> {
         self.drawn = Held::new(self.store, tree);
         Ok(())
     }
+}
+
+/// A bit for each slice in which a cell of this state is set.
+#[inline]
+fn slices_of(state: u8) -> u64 {
+    (2 * u64::from(state)).saturating_sub(1)
 }
 
 /// Joins bitmaps into a tree, a level at a time. The slices of each leaf are together, in order.
