@@ -116,6 +116,7 @@ impl Space {
     /// Advances `now` until the run arrives or a pause is due. If it fails, `now` is at the last
     /// exact generation reached.
     pub(crate) fn run(&mut self, run: &mut Run, now: &mut Pattern, keeper: &mut dyn Keeper) -> Result<(), Error> {
+        self.store.monitor.report_generation(&now.generation);
         let mut momentum = self.momentum_from(now);
         let outcome = self.run_on(run, &mut momentum, &mut Following { now, keeper });
         self.momentum = outcome.is_ok().then_some(momentum);
