@@ -1,0 +1,63 @@
+//! From the library's errors and warnings to those of `hashlife._errors`.
+
+use hashlife::{Error, Warning};
+use pyo3::import_exception;
+use pyo3::prelude::*;
+use std::any::Any;
+use std::fmt::Display;
+use std::path::Path;
+
+import_exception!(hashlife._errors, InvalidError);
+import_exception!(hashlife._errors, OutOfMemoryError);
+import_exception!(hashlife._errors, InternalError);
+
+/// Why an operation gave no result.
+pub enum Failure {
+    Error(Error),
+    Panic(String),
+}
+
+impl Failure {
+    pub fn panic(payload: &(dyn Any + Send)) -> Self {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        Self::Panic(formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("a panic").into())
+    }
+
+    /// The exception, which names the file that was being read or written.
+    pub fn exception(self, path: Option<&Path>) -> PyErr {
+        let place = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+        match self {
+            Self::Panic(message) => bug(message),
+            Self::Error(Error::Io(error)) => Python::attach(|py| {
+                let cause = (error.raw_os_error(), error.to_string(), path.map(Path::as_os_str));
+                let made = py.import("hashlife._errors").and_then(|errors| errors.call_method1("file_error", cause));
+                made.map_or_else(|other| other, PyErr::from_value)
+            }),
+            Self::Error(error @ Error::OutOfMemory { .. }) => {
+                OutOfMemoryError::new_err(format!("{place}{error}; configure(memory=...) sets the limit"))
+            }
+            Self::Error(error @ Error::MemoryRefused) => OutOfMemoryError::new_err(format!("{place}{error}")),
+            Self::Error(error) => invalid(format!("{place}{error}")),
+        }
+    }
+}
+
+pub fn invalid(message: impl Display) -> PyErr {
+    InvalidError::new_err(in_python_terms(message))
+}
+
+pub fn bug(message: impl Display) -> PyErr {
+    InternalError::new_err(format!("{message}; this is a bug in hashlife, so please report it"))
+}
+
+pub fn warn(py: Python, warning: &Warning) -> PyResult<()> {
+    py.import("hashlife._errors")?.call_method1("warn", (in_python_terms(warning),)).map(drop)
+}
+
+/// The library's messages name the program's flag for markings.
+fn in_python_terms(message: impl Display) -> String {
+    let message = message.to_string();
+    message
+        .replace("--markings, or 'markings on',", "markings=True")
+        .replace("--markings, or 'markings on'", "markings=True")
+}

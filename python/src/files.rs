@@ -1,0 +1,118 @@
+//! Rules and patterns from text and files, and back.
+
+use crate::call;
+use crate::errors::{self, Failure};
+use crate::handle::Handle;
+use crate::output::Output;
+use hashlife::{Error, Format, ReadOptions, RuleLibrary, builtin, program, replace_file};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+/// The `folders` come before those of the environment.
+fn library(markings: bool, folders: Vec<PathBuf>) -> RuleLibrary {
+    let mut library = RuleLibrary::from_environment();
+    library.folders.splice(..0, folders);
+    library.markings = markings;
+    library
+}
+
+fn read_options(like: Option<&Handle>, markings: bool, folders: Vec<PathBuf>) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    options.rule = like.map(|like| like.0.rule().clone());
+    options.rules = library(markings, folders);
+    options
+}
+
+/// An empty pattern in the rule.
+#[pyfunction]
+pub fn rule(py: Python, text: String, markings: bool, folders: Vec<PathBuf>) -> PyResult<Handle> {
+    let library = library(markings, folders);
+    // A large table takes a while to compile.
+    let (rule, warning) = py.detach(|| library.parse(&text)).map_err(errors::invalid)?;
+    warning.iter().try_for_each(|warning| errors::warn(py, warning))?;
+    call::run(py, move |space| Ok(Handle(space.empty(rule.clone()))))
+}
+
+#[pyfunction]
+pub fn read_bytes(
+    py: Python,
+    bytes: PyBackedBytes,
+    like: Option<&Handle>,
+    markings: bool,
+    folders: Vec<PathBuf>,
+) -> PyResult<Handle> {
+    let options = read_options(like, markings, folders);
+    call::run(py, move |space| space.read_bytes(&bytes, &options).map(Handle))
+}
+
+/// The path must name a regular file, as it may be read more than once.
+#[pyfunction]
+pub fn read_file(
+    py: Python,
+    path: PathBuf,
+    like: Option<&Handle>,
+    markings: bool,
+    folders: Vec<PathBuf>,
+) -> PyResult<Handle> {
+    let (options, file) = (read_options(like, markings, folders), path.clone());
+    call::run_long(py, Some(&path), move |space| space.read(File::open(&file)?, &options).map(Handle))
+}
+
+/// Writes a picture, as atomically as a pattern is saved.
+#[pyfunction]
+pub fn write_file(py: Python, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
+    let written = py.detach(|| replace_file(&path, |mut file| file.write_all(bytes)));
+    written.map_err(|error| Failure::Error(Error::Io(error)).exception(Some(&path)))
+}
+
+#[pyfunction]
+pub fn builtin_names() -> Vec<&'static str> {
+    builtin::names().collect()
+}
+
+#[pyfunction]
+pub fn inline_pattern(name: &str) -> Option<String> {
+    program::inline_pattern(name).map(Into::into)
+}
+
+#[pyfunction]
+pub fn no_such_pattern(name: &str) -> String {
+    program::no_such_pattern(name, std::iter::empty())
+}
+
+impl Handle {
+    fn text(&self, py: Python, format: Format) -> PyResult<String> {
+        let bytes = self.ask(py, move |space, pattern| {
+            let bytes = Output::of(|out| space.write(pattern, format, out))?;
+            if format == Format::Board {
+                // That a board has no place for the generation is no news to whoever asks for one.
+                space.take_warnings();
+            }
+            Ok(bytes)
+        })?;
+        Ok(String::from_utf8(bytes)?)
+    }
+}
+
+#[pymethods]
+impl Handle {
+    fn rle(&self, py: Python) -> PyResult<String> {
+        self.text(py, Format::Rle)
+    }
+
+    fn board(&self, py: Python) -> PyResult<String> {
+        self.text(py, Format::Board)
+    }
+
+    fn pack(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.ask(py, |space, pattern| space.pack(pattern))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let (pattern, file) = (self.0.clone(), path.clone());
+        call::run_long(py, Some(&path), move |space| space.save(&pattern, &file))
+    }
+}

@@ -1,0 +1,108 @@
+//! A pattern of the shared space: what it is now, and stepping it.
+
+use crate::call;
+use crate::convert::{Area, Int, area, rect};
+use crate::errors::bug;
+use crate::turns::Turn;
+use hashlife::{Error, Pattern, Space, program};
+use pyo3::prelude::*;
+
+/// What a `hashlife.Pattern` wraps. An empty one also stands for its rule.
+#[pyclass(frozen, module = "hashlife._core")]
+pub struct Handle(pub Pattern);
+
+/// Something to do with a pattern: see [`call::Work`].
+pub trait Question<T>: FnMut(&mut Space, &Pattern) -> Result<T, Error> + Send + 'static {}
+
+impl<T, F: FnMut(&mut Space, &Pattern) -> Result<T, Error> + Send + 'static> Question<T> for F {}
+
+impl Handle {
+    pub fn ask<T: Send + 'static>(&self, py: Python, mut question: impl Question<T>) -> PyResult<T> {
+        let pattern = self.0.clone();
+        call::run(py, move |space| question(space, &pattern))
+    }
+
+    pub fn derive(&self, py: Python, work: impl Question<Pattern>) -> PyResult<Self> {
+        self.ask(py, work).map(Self)
+    }
+
+    /// The pattern that `work` reaches, if it says that it is the one sought.
+    fn seek(&self, py: Python, work: impl Question<(Pattern, bool)>) -> PyResult<Option<Self>> {
+        let (reached, is_decided) = self.ask(py, work)?;
+        Ok(is_decided.then_some(Self(reached)))
+    }
+}
+
+#[pymethods]
+impl Handle {
+    fn generation(&self) -> Int {
+        Int::of(self.0.generation().clone())
+    }
+
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    fn state_count(&self) -> u32 {
+        self.0.rule().states()
+    }
+
+    /// The name, the author and the other comments.
+    fn notes(&self) -> (Option<&str>, Option<&str>, Vec<&str>) {
+        (self.0.name(), self.0.author(), self.0.comments().collect())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// It takes a turn, as a collection on another thread renumbers one pattern before the other.
+    fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
+        let _turn = Turn::take(py)?;
+        Ok(self.0 == other.0)
+    }
+
+    fn population(&self, py: Python) -> PyResult<Int> {
+        self.ask(py, Space::population).map(Int::of)
+    }
+
+    fn bbox(&self, py: Python) -> PyResult<Option<Area>> {
+        Ok(self.ask(py, |space, pattern| space.bounding_box(pattern))?.map(area))
+    }
+
+    fn get(&self, py: Python, x: Int, y: Int) -> PyResult<u8> {
+        self.ask(py, move |space, pattern| space.state(pattern, x.0.clone(), y.0.clone()))
+    }
+
+    fn states(&self, py: Python) -> PyResult<Vec<(u8, Int)>> {
+        Ok(self.ask(py, Space::states)?.into_iter().map(|(state, count)| (state, Int::of(count))).collect())
+    }
+
+    fn digest(&self, py: Python) -> PyResult<[u8; 32]> {
+        self.ask(py, Space::digest)
+    }
+
+    fn step(&self, py: Python, generations: Int) -> PyResult<Self> {
+        let generations = generations.count("the generations of a step")?;
+        self.derive(py, move |space, pattern| space.step(pattern, generations.clone()))
+    }
+
+    fn verify(&self, py: Python, generations: Int) -> PyResult<Self> {
+        let generations = generations.within(0, 1_000_000_000, "the generations to verify")?;
+        let agreed = self.ask(py, move |space, pattern| space.verify(pattern, generations))?;
+        agreed.map(Self).ok_or_else(|| bug("the engine and the plain stepper disagree"))
+    }
+
+    fn stabilize(&self, py: Python, limit: Int) -> PyResult<Option<Self>> {
+        let limit = limit.count("the limit")?;
+        self.seek(py, move |space, pattern| space.stabilize(pattern, limit.clone()))
+    }
+
+    fn reach(&self, py: Python, target: Area, limit: Option<Int>) -> PyResult<Option<Self>> {
+        let (target, limit) = (rect(target)?, limit.map(|limit| limit.count("the limit")).transpose()?);
+        self.seek(py, move |space, pattern| {
+            let by_default = program::reach_limit(space.bounding_box(pattern)?.as_ref(), &target);
+            space.reach(pattern, &target, limit.clone().unwrap_or(by_default))
+        })
+    }
+}
