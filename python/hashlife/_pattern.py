@@ -1,0 +1,521 @@
+"""`Pattern`: the compiled module's handle, with names, defaults and documentation."""
+
+from __future__ import annotations
+
+import operator
+import os
+import sys
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from . import _arrays, _core, _progress, _reading
+from ._errors import InvalidError
+from ._picture import Picture, picture
+from ._reading import Folders, Path
+from ._results import (
+    Census,
+    Comparison,
+    Growth,
+    Identity,
+    Matches,
+    Object,
+    Objects,
+    Period,
+    Rect,
+    Row,
+    census_of,
+    identity_of,
+)
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
+
+Box: TypeAlias = tuple[int, int, int, int]
+Transform: TypeAlias = Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"]
+Mode: TypeAlias = Literal["or", "xor", "and", "copy", "subtract"]
+
+# The generations after which a question is undecided, unless it is told otherwise.
+LIMIT = 10**6
+
+
+class Pattern:
+    """An immutable value: cells, with a rule and a generation.
+
+    `text` is the content of a file in any format. The other arguments are those of `load`. Wherever a rule is asked
+    for, another pattern may stand for its own.
+
+    >>> glider = hl.Pattern("bo$2bo$3o!")
+    >>> glider[4] == glider.shift(1, 1)
+    True
+    >>> (glider | glider.shift(10, 0)).population
+    10
+
+    `p[n]` is `p.step(n)`. `|`, `&`, `^` and `-` combine the cells of two patterns of one rule, and keep the left one's
+    generation. `==` and `hash` go by the rule and the cells where they lie, and a pattern is true unless it is empty.
+    """
+
+    __slots__ = ("__weakref__", "_handle", "_hash")
+    _handle: _core.Handle
+    _hash: int
+
+    def __init__(
+        self, text: str | bytes = "", rule: str | Pattern | None = None, *, markings: bool = False, rules: Folders = ()
+    ) -> None:
+        if not isinstance(text, str | bytes):
+            raise TypeError(f"Pattern() takes text, not {type(text).__name__}: see load, from_cells and from_array")
+        if text:
+            self._handle = _reading.from_text(text, rule_argument(rule), markings, _reading.folder_list(rules))
+        else:
+            self._handle = rule_handle(rule, markings, rules).empty()
+
+    @staticmethod
+    def from_cells(cells: Iterable[Any], rule: str | Pattern = "B3/S23") -> Pattern:
+        """The pattern of an array or list of (x, y), or of (x, y, state), in any order.
+
+        >>> hl.Pattern.from_cells([(0, 0), (1, 0), (2, 0)]).apgcode()
+        'xp2_7'
+        """
+        return wrap(_arrays.from_cells(rule_handle(rule), cells))
+
+    @staticmethod
+    def from_array(array: Iterable[Any], rule: str | Pattern = "B3/S23", *, x: int = 0, y: int = 0) -> Pattern:
+        """The pattern of an array or list of rows of states, whose first is the cell (`x`, `y`).
+
+        >>> hl.Pattern.from_array([[0, 1, 1], [0, 1, 1]], x=10).bbox
+        (11, 0, 2, 2)
+        """
+        return wrap(_arrays.from_array(rule_handle(rule), array, x, y))
+
+    # What it is now
+
+    @property
+    def generation(self) -> int:
+        """The generation of the cells."""
+        return self._handle.generation()
+
+    @property
+    def rule(self) -> str:
+        """The rule in canonical form, with its bounded grid if it has one."""
+        return self._handle.rule()
+
+    @property
+    def state_count(self) -> int:
+        """How many states the rule has, from 2 to 256."""
+        return self._handle.state_count()
+
+    @property
+    def population(self) -> int:
+        """The number of live cells, which are those in any state but 0."""
+        return self._handle.population()
+
+    @property
+    def bbox(self) -> Box | None:
+        """The smallest (x, y, width, height) that holds every live cell, if there is one."""
+        return self._handle.bbox()
+
+    @property
+    def name(self) -> str | None:
+        """The name that its file gave it."""
+        return self._handle.notes()[0]
+
+    @property
+    def author(self) -> str | None:
+        """Who found it, if its file says."""
+        return self._handle.notes()[1]
+
+    @property
+    def comments(self) -> list[str]:
+        """Its file's other lines of comment."""
+        return self._handle.notes()[2]
+
+    def get(self, x: int, y: int) -> int:
+        """The state of a cell: 0 if it is dead."""
+        return self._handle.get(x, y)
+
+    def states(self) -> dict[int, int]:
+        """The number of cells in each state that occurs, but 0.
+
+        >>> hl.Pattern("BA3C!", rule="WireWorld").states()
+        {1: 1, 2: 1, 3: 3}
+        """
+        return dict(self._handle.states())
+
+    def digest(self) -> str:
+        """What the command `hash` prints: the same for the same cells, wherever they lie and in every release."""
+        return self._handle.digest().hex()
+
+    def core(self) -> Box | None:
+        """The bounding box without the ships that are leaving the rest behind."""
+        return self._handle.core()
+
+    def cells(self, *, states: bool = False) -> NDArray[numpy.int64]:
+        """An (n, 2) array of the live cells' x and y, in reading order; (n, 3) with their `states`.
+
+        >>> hl.Pattern("bo$2o!").cells().tolist()
+        [[1, 0], [0, 1], [1, 1]]
+        """
+        return _arrays.as_numpy(self._handle.cells(states))
+
+    def to_array(self, *rect: int | Box) -> NDArray[numpy.uint8]:
+        """An array of states, indexed [y, x], over a rectangle (x, y, width, height) or else the bounding box.
+
+        >>> hl.Pattern("bo$2o!").to_array(-1, 0, 4, 2).tolist()
+        [[0, 0, 1, 0], [0, 1, 1, 0]]
+        """
+        return _arrays.as_numpy(self._handle.to_array(_box(rect) or self.bbox or (0, 0, 0, 0)))
+
+    def board(self) -> list[list[int]]:
+        """Lists of 0 and 1, a row each: a finite grid whole, and otherwise the bounding box."""
+        import json  # It is slow to import, and little else needs it.
+
+        rows: list[list[int]] = json.loads(self._handle.board())
+        return rows
+
+    def rle(self) -> str:
+        """The pattern as RLE, with its place, generation, rule and comments."""
+        return self._handle.rle()
+
+    def save(self, path: Path) -> None:
+        """Saves atomically, in the format that the name ends in: .rle, .mc, .cells, .lif or .json, each also .gz."""
+        self._handle.save(_reading.expanded(path))
+
+    # Running
+
+    def step(self, generations: int = 1) -> Pattern:
+        """The pattern exactly so many generations later.
+
+        >>> hl.load("gosper-gun").step(6 * 10**30).population
+        1000000000000000000000000000036
+        """
+        return wrap(self._handle.step(generations))
+
+    def __getitem__(self, generations: int) -> Pattern:
+        return wrap(self._handle.step(generations))
+
+    def goto(self, generation: int) -> Pattern:
+        """The pattern at a generation, which cannot be earlier than its own."""
+        if generation < self.generation:
+            raise InvalidError("goto cannot go back; keep the earlier pattern, or try rewind")
+        return self.step(operator.index(generation) - self.generation)
+
+    def verify(self, generations: int = 1) -> Pattern:
+        """As `step`, but it fails unless a plain stepper, which shares nothing with the engine, agrees cell for cell."""
+        return wrap(self._handle.verify(generations))
+
+    def until(self, condition: Callable[[Pattern], object], by: int = 1, limit: int = LIMIT) -> Pattern | None:
+        """The first pattern, stepping `by` so many generations, of which a condition holds; `None` past the limit.
+
+        >>> hl.load("diehard").until(lambda p: not p).generation
+        130
+        """
+        if by < 1:
+            raise InvalidError("by must be at least 1")
+        now, last = self, self.generation + operator.index(limit)
+        while not condition(now):
+            if now.generation + operator.index(by) > last:
+                return None
+            now = now.step(by)
+        return now
+
+    def reach(self, x: int, y: int, width: int, height: int, limit: int | None = None) -> Pattern | None:
+        """The pattern when a cell in a rectangle is first live; `None` past the limit.
+
+        That is by default 10**6 generations, and 1000 more for each cell of the way.
+
+        >>> hl.Pattern("bo$2bo$3o!").reach(0, 10**9 + 2, 10**10, 1).generation
+        3999999997
+        """
+        return _wrap_if_any(self._handle.reach((x, y, width, height), limit))
+
+    def stabilize(self, limit: int = LIMIT) -> Pattern | None:
+        """The pattern when it is first only still lifes, oscillators, and ships that will never collide.
+
+        >>> hl.load("r-pentomino").stabilize().generation
+        1103
+        """
+        return _wrap_if_any(self._handle.stabilize(limit))
+
+    def series(self, count: int, *, by: int | None = None, times: int | None = None) -> list[Row]:
+        """Measures at `count` generations from this one: each adds `by` (by default 1), or multiplies by `times`.
+
+        >>> [row.population for row in hl.load("gosper-gun").series(3, by=30)]
+        [36, 41, 46]
+        """
+        return [Row(*row) for row in self._handle.series(count, *_spacing(by, times))]
+
+    # Questions. Each answer is `None` if it is undecided after `limit` generations.
+
+    def period(self, limit: int = LIMIT) -> Period | None:
+        """The least period of the pattern as it is now, and its move.
+
+        >>> hl.Pattern("bo$2bo$3o!").period()
+        Period(period=4, dx=1, dy=1, speed='c/4 diagonal')
+        """
+        fields = self._handle.period(limit)
+        return None if fields is None else Period(**fields)
+
+    def apgcode(self, limit: int = LIMIT) -> str | None:
+        """The Catagolue code of a still life, oscillator or ship."""
+        return self._handle.apgcode(limit)
+
+    def identify(self, limit: int = LIMIT) -> Identity | None:
+        """What the pattern is proved to be or to become.
+
+        >>> gun = hl.load("gosper-gun").identify()
+        >>> gun.kind, gun.period, gun.output
+        ('gun', 30, (Entry(apgcode='xq4_153', name='glider', count=1),))
+        """
+        fields = self._handle.identify(limit)
+        return None if fields is None else identity_of(fields)
+
+    def growth(self, limit: int = LIMIT) -> Growth | None:
+        """The law of the population.
+
+        >>> law = hl.load("gosper-gun").growth()
+        >>> law.degree, law.coefficient
+        (1, Fraction(1, 6))
+        """
+        fields, _ = self._handle.growth(limit)
+        return None if fields is None else Growth(coefficient=Fraction(*fields.pop("coefficient")), **fields)
+
+    def growth_exponent(self, limit: int = LIMIT) -> float | None:
+        """The power of time that the population grows as: the degree of its law, or without one a measured slope."""
+        fields, measured = self._handle.growth(limit)
+        return measured if fields is None else float(fields["degree"])
+
+    def census(self, limit: int = LIMIT) -> Census | None:
+        """A `Counter` of the objects by apgcode. If not all of them cycle, it is of what they settle into.
+
+        Ships on their way to a collision do cycle, so `stabilize` first to count what they leave.
+
+        >>> hl.load("r-pentomino").census().most_common(2)
+        [('xs4_33', 8), ('xq4_153', 6)]
+        """
+        counted = self._handle.census(limit)
+        return None if counted is None else census_of(*counted)
+
+    def objects(self, *rect: int | Box) -> Objects:
+        """A list of the objects present now, or of those whose boxes meet a rectangle (x, y, width, height).
+
+        >>> [(each.name, each.x) for each in hl.Pattern("2o5b3o$2o!").objects()]
+        [('block', 0), ('blinker', 7)]
+        """
+        return Objects(Object(**fields) for fields in self._handle.objects(_box(rect)))
+
+    def find(self, other: Pattern | Path, listed: int = 10_000) -> Matches:
+        """The copies of an object that no other live cell touches, in any orientation and phase.
+
+        Here and below, a pattern may be given as anything that `load` takes.
+
+        >>> hl.load("r-pentomino")[1103].find("glider").count
+        6
+        """
+        count, boxes = self._handle.find(_source(other), listed)
+        return Matches(count, [Rect(*box) for box in boxes])
+
+    def compare(self, other: Pattern | Path) -> Comparison:
+        """How the other pattern's cells can be turned and moved to be these, if they can.
+
+        >>> hl.load("glider")[8].compare("glider")
+        Comparison(relation='shifted', transform='identity', dx=2, dy=2)
+        """
+        fields = self._handle.compare(_source(other))
+        return Comparison("different") if fields is None else Comparison(**fields)
+
+    # Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
+
+    def with_rule(self, rule: str | Pattern, *, markings: bool = False, rules: Folders = ()) -> Pattern:
+        """The same cells in another rule."""
+        return wrap(self._handle.with_rule(rule_handle(rule, markings, rules)))
+
+    def set(self, x: int, y: int, state: int = 1) -> Pattern:
+        """With one cell in a state."""
+        return wrap(self._handle.set(x, y, state))
+
+    def unset(self, x: int, y: int) -> Pattern:
+        """With one cell dead."""
+        return self.set(x, y, 0)
+
+    def clear(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """Without the cells inside a rectangle."""
+        return wrap(self._handle.clear((x, y, width, height)))
+
+    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+        """Without the cells outside a rectangle."""
+        return wrap(self._handle.crop((x, y, width, height)))
+
+    def shift(self, dx: int, dy: int) -> Pattern:
+        """With every cell moved."""
+        return wrap(self._handle.shift(dx, dy))
+
+    def transform(self, transform: Transform) -> Pattern:
+        """With every cell rotated or reflected about (0, 0).
+
+        >>> hl.Pattern("3o!").transform("rcw").bbox
+        (0, 0, 1, 3)
+        """
+        return wrap(self._handle.transform(transform))
+
+    def paste(
+        self,
+        source: Pattern | Path,
+        x: int | None = None,
+        y: int | None = None,
+        transform: Transform = "identity",
+        mode: Mode = "or",
+        phase: int = 0,
+    ) -> Pattern:
+        """With a source, advanced by `phase` in this rule and then transformed, pasted with its box's corner at (x, y).
+
+        Without a place, the corner stays where it is. The modes "and" and "copy" act within the source's box.
+
+        >>> hl.Pattern().paste("blinker", 5, 5, phase=1).bbox
+        (5, 5, 1, 3)
+        """
+        pasted = self._handle.phase(_source(source), phase) if phase else _source(source)
+        if x is None and y is None:
+            x, y, _, _ = pasted.bbox() or (0, 0, 0, 0)
+        if x is None or y is None:
+            raise TypeError("paste takes both x and y, or neither")
+        return wrap(self._handle.paste(pasted, x, y, transform, mode))
+
+    def rewind(self, generations: int) -> Pattern:
+        """With every object as it was so many generations ago. It fails unless stepping as many gives these cells."""
+        return wrap(self._handle.rewind(generations))
+
+    def envelope(self, generations: int) -> Pattern:
+        """Every cell that is live now or in any of so many more generations."""
+        return wrap(self._handle.envelope(generations))
+
+    def metafy(self, on: Pattern | Path, off: Pattern | Path, pitch: int) -> Pattern:
+        """With a copy of `on` for each live cell, and of `off` for each dead one in the box, a power of two apart."""
+        return wrap(self._handle.metafy(_source(on), _source(off), pitch))
+
+    def sample(self, x: int, y: int, pitch: int) -> Pattern:
+        """The reverse of `metafy`: the cell (x + i * pitch, y + j * pitch) becomes the cell (i, j)."""
+        return wrap(self._handle.sample(x, y, pitch))
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return wrap(self._handle.combine(other._handle, "|")) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return wrap(self._handle.combine(other._handle, "&")) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return wrap(self._handle.combine(other._handle, "^")) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return wrap(self._handle.combine(other._handle, "-")) if isinstance(other, Pattern) else NotImplemented
+
+    # Pictures. `rect` is (x, y, width, height), or "core" to leave out the escaping ships.
+
+    def show(self, rect: Box | Literal["core"] | None = None) -> None:
+        """Prints the pattern in characters, zoomed to fit the terminal.
+
+        >>> hl.Pattern("bo$2bo$3o!").show()
+        x 0  y 0  size 3 x 3  scale 1:1
+        · ██·
+        · · ██
+        ██████
+        """
+        may_colour = _progress.knows_escapes(sys.stdout) and not os.environ.get("NO_COLOR")
+        print(self._handle.show(self._area(rect), may_colour))
+
+    def image(
+        self, path: Path | None = None, rect: Box | Literal["core"] | None = None, scale: int | None = None
+    ) -> Picture:
+        """A PNG of up to 1600 pixels a side, or with `scale` pixels to a cell. It is saved if there is a path."""
+        return picture(self._handle.png(self._area(rect), rect == "core", scale), path)
+
+    def gif(self, frames: int, step: int = 1, path: Path | None = None) -> Picture:
+        """An animation from this generation on, of up to 800 pixels a side. It is saved if there is a path."""
+        return picture(self._handle.gif(frames, step), path)
+
+    def plot(self, count: int, *, by: int | None = None, times: int | None = None, path: Path | None = None) -> Picture:
+        """An SVG of the populations of a `series`, on log axes with `times`. It is saved if there is a path."""
+        return picture(self._handle.plot(count, *_spacing(by, times)).encode(), path)
+
+    def _area(self, rect: Box | Literal["core"] | None) -> Box | None:
+        if rect is None:
+            return None
+        return self.core() if rect == "core" else _box((rect,))
+
+    def _repr_png_(self) -> bytes:
+        return self._handle.png(None, False, None)
+
+    # As a value
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        _, _, width, height = self.bbox or (0, 0, 0, 0)
+        cells = f"{_core.brief(self.population)} cells in {_core.brief(width)} x {_core.brief(height)}"
+        return (
+            f"<Pattern{name} in {self.rule} at generation {_core.brief(self.generation)}: {cells if self else 'empty'}>"
+        )
+
+    def __bool__(self) -> bool:
+        return not self._handle.is_empty()
+
+    def __eq__(self, other: object) -> bool:
+        return self._handle.equals(other._handle) if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        if not hasattr(self, "_hash"):
+            self._hash = hash((self.rule, self.bbox, self._handle.digest()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Every later release must open this. It is no more than a saved file, and this class in this module.
+        return Pattern, (self._handle.pack(),)
+
+    def __copy__(self) -> Pattern:
+        return self
+
+    def __deepcopy__(self, _copies: object) -> Pattern:
+        return self
+
+    # Without this, `list(p)` would step for ever.
+    __iter__ = None
+
+
+def wrap(handle: _core.Handle) -> Pattern:
+    pattern = object.__new__(Pattern)
+    pattern._handle = handle
+    return pattern
+
+
+def _wrap_if_any(handle: _core.Handle | None) -> Pattern | None:
+    return None if handle is None else wrap(handle)
+
+
+def rule_argument(rule: str | Pattern | None) -> str | _core.Handle | None:
+    return rule._handle if isinstance(rule, Pattern) else rule
+
+
+def rule_handle(rule: str | Pattern | None, markings: bool = False, rules: Folders = ()) -> _core.Handle:
+    """A handle in the rule, or in Life if there is none."""
+    return _reading.in_rule(rule_argument(rule), markings, _reading.folder_list(rules)) or _reading.life()
+
+
+def _source(source: Pattern | Path) -> _core.Handle:
+    return source._handle if isinstance(source, Pattern) else _reading.from_source(source, None, False, [])
+
+
+def _box(arguments: tuple[Any, ...]) -> Box | None:
+    """A rectangle that was given as four numbers or as one sequence of them, if at all."""
+    numbers = arguments[0] if len(arguments) == 1 else arguments or None
+    if numbers is None:
+        return None
+    if isinstance(numbers, str) or not hasattr(numbers, "__len__") or len(numbers) != 4:
+        raise TypeError("a rectangle is x, y, width and height")
+    x, y, width, height = numbers
+    return x, y, width, height
+
+
+def _spacing(by: int | None, times: int | None) -> tuple[int, bool]:
+    """The amount, and whether it multiplies."""
+    if by is not None and times is not None:
+        raise TypeError("a series goes either by or times a number, not both")
+    return (1 if by is None else by, False) if times is None else (times, True)
