@@ -45,11 +45,7 @@ impl Shell {
 
     /// For a pattern in a file in `folder`, or in none.
     pub(super) fn read_options(&self, default_rule: Rule, folder: Option<PathBuf>) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.rule = self.settings.rule.clone();
-        options.default_rule = default_rule;
-        options.rules = self.settings.rules.library(folder);
-        options
+        ReadOptions { rule: self.settings.rule.clone(), default_rule, rules: self.settings.rules.library(folder) }
     }
 }
 
