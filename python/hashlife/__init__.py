@@ -7,6 +7,7 @@
 Start at `load` or `Pattern`. x grows rightwards and y downwards, and every number is exact.
 """
 
+import atexit
 import os
 
 from . import _core
@@ -66,6 +67,7 @@ __all__ = [
     "stats",
 ]
 
+atexit.register(_core.before_exit)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_core.before_fork,

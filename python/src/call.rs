@@ -5,6 +5,7 @@
 //! a thread of its own, and finds what it had done remembered. The caller then waits without the
 //! GIL, handles signals and shows progress. Operations change no pattern, so any can start again.
 
+use crate::callbacks::call_back;
 use crate::errors::{self, Failure};
 use crate::turns::{Brake, POLL, TICK, Turn, lock};
 use hashlife::{Error, Space, Warning, program};
@@ -133,18 +134,22 @@ impl<'py> Progress<'py> {
             return Ok(());
         }
         self.due = elapsed + PROGRESS_EVERY;
+        call_back(py, || self.show(py, program::progress(brake.monitor(), elapsed))).unwrap_or(Ok(()))
+    }
+
+    fn show(&mut self, py: Python<'py>, text: String) -> PyResult<()> {
         let line = match &self.line {
             Some(line) => line,
             None => self.line.insert(py.import("hashlife._progress")?.call_method0("line")?),
         };
-        line.call_method1("show", (program::progress(brake.monitor(), elapsed),)).map(drop)
+        line.call_method1("show", (text,)).map(drop)
     }
 }
 
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
         if let Some(line) = &self.line {
-            _ = line.call_method0("clear");
+            call_back(line.py(), || line.call_method0("clear"));
         }
     }
 }

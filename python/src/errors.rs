@@ -1,5 +1,6 @@
 //! From the library's errors and warnings to those of `hashlife._errors`.
 
+use crate::callbacks::call_back;
 use hashlife::{Error, Warning};
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -30,8 +31,8 @@ impl Failure {
             Self::Panic(message) => bug(message),
             Self::Error(Error::Io(error)) => Python::attach(|py| {
                 let cause = (error.raw_os_error(), error.to_string(), path.map(Path::as_os_str));
-                let made = py.import("hashlife._errors").and_then(|errors| errors.call_method1("file_error", cause));
-                made.map_or_else(|other| other, PyErr::from_value)
+                let made = call_back(py, || py.import("hashlife._errors")?.call_method1("file_error", cause));
+                made.map_or(error.into(), |made| made.map_or_else(|other| other, PyErr::from_value))
             }),
             Self::Error(error @ Error::OutOfMemory { .. }) => {
                 OutOfMemoryError::new_err(format!("{place}{error}; configure(memory=...) sets the limit"))
@@ -51,7 +52,8 @@ pub fn bug(message: impl Display) -> PyErr {
 }
 
 pub fn warn(py: Python, warning: &Warning) -> PyResult<()> {
-    py.import("hashlife._errors")?.call_method1("warn", (in_python_terms(warning),)).map(drop)
+    let issue = || py.import("hashlife._errors")?.call_method1("warn", (in_python_terms(warning),));
+    call_back(py, issue).transpose().map(drop)
 }
 
 /// The library's messages name the program's flag for markings.

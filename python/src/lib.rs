@@ -5,6 +5,7 @@
 
 mod arrays;
 mod call;
+mod callbacks;
 mod convert;
 mod edits;
 mod errors;
@@ -29,6 +30,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         arrays::Array,
+        callbacks::before_exit,
         files::{builtin_names, inline_pattern, no_such_pattern, read_bytes, read_file, rule, write_file},
         handle::Handle,
         pictures::brief,

@@ -59,6 +59,18 @@ def test_ctrl_c_ends_the_wait_for_another_threads_call(script):
     assert script(code) == "interrupted"
 
 
+def test_the_interpreter_exits_cleanly_while_a_daemon_thread_is_being_warned(script):
+    code = """
+        import threading, time, warnings
+        warnings.simplefilter("ignore")
+        far = hl.load("acorn").shift(10**30, 0)
+        threading.Thread(target=lambda: all(iter(far.rle, None)), daemon=True).start()
+        time.sleep(0.1)
+        print("done")
+    """
+    assert script(code) == "done"
+
+
 @pytest.fixture
 def little_memory():
     hl.configure(memory="4M")
