@@ -20,6 +20,8 @@ use std::time::{Duration, Instant};
 
 const PROGRESS_AFTER: Duration = Duration::from_millis(500);
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
+/// A call that has run for less than this loses little by starting again.
+const YOUNG: Duration = Duration::from_millis(50);
 /// As much as the program has on its main thread.
 const STACK: usize = 8 << 20;
 
@@ -78,23 +80,32 @@ pub fn run_long<T: Send + 'static>(py: Python, file: Option<&Path>, work: impl W
     at_length(py, work)?.deliver(py, file)
 }
 
-/// Runs `work` on a thread of its own, and again whenever a fork has stopped it.
+/// Runs `work` on a thread of its own, and again whenever it has made way for a fork or a signal's
+/// handler. Each time that costs it work, it is shielded for twice as long, so it does finish.
 fn at_length<T: Send + 'static>(py: Python, mut work: impl Work<T>) -> PyResult<Outcome<T>> {
     let mut progress = Progress { began: Instant::now(), due: PROGRESS_AFTER, line: None };
+    let mut patience = YOUNG;
     loop {
         let mut turn = Turn::take(py)?;
+        let began = Instant::now();
+        turn.shield(began + YOUNG..began + patience);
         let (brake, (sender, receiver)) = (turn.brake(), mpsc::sync_channel(1));
         let answer = move || {
             let outcome = Outcome::of(&mut work, turn.space());
+            let took = began.elapsed();
             drop(turn);
-            _ = sender.send((outcome, work));
+            _ = sender.send((outcome, took, work));
         };
         let started = thread::Builder::new().stack_size(STACK).spawn(answer);
         started.map_err(|refusal| Failure::Error(refusal.into()).exception(None))?;
-        work = match wait(py, receiver, &brake, &mut progress)? {
-            (Some(outcome), _) => return Ok(outcome),
-            (None, unfinished) => unfinished,
-        };
+        let (outcome, took, same_work) = wait(py, receiver, &brake, &mut progress)?;
+        if let Some(outcome) = outcome {
+            return Ok(outcome);
+        }
+        work = same_work;
+        if took > YOUNG {
+            patience *= 2;
+        }
     }
 }
 
@@ -112,7 +123,7 @@ fn wait<'py, T: Send>(
         if let Some(answer) = listen() {
             return Ok(answer);
         }
-        if let Err(raised) = py.check_signals().and_then(|()| progress.update(py, brake)) {
+        if let Err(raised) = brake.check_signals(py).and_then(|()| progress.update(py, brake)) {
             brake.stop();
             listen();
             return Err(raised);

@@ -32,9 +32,9 @@ impl Haul {
         Self(Arc::new(haul.into()))
     }
 
-    /// A copy, once a search that was stopped has let go of it.
-    fn totals(&self, py: Python) -> hashlife::Haul {
-        py.detach(|| lock(&self.0).clone())
+    /// A copy. Holding the GIL meanwhile keeps a fork from inheriting the lock.
+    fn totals(&self, _gil: Python) -> hashlife::Haul {
+        lock(&self.0).clone()
     }
 }
 

@@ -6,10 +6,11 @@
 
 use hashlife::{Monitor, Options, Space, program};
 use pyo3::prelude::*;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How often a waiting thread lets Python handle signals.
 pub const POLL: Duration = Duration::from_millis(20);
@@ -24,6 +25,8 @@ static OFFICE: Mutex<Option<Arc<Office>>> = Mutex::new(None);
 thread_local! {
     /// The turn of a fork that this thread is making.
     static FORKING: RefCell<Option<Turn>> = const { RefCell::new(None) };
+    /// The number of the turn whose answer this thread is waiting for, or 0.
+    static AWAITED: Cell<u64> = const { Cell::new(0) };
 }
 
 struct Office {
@@ -40,6 +43,8 @@ struct Desk {
     turn: u64,
     /// Whether that turn may last only a tick or two.
     is_hurried: bool,
+    /// When that turn does not make way for anybody.
+    shielded: Option<Range<Instant>>,
     /// The threads that wait for the space.
     waiting: usize,
     watchdog: Option<JoinHandle<()>>,
@@ -61,6 +66,12 @@ pub struct Brake {
 /// A panic leaves nothing that is locked here half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Desk {
+    fn can_make_way(&self) -> bool {
+        !self.shielded.as_ref().is_some_and(|times| times.contains(&Instant::now()))
+    }
 }
 
 impl Office {
@@ -102,6 +113,7 @@ impl Office {
     fn lend(self: &Arc<Self>, desk: &mut Desk) -> Option<Turn> {
         let space = desk.space.take()?;
         desk.turn += 1;
+        desk.shielded = None;
         Some(Turn { office: self.clone(), number: desk.turn, space: Some(space) })
     }
 
@@ -134,9 +146,19 @@ impl Office {
 }
 
 impl Turn {
-    /// Waits for the space. Signals are handled meanwhile, and may end the wait.
+    /// Waits for the space. Signals are handled meanwhile, and may end the wait. If this is itself a
+    /// signal's handler, the call that it has interrupted makes way, and starts again afterwards.
     pub fn take(py: Python) -> PyResult<Self> {
-        Office::current(py).wait_for_turn(py, || py.check_signals())
+        let office = Office::current(py);
+        office.wait_for_turn(py, || {
+            office.stop_if(|desk| desk.turn == AWAITED.get() && desk.can_make_way());
+            py.check_signals()
+        })
+    }
+
+    /// Between these times, it makes way for no fork and no handler.
+    pub fn shield(&self, times: Range<Instant>) {
+        lock(&self.office.desk).shielded = Some(times);
     }
 
     pub fn space(&mut self) -> &mut Space {
@@ -176,17 +198,25 @@ impl Brake {
         self.office.stop_if(|desk| desk.turn == self.turn);
     }
 
+    /// Runs signal handlers on behalf of the thread that waits for this turn.
+    pub fn check_signals(&self, py: Python) -> PyResult<()> {
+        let outer = AWAITED.replace(self.turn);
+        let handled = py.check_signals();
+        AWAITED.set(outer);
+        handled
+    }
+
     pub fn monitor(&self) -> &Monitor {
         &self.office.monitor
     }
 }
 
-/// Takes a turn for the fork. Another thread's call is stopped for it, and starts again afterwards.
+/// Takes a turn for the fork. Another thread's call makes way for it, and starts again afterwards.
 #[pyfunction]
 pub fn before_fork(py: Python) -> PyResult<()> {
     let office = Office::current(py);
     let turn = office.wait_for_turn(py, || {
-        office.stop_if(|_| true);
+        office.stop_if(Desk::can_make_way);
         Ok(())
     })?;
     // Python warns of a fork that leaves threads behind.

@@ -59,6 +59,33 @@ def test_ctrl_c_ends_the_wait_for_another_threads_call(script):
     assert script(code) == "interrupted"
 
 
+@unix
+def test_a_signal_handler_can_save_a_pattern_during_a_long_call(script, tmp_path):
+    code = """
+        import signal, sys
+        best = hl.load("acorn")
+        signal.signal(signal.SIGALRM, lambda *_: sys.exit(best.save("best.rle")))
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        hl.search(10**12)
+    """
+    script(code)
+    assert hl.load(tmp_path / "best.rle") == hl.load("acorn")
+
+
+@unix
+def test_a_call_that_remembers_nothing_finishes_among_endless_forks(script):
+    code = """
+        import os, time
+        from concurrent.futures import ThreadPoolExecutor
+        verified = ThreadPoolExecutor().submit(hl.load("acorn").verify, 5206)
+        while not verified.done():
+            time.sleep(0.06)
+            os.waitpid(os.fork() or os._exit(0), 0)
+        print(verified.result().population)
+    """
+    assert script(code) == "633"
+
+
 def test_the_interpreter_exits_cleanly_while_a_daemon_thread_is_being_warned(script):
     code = """
         import threading, time, warnings
