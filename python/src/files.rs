@@ -7,9 +7,12 @@ use crate::output::Output;
 use hashlife::{Error, Format, ReadOptions, RuleLibrary, builtin, program, replace_file};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
+
+/// The bytes of a file that is read whole.
+const SMALL_FILE: u64 = 1 << 20;
 
 /// The `folders` come before those of the environment.
 fn library(markings: bool, folders: Vec<PathBuf>) -> RuleLibrary {
@@ -58,7 +61,16 @@ pub fn read_file(
     folders: Vec<PathBuf>,
 ) -> PyResult<Handle> {
     let (options, file) = (read_options(like, markings, folders), path.clone());
-    call::run_long(py, Some(&path), move |space| space.read(File::open(&file)?, &options).map(Handle))
+    call::run_long(py, Some(&path), move |space| {
+        // To be sure of reading a stream at one go, a store that is half full gives up its results.
+        let is_small = fs::metadata(&file)?.len() <= SMALL_FILE;
+        let read = if is_small {
+            space.read_bytes(&fs::read(&file)?, &options)
+        } else {
+            space.read(File::open(&file)?, &options)
+        };
+        read.map(Handle)
+    })
 }
 
 /// Writes a picture, as atomically as a pattern is saved.
