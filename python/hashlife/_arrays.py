@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _INT64 = range(-(2**63), 2**63)
+# Any number that equals a state finds it here, be it a float or one of NumPy's booleans.
+_STATES = {state: state for state in range(256)}
 _NOT_CELLS = "cells must be rows of x and y, or of x, y and a state"
 _NOT_A_BOARD = "an array of states must have two dimensions, and rows of one length"
 _NOT_STATES = "states must be whole numbers from 0 to 255"
@@ -82,7 +84,7 @@ def _from_far_cells(like: _core.Handle, rows: list[Any], with_states: bool) -> _
     return drawn
 
 
-def from_array(like: _core.Handle, states: Iterable[Any], x: int, y: int) -> _core.Handle:
+def from_array(like: _core.Handle, states: Iterable[Any], x: int | None, y: int | None) -> _core.Handle:
     board = _numpy_view(states)
     if board is None:
         return _from_listed_states(like, states, x, y)
@@ -91,13 +93,13 @@ def from_array(like: _core.Handle, states: Iterable[Any], x: int, y: int) -> _co
     return like.draw_board(_exactly(board, "uint8", _NOT_STATES), board.shape[1], x, y)
 
 
-def _from_listed_states(like: _core.Handle, states: Iterable[Any], x: int, y: int) -> _core.Handle:
+def _from_listed_states(like: _core.Handle, states: Iterable[Any], x: int | None, y: int | None) -> _core.Handle:
     rows = list(states)
     lengths = {len(row) if hasattr(row, "__len__") else -1 for row in rows}
     if len(lengths) > 1 or -1 in lengths:
         raise InvalidError(_NOT_A_BOARD)
     try:
-        content = bytes(itertools.chain.from_iterable(rows))
-    except (TypeError, ValueError):
+        content = bytes(_STATES[state] for row in rows for state in row)
+    except (KeyError, TypeError):
         raise InvalidError(_NOT_STATES) from None
     return like.draw_board(content, max(lengths, default=0), x, y)

@@ -80,8 +80,12 @@ class Pattern:
         return wrap(_arrays.from_cells(rule_handle(rule), cells))
 
     @staticmethod
-    def from_array(array: Iterable[Any], rule: str | Pattern = "B3/S23", *, x: int = 0, y: int = 0) -> Pattern:
+    def from_array(
+        array: Iterable[Any], rule: str | Pattern = "B3/S23", *, x: int | None = None, y: int | None = None
+    ) -> Pattern:
         """The pattern of an array or list of rows of states, whose first is the cell (`x`, `y`).
+
+        By default that is (0, 0), but on a bounded grid the array is centred.
 
         >>> hl.Pattern.from_array([[0, 1, 1], [0, 1, 1]], x=10).bbox
         (11, 0, 2, 2)

@@ -5,8 +5,9 @@
 
 use crate::call;
 use crate::convert::{Area, Int, rect};
+use crate::errors::invalid;
 use crate::handle::{Handle, Question};
-use hashlife::{Error, Limit, Pattern, limits};
+use hashlife::{BigInt, Error, Limit, Pattern, limits};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
@@ -85,12 +86,15 @@ impl Handle {
 
     fn to_array(&self, py: Python, area: Area) -> PyResult<Array> {
         let rect = rect(area)?;
+        let [width, height] = [&rect.width, &rect.height].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+        let cells = width.saturating_mul(height);
+        if cells.max(width).max(height) as u64 > limits::LISTED_CELLS {
+            return Err(invalid("an array holds at most 2^32 cells, dead ones included; give a smaller rectangle"));
+        }
         self.ask(py, move |space, pattern| {
-            let mut states: Vec<u8> = room_for(&rect.width * &rect.height, 1)?;
-            let [width, height] =
-                [&rect.width, &rect.height].map(|side| usize::try_from(side).map_err(|_| Limit::ListedCells));
-            let (width, height) = (width?, height?);
-            states.resize(width * height, 0);
+            // The system zeroes these pages as they are touched, but a refusal would abort, so it is asked first.
+            room_for::<u8>(cells, 1)?;
+            let mut states = vec![0u8; cells];
             let part = space.crop(pattern, &rect)?;
             let on_plane = space.with_rule(&part, part.rule().without_grid())?;
             let at_origin = space.shift(&on_plane, -&rect.x, -&rect.y)?;
@@ -115,12 +119,22 @@ impl Handle {
         })
     }
 
-    /// A pattern in this rule, from rows of `width` states.
-    fn draw_board(&self, py: Python, states: PyBackedBytes, width: usize, x: Int, y: Int) -> PyResult<Self> {
+    /// A pattern in this rule, from rows of `width` states. On a bounded grid they are centred by default.
+    fn draw_board(
+        &self,
+        py: Python,
+        states: PyBackedBytes,
+        width: usize,
+        x: Option<Int>,
+        y: Option<Int>,
+    ) -> PyResult<Self> {
+        let centred = |side: usize| if self.0.rule().has_grid() { -BigInt::from(side / 2) } else { BigInt::ZERO };
+        let x = x.map_or_else(|| centred(width), |x| x.0);
+        let y = y.map_or_else(|| centred(states.len() / width.max(1)), |y| y.0);
         self.draw_from(py, states.len(), move |space, like| {
             let rule = like.rule();
             let at_origin = space.draw_board(rule.without_grid(), states.chunks(width.max(1)))?;
-            let placed = space.shift(&at_origin, x.0.clone(), y.0.clone())?;
+            let placed = space.shift(&at_origin, x.clone(), y.clone())?;
             space.with_rule(&placed, rule.clone())
         })
     }

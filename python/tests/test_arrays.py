@@ -24,7 +24,7 @@ def test_states_come_back_as_an_array_or_as_cells():
 @pytest.mark.parametrize("kind", [bool, np.int8, np.uint64, np.float32, ">i4", object])
 def test_any_layout_and_kind_of_number_will_do(kind):
     board = np.array([[0, 1, 1], [1, 0, 0]]).astype(kind)
-    assert hl.Pattern.from_array(board.T) == hl.Pattern("bo$o$o!")
+    assert hl.Pattern.from_array(board.T) == hl.Pattern.from_array(list(board.T)) == hl.Pattern("bo$o$o!")
     assert hl.Pattern.from_cells(board[:, :2][::-1]) == hl.Pattern("bo$o!")
 
 
@@ -42,13 +42,17 @@ def test_far_cells_can_be_listed_going_in_and_seen_through_a_rectangle():
     assert far.to_array(10**30 - 1, 5, 3, 1).tolist() == [[0, 1, 1]]
     with pytest.raises(ValueError, match="do not fit in 64 bits"):
         far.cells()
-    with pytest.raises(ValueError, match="cannot be listed"):
+    with pytest.raises(ValueError, match="give a smaller rectangle"):
         far.to_array()
 
 
 def test_a_bounded_grid_goes_out_and_in():
     torus = hl.soup(9, 8, seed=3, rule="B3/S23:T9,8")
-    assert hl.Pattern.from_array(torus.to_array(-4, -4, 9, 8), torus, x=-4, y=-4) == torus
+    assert (
+        hl.Pattern.from_array(torus.to_array(-4, -4, 9, 8), torus)
+        == torus
+        == hl.Pattern.from_array(torus.board(), torus)
+    )
 
 
 @pytest.mark.parametrize(
