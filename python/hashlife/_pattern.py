@@ -38,6 +38,7 @@ Mode: TypeAlias = Literal["or", "xor", "and", "copy", "subtract"]
 
 # The generations after which a question is undecided, unless it is told otherwise.
 LIMIT = 10**6
+_BUILT_IN = frozenset(_core.builtin_names())
 
 
 class Pattern:
@@ -53,7 +54,9 @@ class Pattern:
     10
 
     `p[n]` is `p.step(n)`. `|`, `&`, `^` and `-` combine the cells of two patterns of one rule, and keep the left one's
-    generation. `==` and `hash` go by the rule and the cells where they lie, and a pattern is true unless it is empty.
+    generation. A rectangle is four numbers, or one tuple of them.
+
+    `==` and `hash` go by the rule and the cells where they lie, and a pattern is true unless it is empty.
     """
 
     __slots__ = ("__weakref__", "_handle", "_hash")
@@ -65,6 +68,8 @@ class Pattern:
     ) -> None:
         if not isinstance(text, str | bytes):
             raise TypeError(f"Pattern() takes text, not {type(text).__name__}: see load, from_cells and from_array")
+        if text in _BUILT_IN:
+            raise InvalidError(f"Pattern() takes the text of a file; try load({text!r})")
         if text:
             self._handle = _reading.from_text(text, rule_argument(rule), markings, _reading.folder_list(rules))
         else:
@@ -162,16 +167,18 @@ class Pattern:
         """
         return _arrays.as_numpy(self._handle.cells(states))
 
-    def to_array(self, *rect: int | Box) -> NDArray[numpy.uint8]:
+    def to_array(
+        self, x: int | Box | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[numpy.uint8]:
         """An array of states, indexed [y, x], over a rectangle (x, y, width, height) or else the bounding box.
 
         >>> hl.Pattern("bo$2o!").to_array(-1, 0, 4, 2).tolist()
         [[0, 0, 1, 0], [0, 1, 1, 0]]
         """
-        return _arrays.as_numpy(self._handle.to_array(_box(rect) or self.bbox or (0, 0, 0, 0)))
+        return _arrays.as_numpy(self._handle.to_array(_box_if_any(x, y, width, height) or self.bbox or (0, 0, 0, 0)))
 
     def board(self) -> list[list[int]]:
-        """Lists of 0 and 1, a row each: a finite grid whole, and otherwise the bounding box."""
+        """Lists of 0 and 1, a row each: a finite grid whole, and otherwise the bounding box. For states, see `to_array`."""
         import json  # It is slow to import, and little else needs it.
 
         rows: list[list[int]] = json.loads(self._handle.board())
@@ -196,6 +203,8 @@ class Pattern:
         return wrap(self._handle.step(generations))
 
     def __getitem__(self, generations: int) -> Pattern:
+        if isinstance(generations, tuple):
+            raise TypeError("p[n] steps n generations; for cells, see get(x, y) and crop(x, y, width, height)")
         return wrap(self._handle.step(generations))
 
     def goto(self, generation: int) -> Pattern:
@@ -300,13 +309,15 @@ class Pattern:
         counted = self._handle.census(limit)
         return None if counted is None else census_of(*counted)
 
-    def objects(self, *rect: int | Box) -> Objects:
+    def objects(
+        self, x: int | Box | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> Objects:
         """A list of the objects present now, or of those whose boxes meet a rectangle (x, y, width, height).
 
         >>> [(each.name, each.x) for each in hl.Pattern("2o5b3o$2o!").objects()]
         [('block', 0), ('blinker', 7)]
         """
-        return Objects(Object(**fields) for fields in self._handle.objects(_box(rect)))
+        return Objects(Object(**fields) for fields in self._handle.objects(_box_if_any(x, y, width, height)))
 
     def find(self, other: Pattern | Path, listed: int = 10_000) -> Matches:
         """The copies of an object that no other live cell touches, in any orientation and phase.
@@ -342,13 +353,13 @@ class Pattern:
         """With one cell dead."""
         return self.set(x, y, 0)
 
-    def clear(self, x: int, y: int, width: int, height: int) -> Pattern:
+    def clear(self, x: int | Box, y: int | None = None, width: int | None = None, height: int | None = None) -> Pattern:
         """Without the cells inside a rectangle."""
-        return wrap(self._handle.clear((x, y, width, height)))
+        return wrap(self._handle.clear(_box(x, y, width, height)))
 
-    def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
+    def crop(self, x: int | Box, y: int | None = None, width: int | None = None, height: int | None = None) -> Pattern:
         """Without the cells outside a rectangle."""
-        return wrap(self._handle.crop((x, y, width, height)))
+        return wrap(self._handle.crop(_box(x, y, width, height)))
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """With every cell moved."""
@@ -444,7 +455,7 @@ class Pattern:
     def _area(self, rect: Box | Literal["core"] | None) -> Box | None:
         if rect is None:
             return None
-        return self.core() if rect == "core" else _box((rect,))
+        return self.core() if isinstance(rect, str) and rect == "core" else _box(rect)
 
     def _repr_png_(self) -> bytes:
         return self._handle.png(None, False, None)
@@ -507,15 +518,16 @@ def _source(source: Pattern | Path) -> _core.Handle:
     return source._handle if isinstance(source, Pattern) else _reading.from_source(source, None, False, [])
 
 
-def _box(arguments: tuple[Any, ...]) -> Box | None:
-    """A rectangle that was given as four numbers or as one sequence of them, if at all."""
-    numbers = arguments[0] if len(arguments) == 1 else arguments or None
-    if numbers is None:
-        return None
-    if isinstance(numbers, str) or not hasattr(numbers, "__len__") or len(numbers) != 4:
-        raise TypeError("a rectangle is x, y, width and height")
-    x, y, width, height = numbers
-    return x, y, width, height
+def _box(x: Any, y: int | None = None, width: int | None = None, height: int | None = None) -> Box:
+    """A rectangle that was given as four numbers, or as one sequence of them."""
+    numbers = tuple(x) if isinstance(x, Iterable) and y is width is height is None else (x, y, width, height)
+    if len(numbers) != 4 or not all(hasattr(number, "__index__") for number in numbers):
+        raise TypeError("a rectangle is four integers: x, y, width and height")
+    return numbers
+
+
+def _box_if_any(*arguments: Any) -> Box | None:
+    return None if all(argument is None for argument in arguments) else _box(*arguments)
 
 
 def _spacing(by: int | None, times: int | None) -> tuple[int, bool]:

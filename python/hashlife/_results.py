@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -124,12 +125,15 @@ class Census(Counter[str]):
     """A `Counter` of objects by apgcode.
 
     `names` has the common name of each that has one. `counted_at` is the generation at which they were counted, and
-    `settled` says whether they are proved never to collide.
+    `settled` says whether they are proved never to collide. A sum of censuses is a plain `Counter`.
     """
 
     names: dict[str, str]
     counted_at: int
     settled: bool
+
+    def copy(self) -> Census:
+        return copy.copy(self)
 
     def __repr__(self) -> str:
         return super().__repr__() + (" (some may yet collide)" if vars(self).get("settled") is False else "")
@@ -163,7 +167,7 @@ class Object:
 
     @property
     def bbox(self) -> Rect:
-        """The box, as `Pattern.crop(*box)` takes it."""
+        """The box, as `Pattern.crop` takes it."""
         return Rect(self.x, self.y, self.width, self.height)
 
 

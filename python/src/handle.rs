@@ -83,7 +83,7 @@ impl Handle {
     }
 
     fn step(&self, py: Python, generations: Int) -> PyResult<Self> {
-        let generations = generations.count("the generations of a step")?;
+        let generations = generations.count("a step (rewind goes back)")?;
         self.derive(py, move |space, pattern| space.step(pattern, generations.clone()))
     }
 

@@ -60,7 +60,7 @@ def test_the_pulsars_published_figures():
 
 
 def test_the_r_pentominos_published_ash():
-    census = hl.load("r-pentomino").census()
+    census = hl.load("r-pentomino").census().copy()
     assert isinstance(census, Counter) and (census.counted_at, census.settled) == (1103, True)
     named = {census.names[apgcode]: count for apgcode, count in census.items()}
     assert named == {"block": 8, "glider": 6, "beehive": 4, "blinker": 4, "boat": 1, "loaf": 1, "ship": 1}

@@ -64,6 +64,7 @@ def test_edits(live):
     pattern = hl.Pattern.from_cells(cells)
     inside = {(x, y) for x, y in cells if -3 <= x < 7 and 2 <= y < 6}
     assert live(pattern.crop(-3, 2, 10, 4)) == inside
+    assert pattern.crop(pattern.bbox) == pattern
     assert live(pattern.clear(-3, 2, 10, 4)) == cells - inside
     assert live(pattern.set(99, 1).unset(*min(cells))) == cells - {min(cells)} | {(99, 1)}
     assert live(pattern.transform("rcw")) == {(-y, x) for x, y in cells}
@@ -94,6 +95,7 @@ def test_rewind_envelope_and_reach(plain_step, live):
         (lambda p: p.with_rule("B9/S"), "B9/S"),
         (lambda p: p.with_rule("B3/S23:T2,2"), "does not fit"),
         (lambda p: p.with_rule("WireWorld").census(), "two states"),
+        (lambda p: hl.Pattern("block"), r"try load\('block'\)"),
         (lambda p: hl.configure(memory="lots"), "512M"),
         (lambda p: hl.configure(threads=0), "from 1 to 1024"),
         (lambda p: hl.search(1, "C3"), "there is no symmetry 'C3'"),
