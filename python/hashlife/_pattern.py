@@ -438,6 +438,12 @@ class Pattern:
         may_colour = _progress.knows_escapes(sys.stdout) and not os.environ.get("NO_COLOR")
         print(self._handle.show(self._area(rect), may_colour))
 
+    def watch(self, step: int = 1) -> Pattern:
+        """Animates in the terminal, so many generations a frame, until the key q. It gives the pattern then."""
+        from ._watch import watch  # It is slow to import.
+
+        return wrap(watch(self._handle, step))
+
     def image(
         self, path: Path | None = None, rect: Box | Literal["core"] | None = None, scale: int | None = None
     ) -> Picture:

@@ -224,3 +224,20 @@ def test_a_terminal_shows_progress_and_then_clears_it():
             shown += os.read(screen, 1000)
     os.close(screen)
     assert shown.startswith(b"\rgeneration ") and b"\r\x1b[KTraceback" in shown
+
+
+@unix
+def test_watch_gives_the_pattern_where_it_was_left():
+    screen, terminal = os.openpty()
+    code = "import hashlife as hl; g = hl.load('glider'); end = g.watch(4); exit(end != g[end.generation])"
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    with subprocess.Popen([sys.executable, "-c", code], env={**os.environ, "TERM": "xterm"}, **streams) as child:
+        os.close(terminal)
+        shown = b""
+        while b"generation 8" not in shown:
+            shown += os.read(screen, 1000)
+        os.write(screen, b"q")
+        while b"\x1b[?1049l" not in shown:
+            shown += os.read(screen, 1000)
+    os.close(screen)
+    assert child.returncode == 0
