@@ -24,7 +24,7 @@ pub(crate) use records::{Id, Key, Memo, Quad, Results, Sliced};
 pub(crate) use table::{Records, Table};
 
 use crate::error::Halt;
-use crate::leaf::{Block, Leaf, Motion};
+use crate::leaf::{Block, Leaf, Motion, Simd};
 use crate::monitor::Monitor;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -93,6 +93,16 @@ impl Store {
     #[inline]
     pub fn node(&mut self, children: Quad) -> Result<Id, Halt> {
         self.nodes.intern(&children)
+    }
+
+    /// As [`Self::node`] for each, but waiting for memory a group at a time.
+    pub fn nodes_of(&mut self, families: &[Quad]) -> Result<Vec<Id>, Halt> {
+        let (mut ids, mut lookups) = (vec![Id::EMPTY; families.len()], Lookups::new(Simd::Portable));
+        for (families, ids) in families.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+            self.nodes.reserve(families.len())?;
+            self.exclusive().nodes().intern_all(families, ids, &mut lookups);
+        }
+        Ok(ids)
     }
 
     #[inline]

@@ -5,10 +5,12 @@ use crate::error::Halt;
 use crate::geometry::{Coord, Rect};
 use crate::leaf::{Leaf, bits};
 use crate::monitor::Lease;
-use crate::store::{Id, Keep, Store};
+use crate::store::{Id, Keep, Quad, Store};
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 /// Longer runs go straight into the tree, at a cost that follows the digits of their length.
 const LONG_RUN: u128 = 1024;
@@ -242,23 +244,31 @@ fn assemble(store: &mut Store, bitmaps: &[(Place, Leaf)]) -> Result<Tree, Halt> 
             .leaf_from_slices(last as usize + 1, |_, number| slice(number).map_or(Leaf::EMPTY, |slice| slice.1))?;
         squares.push(((x, y), leaf));
     }
+    squares.sort_unstable_by(|(a, _), (b, _)| quadtree_order(*a, *b));
     let mut level = Tree::LOWEST;
     while squares.iter().any(|((x, y), _)| !(-1..1).contains(x) || !(-1..1).contains(y)) {
-        squares.sort_unstable_by_key(|((x, y), _)| (y >> 1, x >> 1));
         let families = squares.chunk_by(|(a, _), (b, _)| (a.0 >> 1, a.1 >> 1) == (b.0 >> 1, b.1 >> 1));
-        squares = families
-            .map(|family| Ok(((family[0].0.0 >> 1, family[0].0.1 >> 1), parent(store, family, 0)?)))
-            .collect::<Result<_, Halt>>()?;
+        let (places, children): (Vec<_>, Vec<_>) =
+            families.map(|family| ((family[0].0.0 >> 1, family[0].0.1 >> 1), quadrants(family, 0))).unzip();
+        squares = places.into_iter().zip(store.nodes_of(&children)?).collect();
         level += 1;
     }
-    Ok(Tree { id: parent(store, &squares, 1)?, level })
+    Ok(Tree { id: store.node(quadrants(&squares, 1))?, level })
 }
 
-/// The node made of up to four squares; the north-west one has coordinates of parity `first`.
-fn parent(store: &mut Store, family: &[((i64, i64), Id)], first: i64) -> Result<Id, Halt> {
+/// The order in which a walk of the tree meets two squares, so that families are together at every level.
+/// The axis on which they part at the higher level decides.
+fn quadtree_order((x, y): (i64, i64), (other_x, other_y): (i64, i64)) -> Ordering {
+    let part_on_x = (x ^ other_x).leading_zeros() < (y ^ other_y).leading_zeros();
+    let (one, other) = select_unpredictable(part_on_x, (x, other_x), (y, other_y));
+    one.cmp(&other)
+}
+
+/// Up to four squares as a node's children; the north-west one has coordinates of parity `first`.
+fn quadrants(family: &[((i64, i64), Id)], first: i64) -> Quad {
     let mut children = [Id::EMPTY; 4];
     for &((x, y), id) in family {
         children[(((y + first) & 1) * 2 + ((x + first) & 1)) as usize] = id;
     }
-    store.node(children)
+    children
 }
