@@ -156,14 +156,20 @@ impl Coord {
         {
             return Self::Small(sum);
         }
+        self.plus_big(amount.into())
+    }
+
+    #[cold]
+    fn plus_big(&self, amount: BigInt) -> Self {
         (self.to_big() + amount).into()
     }
 
     /// This coordinate plus 2^`exponent`.
+    #[inline]
     pub fn plus_power(&self, exponent: u32) -> Self {
         match 1u128.checked_shl(exponent) {
             Some(amount) => self.plus(amount),
-            None => (self.to_big() + (BigInt::one() << exponent)).into(),
+            None => self.plus_big(BigInt::one() << exponent),
         }
     }
 

@@ -75,16 +75,28 @@ fn states_go_in_as_cells_or_as_a_board_and_come_out_as_runs() {
     assert!(space.for_each_run(&beyond, |_, _, _, _| {}).is_err());
 }
 
-#[test]
-fn scattered_cells_are_drawn_in_batches_in_little_memory() {
-    let mut options = hashlife::Options::default();
-    options.memory = 2 << 20;
-    let (mut space, mut rng) = (Space::new(options), fastrand::Rng::with_seed(2));
-    let mut cells: Vec<(i64, i64)> = (0..50_000).map(|_| (rng.i64(-500..500), rng.i64(-500..500))).collect();
+/// Draws random cells within `reach` of the origin, and lists them again.
+fn assert_scattered_cells_return(space: &mut Space, count: usize, reach: i64) {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut cells: Vec<(i64, i64)> = (0..count).map(|_| (rng.i64(-reach..reach), rng.i64(-reach..reach))).collect();
     let pattern = space.draw(Rule::default(), cells.clone()).unwrap();
     let mut listed = Vec::new();
     space.for_each_run(&pattern, |x, y, length, _| listed.extend((x..x + length as i64).map(|x| (x, y)))).unwrap();
     cells.sort_by_key(|&(x, y)| (y, x));
     cells.dedup();
-    assert_eq!(listed, cells);
+    assert!(listed == cells, "within {reach}");
+}
+
+#[test]
+fn scattered_cells_are_drawn_in_batches_in_little_memory() {
+    let mut options = hashlife::Options::default();
+    options.memory = 2 << 20;
+    assert_scattered_cells_return(&mut Space::new(options), 50_000, 500);
+}
+
+#[test]
+fn cells_are_drawn_and_listed_at_every_density() {
+    for (count, reach) in [(50_000, 40), (50_000, 4000), (50_000, 1 << 20), (2000, 1 << 59), (200, i64::MAX)] {
+        assert_scattered_cells_return(&mut Space::default(), count, reach);
+    }
 }

@@ -3,16 +3,23 @@
 use super::Tree;
 use crate::error::Halt;
 use crate::geometry::Coord;
-use crate::leaf::Leaf;
+use crate::leaf::{Leaf, bits};
 use crate::monitor::Lease;
 use crate::store::{Id, Store};
+
+/// How many squares ahead of its use a node is fetched.
+const AHEAD: usize = 12;
+/// Up to this width, a half starts with room for as many squares as its band has.
+const NARROW: usize = 1024;
+
+/// A square with its x, and how many copies of it lie side by side, which makes long runs cheap.
+type Square = (Coord, Id, u128);
 
 /// The squares of one level that share their rows, from left to right.
 struct Band {
     y: Coord,
     level: u32,
-    /// Each with its x, and how many copies of it lie side by side, which makes long runs cheap.
-    squares: Vec<(Coord, Id, u128)>,
+    squares: Vec<Square>,
     lease: Lease,
 }
 
@@ -39,6 +46,7 @@ pub(crate) fn for_each_state_run<E: From<Halt>>(
         squares: vec![(x.into(), tree.id, 1)],
         lease: store.monitor.lease(),
     }];
+    let (mut occupied, mut lease) = (Vec::new(), store.monitor.lease());
     while let Some(band) = bands.pop() {
         store.monitor.check()?;
         if band.level > Leaf::LEVEL {
@@ -47,9 +55,16 @@ pub(crate) fn for_each_state_run<E: From<Halt>>(
             }
             continue;
         }
+        // Most rows of a sparse pattern's leaves are empty, and are never looked at.
+        let groups = band.squares.chunks(64);
+        occupied.clear();
+        lease.reserve(&mut occupied, groups.len())?;
+        occupied.extend(groups.clone().map(|group| leaves_by_row(store, group)));
         for row in 0..32 {
             let y = band.y.plus(row as u128);
-            for (x, leaf, copies) in &band.squares {
+            let leaves =
+                groups.clone().zip(&occupied).flat_map(|(group, rows)| bits(rows[row]).map(|at| &group[at as usize]));
+            for (x, leaf, copies) in leaves {
                 let cells = store.bitmap(*leaf).0[row];
                 let state_bits = || (1..store.depth(*leaf)).map(|number| store.slice(*leaf, number).0[row]);
                 let state_at = |x: u32| 1 + state_bits().rev().fold(0, |state, bits| 2 * state + (bits >> x & 1) as u8);
@@ -59,7 +74,7 @@ pub(crate) fn for_each_state_run<E: From<Halt>>(
                     visit(x, &y, copies.saturating_mul(32), state_at(0))?;
                     continue;
                 }
-                for copy in 0..if cells == 0 { 0 } else { *copies } {
+                for copy in 0..*copies {
                     let mut cells = u64::from(cells);
                     while cells != 0 {
                         let start = cells.trailing_zeros();
@@ -73,6 +88,15 @@ pub(crate) fn for_each_state_run<E: From<Halt>>(
         }
     }
     Ok(())
+}
+
+/// For each row, a bit for each of up to 64 leaves that has cells there.
+fn leaves_by_row(store: &Store, leaves: &[Square]) -> [u64; 32] {
+    let mut rows = [0; 32];
+    for (at, (_, leaf, _)) in leaves.iter().enumerate() {
+        bits(store.bitmap(*leaf).rows().into()).for_each(|row| rows[row as usize] |= 1 << at);
+    }
+    rows
 }
 
 /// Calls `visit` with each live cell.
@@ -91,20 +115,32 @@ impl Band {
     fn half(&self, store: &Store, half: usize) -> Result<Option<Self>, Halt> {
         let level = self.level - 1;
         let (mut squares, mut lease) = (Vec::new(), self.lease.monitor().lease());
-        for (x, node, copies) in &self.squares {
+        lease.reserve(&mut squares, self.squares.len().min(NARROW) + 1)?;
+        for (at, (x, node, copies)) in self.squares.iter().enumerate() {
+            if let Some(&(_, coming, _)) = self.squares.get(at + AHEAD) {
+                store.nodes.records().prefetch(coming);
+            }
             let [west, east] = store.children(*node).as_chunks().0[half];
-            lease.reserve(&mut squares, 1)?;
             if west == east {
-                squares.extend((!west.is_empty()).then(|| (x.clone(), west, copies.saturating_mul(2))));
+                if !west.is_empty() {
+                    lease.reserve(&mut squares, 1)?;
+                    squares.push((x.clone(), west, copies.saturating_mul(2)));
+                }
                 continue;
             }
-            let lefts = std::iter::successors(Some(x.clone()), |x| (*copies > 1).then(|| x.plus_power(self.level)));
-            for (x, _) in lefts.zip(0..*copies) {
+            let mut x = x.clone();
+            for copy in 0..*copies {
                 store.monitor.check()?;
                 lease.reserve(&mut squares, 2)?;
-                let middle = (!east.is_empty()).then(|| x.plus_power(level));
-                squares.extend((!west.is_empty()).then_some((x, west, 1)));
-                squares.extend(middle.map(|middle| (middle, east, 1)));
+                if copy > 0 {
+                    x = x.plus_power(self.level);
+                }
+                if !west.is_empty() {
+                    squares.push((x.clone(), west, 1));
+                }
+                if !east.is_empty() {
+                    squares.push((x.plus_power(level), east, 1));
+                }
             }
         }
         let y = || if half == 0 { self.y.clone() } else { self.y.plus_power(level) };
