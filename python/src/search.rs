@@ -49,7 +49,7 @@ impl Haul {
     /// Searches until it has so many soups.
     fn fill(&self, py: Python, count: Int) -> PyResult<()> {
         let (haul, count) = (self.0.clone(), count.within(0, u64::MAX, "the number of soups")?);
-        call::run(py, move |space| {
+        call::run_long(py, None, move |space| {
             let mut haul = lock(&haul);
             let remaining = count.saturating_sub(haul.soups());
             space.search(&mut haul, remaining)
