@@ -215,11 +215,13 @@ impl Brake {
 #[pyfunction]
 pub fn before_fork(py: Python) -> PyResult<()> {
     let office = Office::current(py);
-    let turn = office.wait_for_turn(py, || {
+    let mut turn = office.wait_for_turn(py, || {
         office.stop_if(Desk::can_make_way);
         Ok(())
     })?;
-    // Python warns of a fork that leaves threads behind.
+    // Python warns of a fork that leaves threads behind. Configuring ends those of the space.
+    let same_options = turn.space().options().clone();
+    _ = turn.space().configure(same_options);
     let watchdog = lock(&office.desk).watchdog.take();
     if let Some(watchdog) = watchdog {
         watchdog.thread().unpark();

@@ -141,6 +141,18 @@ def test_a_fork_after_a_threaded_step(script):
     assert script(code.rstrip() + FORK) == "0 633"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_fork_meets_no_thread_that_python_would_warn_of(script):
+    code = """
+        import os
+        hl.configure(threads=2)
+        hl.soup(600, 600, seed=1)[300].population
+        os.waitpid(os.fork() or os._exit(0), 0)
+        print(len(os.listdir("/proc/self/task")))
+    """
+    assert script(code) == "1"
+
+
 @unix
 def test_a_fork_in_the_middle_of_another_threads_step(script):
     code = """

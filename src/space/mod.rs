@@ -91,7 +91,7 @@ impl Space {
     }
 
     /// Changes the options, and keeps every pattern. If those do not fit in a lower memory limit,
-    /// it fails and the options stay.
+    /// it fails and the options stay. The space's threads end, until a step needs them.
     pub fn configure(&mut self, options: Options) -> Result<(), Error> {
         let (options, monitor) = (options.settled(), self.monitor());
         if monitor.memory() > options.memory {

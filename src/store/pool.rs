@@ -4,13 +4,13 @@
 //! shared work would run the host's other jobs on our stack, and they may want the same locks.
 //! So work is shared only from within a [`Pool`], and a host's thread only ever sleeps on one.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use std::cell::OnceCell;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Acquire;
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 const STACK: usize = 512 << 10;
 
@@ -21,6 +21,7 @@ thread_local! {
 
 pub(crate) struct Pool {
     threads: ManuallyDrop<ThreadPool>,
+    handles: ManuallyDrop<Vec<JoinHandle<()>>>,
     /// The process in which the threads run.
     process: u32,
 }
@@ -30,8 +31,14 @@ impl Pool {
     pub fn start(threads: usize) -> Option<Self> {
         let chores = Arc::new(AtomicUsize::new(0));
         let enrol = move |_| CHORES.with(|own| _ = own.set(chores.clone()));
-        let threads = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).start_handler(enrol).build();
-        Some(Self { threads: ManuallyDrop::new(threads.ok()?), process: std::process::id() })
+        let mut handles = Vec::new();
+        let spawn = |worker: ThreadBuilder| {
+            handles.push(thread::Builder::new().stack_size(STACK).spawn(|| worker.run())?);
+            Ok(())
+        };
+        let threads = ThreadPoolBuilder::new().num_threads(threads).start_handler(enrol).spawn_handler(spawn).build();
+        let (threads, handles) = (ManuallyDrop::new(threads.ok()?), ManuallyDrop::new(handles));
+        Some(Self { threads, handles, process: std::process::id() })
     }
 
     /// False in the child of a fork, which inherits the pool but none of its threads.
@@ -63,9 +70,15 @@ impl Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         // Ending threads that a fork left behind could wait for ever on their locks.
-        if self.is_alive() {
-            // SAFETY: this is the field's last use.
-            unsafe { ManuallyDrop::drop(&mut self.threads) };
+        if !self.is_alive() {
+            return;
+        }
+        // SAFETY: this is the field's last use.
+        unsafe { ManuallyDrop::drop(&mut self.threads) };
+        let handles = std::mem::take(&mut *self.handles);
+        // A fork may follow, and should meet no thread of ours. Windows has none, and cannot join at a thread's exit.
+        if cfg!(unix) && !is_current() {
+            handles.into_iter().for_each(|handle| _ = handle.join());
         }
     }
 }
