@@ -196,6 +196,18 @@ def test_dropped_patterns_are_collected_within_the_limit(script):
     assert script(code) == "True True 633"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an rlimit on addresses")
+def test_other_settings_leave_the_memory_limit_alone_under_an_rlimit(script):
+    code = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+        limit, large = hl.stats().memory_limit, hl.soup(8192, 8192, seed=1)
+        hl.configure(threads=1)
+        print(hl.stats().memory_limit == limit < 1 << 30)
+    """
+    assert script(code) == "True"
+
+
 def test_running_out_of_memory_loses_nothing(script):
     code = """
         large = hl.soup(4096, 4096, percent=50, seed=1)

@@ -93,7 +93,10 @@ impl Space {
     /// Changes the options, and keeps every pattern. If those do not fit in a lower memory limit,
     /// it fails and the options stay. The space's threads end, until a step needs them.
     pub fn configure(&mut self, options: Options) -> Result<(), Error> {
-        let (options, monitor) = (options.settled(), self.monitor());
+        // The room under an rlimit shrinks as this space uses it, but the limit in force stays safe.
+        let safe_memory = options.memory.min(self.options.memory);
+        let (mut options, monitor) = (options.settled(), self.monitor());
+        options.memory = options.memory.max(safe_memory);
         if monitor.memory() > options.memory {
             self.free(Keep::Nothing)?;
         }
