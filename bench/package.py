@@ -32,11 +32,11 @@ for number in range(10_000):
     answer += (glider | other)[512] == glider[512] | other[512]
 """
 
-# A million cells of a soup, in no order.
+# A million random cells of a square, in no order.
 CELLS = """
 import hashlife as hl, numpy as np
 rng = np.random.default_rng(1)
-cells = np.stack(np.divmod(rng.permutation(2_000_000)[:1_000_000], 1414), axis=1)
+cells = np.stack(np.divmod(rng.choice({side} ** 2, 1_000_000, replace=False), {side}), axis=1)
 """
 
 SOUPS = """
@@ -81,6 +81,12 @@ def beside_lifelib(name: str, work: str, runs: int) -> float:
     return race(name, {entrant: (setup, work) for entrant, setup in START.items()}, runs)
 
 
+def beside_a_sort(side: int, runs: int) -> None:
+    setup = CELLS.format(side=side)
+    there_and_back, sort = "answer = len(hl.Pattern.from_cells(cells).cells())", "answer = len(np.sort(cells, 0))"
+    race(f"cells in {side}^2", {"hashlife": (setup, there_and_back), "sort": (setup, sort)}, runs)
+
+
 def workloads(folder: Path, runs: int) -> float:
     ratios = []
     for row in csv.DictReader(Path(__file__).with_name("workloads.tsv").read_text().splitlines(), delimiter="\t"):
@@ -105,8 +111,8 @@ def main() -> None:
         ratios.append(workloads(args.patterns, args.runs))
     print(f"against lifelib: geometric mean {statistics.geometric_mean(ratios):.1f}x")
 
-    there_and_back = (CELLS, "answer = len(hl.Pattern.from_cells(cells).cells())")
-    race("a million cells", {"hashlife": there_and_back, "sort": (CELLS, "answer = len(np.sort(cells, 0))")}, args.runs)
+    for side in (1414, 10_000, 1_000_000):
+        beside_a_sort(side, args.runs)
     race("import", {module: ("", f"import {module}") for module in ("hashlife", "numpy")}, args.runs)
     if args.soups:
         print("a million soups: {:.0f}s, with {}".format(*timed(START["hashlife"], SOUPS)))
