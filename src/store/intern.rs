@@ -3,7 +3,9 @@
 //! A lookup waits for memory twice: for its bucket, and for the record that the bucket names. So
 //! keys come in groups, and take each stage together while the next one's memory is on its way.
 
-use super::bucket::{self, Baseline, Reader};
+#[cfg(target_arch = "x86_64")]
+use super::bucket::Avx2;
+use super::bucket::{Baseline, Reader};
 use super::index::Slots;
 use super::records::{Id, Key};
 use super::table::{Records, Table};
@@ -18,7 +20,7 @@ pub(crate) const GROUP: usize = 160;
 pub(crate) struct Lookups {
     hashes: [u32; GROUP],
     #[cfg(target_arch = "x86_64")]
-    avx2: Option<bucket::Avx2>,
+    avx2: Option<Avx2>,
 }
 
 impl Lookups {
@@ -27,7 +29,7 @@ impl Lookups {
         Self {
             hashes: [0; _],
             #[cfg(target_arch = "x86_64")]
-            avx2: bucket::Avx2::detect().filter(|_| cap >= Simd::Avx2),
+            avx2: Avx2::detect().filter(|_| cap >= Simd::Avx2),
         }
     }
 }
@@ -69,7 +71,7 @@ impl<'a, K: Key> Interner<'a, K> {
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,popcnt")]
-    fn intern_with_avx2(&mut self, reader: bucket::Avx2, keys: &[K], ids: &mut [Id], lookups: &mut Lookups) {
+    fn intern_with_avx2(&mut self, reader: Avx2, keys: &[K], ids: &mut [Id], lookups: &mut Lookups) {
         self.intern_with(reader, keys, ids, lookups);
     }
 
