@@ -109,7 +109,7 @@ impl Space {
         for number in 0..period.unwrap_or(1) {
             phase = self.step(&phase, number.min(1))?;
             // Under alternating tables, the same cells at the other parity are another object.
-            if period.is_some() && rule.alternates() && phase.generation.bit(0) != pattern.generation.bit(0) {
+            if period.is_some() && rule.strobes() && phase.generation.bit(0) != pattern.generation.bit(0) {
                 continue;
             }
             let cells = self.sought_cells(&phase)?;

@@ -46,7 +46,8 @@ impl Period {
 
 impl Space {
     /// The least period of a pattern; `None` if it does not return within `limit` generations.
-    /// Along a finite side of a grid, it must return to the same place.
+    /// Along a finite side of a grid, it must return to the same place. Under B0 without S8 the
+    /// background flips in every generation, so the period is even.
     pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
         self.check_owner(pattern)?;
         if pattern.tree().level > DEEP && self.outgrows(pattern, limit)? {
@@ -76,7 +77,7 @@ impl Space {
         for time in 0..found.period {
             phase = self.step(&phase, time.min(1))?;
             // Under B0, the cells of an odd generation are the dead ones.
-            if pattern.rule.alternates() && phase.generation.bit(0) && found.period > 1 {
+            if pattern.rule.strobes() && phase.generation.bit(0) {
                 continue;
             }
             let is_compact = |cells: &Vec<_>| {

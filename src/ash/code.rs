@@ -29,6 +29,8 @@ impl<'a> LeastCode<'a> {
     }
 
     pub fn finish(self, period: u64, moves: bool) -> String {
+        // Empty space has one code, even where it strobes.
+        let period = if self.population == 0 { 1 } else { period };
         format!("x{}_{}", kind(period, moves, self.population), self.least.unwrap_or_default())
     }
 }

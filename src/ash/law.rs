@@ -9,12 +9,14 @@ pub(crate) struct Law {
     /// For even times and for odd ones.
     tables: [Table; 2],
     starts_odd: bool,
+    /// Whether the background is live in odd generations. If so, every period is even.
+    pub strobes: bool,
 }
 
 impl Law {
     pub fn new(rule: &Rule, starts_odd: bool) -> Self {
         let [even, odd] = *rule.tables();
-        Self { tables: if starts_odd { [odd, even] } else { [even, odd] }, starts_odd }
+        Self { tables: if starts_odd { [odd, even] } else { [even, odd] }, starts_odd, strobes: rule.strobes() }
     }
 
     /// Whether a cell with this neighbourhood at `time` is live in the next generation.
@@ -42,17 +44,13 @@ impl Law {
 
     /// Whether the cells of `time` are the live ones. Under B0, in odd generations they are the dead.
     pub fn shows_live_cells(&self, time: u64) -> bool {
-        !self.alternates() || self.starts_odd == (time % 2 == 1)
-    }
-
-    fn alternates(&self) -> bool {
-        self.tables[0] != self.tables[1]
+        !self.strobes || self.starts_odd == (time % 2 == 1)
     }
 
     /// How far `cells` are from `earlier`, if they are the same shape and, being `generations`
     /// later, have the same future.
     pub fn recurrence(&self, earlier: &[Cell], cells: &[Cell], generations: u64) -> Option<Cell> {
-        let in_step = generations.is_multiple_of(2) || !self.alternates();
+        let in_step = generations.is_multiple_of(2) || !self.strobes;
         if !in_step || earlier.len() != cells.len() {
             return None;
         }

@@ -247,7 +247,7 @@ impl<'a> Traffic<'a> {
         let are_exact = species.iter().all(|species| species.phases().is_some());
         let mut is_harmless = true;
         for (cell, neighbourhoods) in shared_neighbours(first, second) {
-            // Under alternating tables every period is even, so a body's time has the true parity.
+            // Where the background strobes every period is even, so a body's time has the true parity.
             is_harmless &= are_exact && self.catalogue.law.is_harmless(poses[0].time, &neighbourhoods);
             for (side, origin) in [first.1, second.1].into_iter().enumerate() {
                 let (phase, partner) = (poses[side].time % species[side].period, poses[1 - side].number);

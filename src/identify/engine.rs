@@ -65,7 +65,7 @@ impl Engine {
         for shorter in divisors(model.motion).filter(|&motion| motion != model.motion) {
             let later = trial.step(&proved, shorter.period)?;
             let seen = trial.moved(&later, shorter.shift * -1)?;
-            let is_in_step = shorter.period % 2 == 0 || !proved.rule.alternates();
+            let is_in_step = shorter.period % 2 == 0 || !proved.rule.strobes();
             if is_in_step && trial.space.crop(&seen, &surroundings)? == now {
                 return Ok(None);
             }

@@ -12,7 +12,7 @@ use crate::pattern::Pattern;
 use crate::space::Space;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
 use std::fmt;
 
 /// Periods up to this are sought before anything else.
@@ -187,7 +187,8 @@ impl Space {
         if species().any(|species| species.velocity() != (shift, generations)) {
             return Ok(Identity::new(Kind::Ash, &pattern.generation));
         }
-        let period = species().fold(BigUint::one(), |all, species| all.lcm(&species.period.into()));
+        let background_period = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
+        let period = species().fold(background_period, |all, species| all.lcm(&species.period.into()));
         let steps = BigInt::from(period.clone()) / generations;
         let (dx, dy) = (&steps * shift.x, &steps * shift.y);
         if let Some(period) = period.to_u64() {

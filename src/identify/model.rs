@@ -146,8 +146,8 @@ impl Convoy {
 impl Model {
     /// The model of a pattern, taken apart as `ash`, if one period of this motion bears one out.
     pub fn propose(trial: &mut Trial, origin: &Pattern, ash: &Ash, motion: Motion) -> Result<Option<Self>, Cut> {
-        // Under alternating tables, the same cells at an odd distance are another state.
-        if origin.rule.alternates() && motion.period % 2 == 1 {
+        // Where the background strobes, the same cells an odd number of generations later are another state.
+        if origin.rule.strobes() && motion.period % 2 == 1 {
             return Ok(None);
         }
         let later = trial.step(origin, motion.period)?;

@@ -107,7 +107,7 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
             rotor = trial.combine(Op::Or, &rotor, &changed)?;
         }
         let count = trial.space.population(&next)?;
-        let may_be_itself = count == population && (time % 2 == 0 || !first.rule.alternates());
+        let may_be_itself = count == population && (time % 2 == 0 || !first.rule.strobes());
         if modulus.is_none() && may_be_itself && trial.space.are_congruent(first, &next)? {
             modulus = Some(time);
         }

@@ -33,8 +33,8 @@ pub(crate) struct Cycle {
 
 pub(super) struct Search {
     pub start: Pattern,
-    /// The generations in a baby step. Under alternating tables, the same cells at an odd
-    /// distance are another state.
+    /// The generations in a baby step. Where the background strobes, the same cells an odd
+    /// number of generations later are another state.
     unit: u64,
     /// The next baby, and the last giant.
     baby: Momentum,
@@ -54,7 +54,7 @@ impl Search {
     pub fn new(start: &Pattern, space: &Space) -> Self {
         let line = || Momentum::new(start, space.options.algorithm);
         Self {
-            unit: if start.rule.alternates() && !start.is_empty() { 2 } else { 1 },
+            unit: if start.rule.strobes() { 2 } else { 1 },
             start: start.clone(),
             baby: line(),
             giant: line(),

@@ -1,0 +1,36 @@
+//! Answers of the analyses that were once wrong, refused or undecided.
+
+mod common;
+
+use common::*;
+use serde_json::Value;
+
+fn answer(commands: &str) -> Value {
+    let run = run(&["--json", "-e", commands]);
+    assert_eq!(run.status, 0, "{commands}: {}", run.err);
+    serde_json::from_str(run.out.lines().last().unwrap()).unwrap()
+}
+
+/// The values of some keys in the last answer, with spaces between them.
+fn values(commands: &str, keys: &str) -> String {
+    let answer = answer(commands);
+    let text = |key: &str| answer[key].as_str().map_or(answer[key].to_string(), String::from);
+    keys.split(' ').map(text).collect::<Vec<_>>().join(" ")
+}
+
+/// The rule is its own black/white reversal, so the cells that differ from the background follow one table.
+#[test]
+fn periods_are_even_where_the_background_strobes() {
+    let block = "rule B01245/S0125; pattern 2o$2o!";
+    for setup in [block.into(), format!("{block}; step")] {
+        assert_eq!(values(&format!("{setup}; period"), "period"), "2");
+        assert_eq!(values(&format!("{setup}; identify"), "kind period mod apgcode"), "oscillator 2 2 xp2_33");
+        assert_eq!(eval(&format!("{setup}; apgcode; census")), "xp2_33\n1  xp2_33");
+        assert_eq!(answer(&format!("{setup}; objects"))["objects"][0]["period"], "2");
+    }
+    for empty in ["rule B01245/S0125", "rule B03/S23", "rule B03/S23:T8,8"] {
+        assert_eq!(values(&format!("{empty}; period"), "period"), "2");
+        assert_eq!(values(&format!("{empty}; identify"), "kind period"), "empty 2");
+    }
+    assert_eq!(values("rule B01245/S0125; apgcode", "apgcode"), "xs0_0");
+}
