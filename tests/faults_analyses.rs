@@ -34,3 +34,26 @@ fn periods_are_even_where_the_background_strobes() {
     }
     assert_eq!(values("rule B01245/S0125; apgcode", "apgcode"), "xs0_0");
 }
+
+#[test]
+fn a_census_under_b0_is_the_same_at_either_parity() {
+    let pair = "rule B026/S1; set 1 1; set 4 4";
+    assert_eq!(eval(&format!("{pair}; census; step; census")), "2  xp2_1\n2  xp2_1");
+    assert_eq!(answer(&format!("{pair}; step; objects"))["objects"].as_array().unwrap().len(), 2);
+
+    let mut space = hashlife::Space::default();
+    let mut settled = 0;
+    for (rule, seed) in
+        ["B026/S1", "B0124/S1", "B01245/S0125"].into_iter().flat_map(|rule| (0..20).map(move |seed| (rule, seed)))
+    {
+        let soup = space.soup(rule.parse().unwrap(), 14, 14, 12, seed).unwrap();
+        let (mut ash, true) = space.stabilize(&soup, 200u32).unwrap() else { continue };
+        let first = space.census(&ash, 0u32).unwrap().unwrap().objects;
+        for _ in 0..3 {
+            ash = space.step(&ash, 1u32).unwrap();
+            assert_eq!(space.census(&ash, 0u32).unwrap().unwrap().objects, first, "{rule}, seed {seed}");
+        }
+        settled += 1;
+    }
+    assert!(settled >= 20, "{settled}");
+}

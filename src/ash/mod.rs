@@ -17,6 +17,7 @@ mod species;
 mod split;
 mod track;
 mod traffic;
+mod untangle;
 
 pub(crate) use cells::{Area, Cell, clusters, islands, sweep};
 pub(crate) use code::{LeastCode, oversized_code};

@@ -3,8 +3,8 @@
 use super::cells::{Area, Cell};
 use super::code::LeastCode;
 use super::law::Law;
-use super::{names, split};
-use crate::error::Error;
+use super::{names, split, untangle};
+use crate::error::{Error, Halt};
 use crate::monitor::Monitor;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Symmetry};
@@ -228,19 +228,31 @@ impl Catalogue {
     /// The objects that a species is, split as Catagolue does.
     pub fn pieces<'a>(&self, species: &'a Species) -> Result<&'a [Piece], Error> {
         if let (None, Some(phases)) = (species.pieces.get(), species.phases()) {
-            let objects = split::objects(phases, &self.law, self.adjacent, &self.monitor);
-            let objects = objects.map_err(|halt| self.monitor.explain(halt))?;
-            let alone = |cells: Vec<Cell>| {
-                let cycle = self.law.cycle(cells, species.period, usize::MAX);
-                let (phases, shift) = cycle.expect("an object cycles as it does within its body");
-                self.piece(&phases, shift)
-            };
-            _ = species.pieces.set(match objects.len() {
-                1 => vec![self.piece(phases, species.shift)],
-                _ => objects.into_iter().map(alone).collect(),
-            });
+            let pieces = self.split(phases, species.shift).map_err(|halt| self.monitor.explain(halt))?;
+            _ = species.pieces.set(pieces);
         }
         Ok(species.pieces.get().expect("a large species comes with its piece"))
+    }
+
+    fn split(&self, phases: &[Vec<Cell>], shift: Cell) -> Result<Vec<Piece>, Halt> {
+        let alone = |cells: Vec<Cell>| {
+            let cycle = self.law.cycle(cells, phases.len() as u64, usize::MAX);
+            cycle.expect("an object cycles as it does within its body")
+        };
+        if self.law.strobes
+            && let Some(groups) = untangle::independent_groups(phases, shift, &self.law, &self.monitor)?
+        {
+            let mut pieces = Vec::new();
+            for (phases, shift) in groups.into_iter().map(alone) {
+                pieces.extend(self.split(&phases, shift)?);
+            }
+            return Ok(pieces);
+        }
+        let objects = split::objects(phases, &self.law, self.adjacent, &self.monitor)?;
+        if objects.len() == 1 {
+            return Ok(vec![self.piece(phases, shift)]);
+        }
+        Ok(objects.into_iter().map(alone).map(|(phases, shift)| self.piece(&phases, shift)).collect())
     }
 
     /// A cycle as one object. It has a name if it runs just as one of Life's does.
