@@ -57,3 +57,17 @@ fn a_census_under_b0_is_the_same_at_either_parity() {
     }
     assert!(settled >= 20, "{settled}");
 }
+
+#[test]
+fn hexagonal_rules_have_the_hexagons_orientations_and_neighbours() {
+    for (code, modulus) in [("xp12_387", "4"), ("xp2_145", "1"), ("xp4_1eg", "2")] {
+        assert_eq!(
+            values(&format!("rule B2/S34H; pattern {code}; identify"), "apgcode mod"),
+            format!("{code} {modulus}")
+        );
+    }
+    // The cell to the north-east is no neighbour, and that to the south-east is one.
+    let domino = "rule B2/S34H; pattern 2o!; store domino";
+    assert_eq!(values(&format!("{domino}; set 2 -1; find domino"), "count"), "1");
+    assert_eq!(values(&format!("{domino}; set 2 1; find domino"), "count"), "0");
+}

@@ -7,6 +7,7 @@ use crate::error::{Error, Fault, Halt};
 use crate::geometry::Rect;
 use crate::limits;
 use crate::pattern::Pattern;
+use crate::rule::{Rule, Symmetry};
 use crate::space::Space;
 use crate::store::Store;
 use crate::tree::{self, Op, Stencil, Tree};
@@ -51,6 +52,7 @@ impl Space {
         let field =
             self.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), &grid)))?;
 
+        let touching = touching_offsets(&pattern.rule);
         let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
         let mut room = self.reserve(0)?;
         let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
@@ -62,7 +64,7 @@ impl Space {
                 continue;
             }
             let places = self.build(|store| {
-                let places = places(store, field.tree(), &shape)?;
+                let places = places(store, field.tree(), &shape, &touching)?;
                 torus.map_or(Ok(places), |grid| torus::cropped(store, places, &grid))
             })?;
             matches.count += self.with_room(|store| tree::population(store, places.tree()))?;
@@ -122,12 +124,19 @@ impl Space {
     }
 }
 
+/// The moves from a cell to itself and to the cells that touch it: eight of them, or six in a hexagonal rule.
+fn touching_offsets(rule: &Rule) -> Vec<Cell> {
+    let neighbourhood = Symmetry::neighbourhood(&rule.symmetries());
+    let around = Area::of(&[Cell::ZERO]).grown(1).squares(0);
+    around.filter(|&offset| Cell::ZERO.neighbourhood_in(&[offset]) & neighbourhood != 0).collect()
+}
+
 /// A live cell at the corner of the box of each isolated copy of a shape.
-fn places(store: &mut Store, tree: Tree, shape: &[Cell]) -> Result<Tree, Halt> {
+fn places(store: &mut Store, tree: Tree, shape: &[Cell], touching: &[Cell]) -> Result<Tree, Halt> {
     let mut pieces: BTreeMap<Cell, BTreeSet<Cell>> = BTreeMap::new();
     for &cell in shape {
         let corner = Cell::new(cell.x / PIECE * PIECE - 1, cell.y / PIECE * PIECE - 1);
-        pieces.entry(corner).or_default().extend(Area::of(&[cell]).grown(1).squares(0));
+        pieces.entry(corner).or_default().extend(touching.iter().map(|&offset| cell + offset));
     }
     let mut all = None;
     // The two ends leave the fewest places, and each later piece is sought only around those.

@@ -1,6 +1,7 @@
 //! Patterns as lists of cells in reading order, and the one sweep that visits their surroundings.
 
 use super::sets::Sets;
+use crate::rule::Symmetry;
 use std::ops::{Add, Mul, Range, Sub};
 
 /// A position, or a move. Cells compare in reading order.
@@ -117,6 +118,14 @@ impl Area {
         let rows = &cells[cells.partition_point(|cell| cell.y < self.low.y)..];
         rows.iter().copied().take_while(move |cell| cell.y <= self.high.y).filter(move |&cell| self.holds(cell))
     }
+}
+
+/// Some cells, rotated or reflected, and counted from the corner of their new box. They are in no order.
+pub(crate) fn oriented(cells: &[Cell], symmetry: Symmetry) -> Vec<Cell> {
+    let mut turned: Vec<Cell> = cells.iter().map(|cell| symmetry.apply(cell.pair()).into()).collect();
+    let corner = Area::of(&turned).low;
+    turned.iter_mut().for_each(|cell| *cell = *cell - corner);
+    turned
 }
 
 /// A cell with a live one in its neighbourhood.

@@ -19,7 +19,7 @@ mod track;
 mod traffic;
 mod untangle;
 
-pub(crate) use cells::{Area, Cell, clusters, islands, sweep};
+pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
 pub(crate) use code::{LeastCode, oversized_code};
 pub(crate) use frame::Frame;
 pub(crate) use names::known_name;

@@ -2,12 +2,12 @@
 
 use super::trial::{Cut, Trial, unless_spent};
 use crate::analysis::Period;
-use crate::ash::sweep;
+use crate::ash::{oriented, sweep};
 use crate::error::Error;
 use crate::geometry::Transform;
 use crate::limits;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Rule, Symmetry};
 use crate::space::Space;
 use crate::tree::Op;
 use num_bigint::BigUint;
@@ -22,7 +22,7 @@ const LISTED: u64 = 100_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Statistics {
-    /// Its *mod*: the generations until it is itself again in any orientation.
+    /// Its *mod*: the generations until it is itself again in any orientation that its rule allows.
     pub modulus: u64,
     /// The least population.
     pub min_population: BigUint,
@@ -72,28 +72,51 @@ impl Space {
         Ok(pattern.rule.isotropic_range(&occurs))
     }
 
-    /// Whether two patterns are the same but for a rotation or reflection, and a shift.
-    fn are_congruent(&mut self, first: &Pattern, second: &Pattern) -> Result<bool, Error> {
+    /// Whether two patterns are the same but for a symmetry of their rule, and a shift.
+    fn are_congruent(&mut self, first: &Pattern, second: &Pattern, symmetries: &[Symmetry]) -> Result<bool, Cut> {
         let (first, second) = (self.off_grid(first)?, self.off_grid(second)?);
         let Some(bounds) = self.bounding_box(&first)? else { return Ok(second.is_empty()) };
         let Some(other) = self.bounding_box(&second)? else { return Ok(false) };
-        for transform in Transform::ALL {
+        let mut shears = Vec::new();
+        for &symmetry in symmetries {
+            let Some(transform) = transform_of(symmetry) else {
+                shears.push(symmetry);
+                continue;
+            };
             let (swaps, ..) = transform.moves();
             let sides = if swaps { (&other.height, &other.width) } else { (&other.width, &other.height) };
             if sides != (&bounds.width, &bounds.height) {
                 continue;
             }
-            let (empty, x, y) = (self.empty(first.rule.clone()), bounds.x.clone(), bounds.y.clone());
-            if self.paste(&empty, &second, x, y, transform, Default::default())? == first {
+            let turned = self.transform(&second, transform)?;
+            if self.shift_between(&first, &turned)?.is_some() {
                 return Ok(true);
             }
         }
-        Ok(false)
+        if shears.is_empty() {
+            return Ok(false);
+        }
+        // A tree cannot be sheared, so the hexagon's other symmetries are tried on lists.
+        let first = self.cells_of(&first, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+        let second = self.cells_of(&second, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+        Ok(shears.into_iter().any(|shear| {
+            let mut turned = oriented(&second, shear);
+            turned.sort_unstable();
+            turned == first
+        }))
     }
+}
+
+/// The rotation or reflection of the square that a symmetry is, if it is one.
+fn transform_of(symmetry: Symmetry) -> Option<Transform> {
+    let agrees =
+        |transform: &Transform| [(1, 0), (0, 1)].iter().all(|&axis| transform.apply(axis) == symmetry.apply(axis));
+    Transform::ALL.into_iter().find(agrees)
 }
 
 /// Every figure but the range of rules.
 fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statistics, Cut> {
+    let symmetries = first.rule.symmetries();
     let is_steady = !first.rule.strobes();
     let has_rotor = is_steady && found.dx.is_zero() && found.dy.is_zero();
     let population = trial.space.population(first)?;
@@ -108,7 +131,7 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
         }
         let count = trial.space.population(&next)?;
         let may_be_itself = count == population && (time % 2 == 0 || !first.rule.strobes());
-        if modulus.is_none() && may_be_itself && trial.space.are_congruent(first, &next)? {
+        if modulus.is_none() && may_be_itself && trial.space.are_congruent(first, &next, &symmetries)? {
             modulus = Some(time);
         }
         (least, most, phase) = (least.min(count.clone()), most.max(count), next);
