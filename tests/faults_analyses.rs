@@ -71,3 +71,22 @@ fn hexagonal_rules_have_the_hexagons_orientations_and_neighbours() {
     assert_eq!(values(&format!("{domino}; set 2 -1; find domino"), "count"), "1");
     assert_eq!(values(&format!("{domino}; set 2 1; find domino"), "count"), "0");
 }
+
+/// The counts are lifelib's.
+#[test]
+fn soups_are_catagolues_for_every_rule_and_seed() {
+    let counts = |commands: &str, codes: [&str; 2]| {
+        let objects = answer(commands)["objects"].as_array().unwrap().clone();
+        codes.map(|code| objects.iter().find(|entry| entry["apgcode"] == code).unwrap()["count"].clone())
+    };
+    for commands in ["search 1 seed k_t from 1", "hashsoup C1 k_t1; census"] {
+        assert_eq!(counts(&format!("rule B2/S34H; {commands}"), ["xp2_3", "xp4_29"]), ["7", "1"]);
+    }
+    assert_eq!(counts("hashsoup C2_2 l_a1; step 32768; census", ["xs4_33", "xq4_153"]), ["12", "2"]);
+    assert_eq!(eval("hashsoup C2_2 @l_a1; cells"), eval("hashsoup C2_2 l_a1; cells"));
+
+    let (as_written, mirrored) = (eval("hashsoup C1 a; hash"), eval("hashsoup C1 a; transform flip_x; hash"));
+    for (rule, expected) in [("B36/S23", &as_written), ("345/2/4", &as_written), ("34/2/4H", &mirrored)] {
+        assert_eq!(eval(&format!("rule {rule}; hashsoup C1 a; hash")), *expected, "{rule}");
+    }
+}

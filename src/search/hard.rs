@@ -3,6 +3,7 @@
 //! Each question gets a new [`Space`] of one size and one thread, which may fill up only so many
 //! times. That bounds its cost, and leaves no way for other soups to affect its answer.
 
+use super::soup::Handedness;
 use super::trend::Course;
 use crate::analysis::CensusEntry;
 use crate::ash::Cell;
@@ -40,6 +41,7 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn verdict(&self, soup: &[Cell], course: Course) -> Result<Verdict, Error> {
+        let soup = &Handedness::of(self.rule).arrange(soup);
         let settles = |space: &mut Space, soup: &Pattern| {
             let (ash, true) = space.stabilize(soup, LIMIT)? else { return Ok(None) };
             let lifespan = ash.generation().to_u64().expect("it is within the limit");

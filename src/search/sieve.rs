@@ -4,6 +4,7 @@
 
 use super::lifespan::lifespan;
 use super::pulse::Pulse;
+use super::soup::Handedness;
 use super::trend::{Course, Trend};
 use super::world::World;
 use crate::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame};
@@ -39,6 +40,7 @@ pub(super) enum Fate {
 pub(super) struct Sieve {
     pub catalogue: Catalogue,
     world: World,
+    handedness: Handedness,
     catalogue_bytes: usize,
     room: Lease,
 }
@@ -46,12 +48,13 @@ pub(super) struct Sieve {
 impl Sieve {
     pub fn new(rule: &Rule, simd: Simd, catalogue_bytes: usize, monitor: &Monitor) -> Self {
         let catalogue = Catalogue::new(rule, false, catalogue_bytes, monitor);
-        Self { catalogue, world: World::new(Kernel::new(rule, simd)), catalogue_bytes, room: monitor.lease() }
+        let world = World::new(Kernel::new(rule, simd));
+        Self { catalogue, world, handedness: Handedness::of(rule), catalogue_bytes, room: monitor.lease() }
     }
 
     /// What becomes of a soup. Lifespans under `notable` are of no interest.
     pub fn fate(&mut self, soup: &[Cell], notable: u64) -> Result<Fate, Error> {
-        let soup = in_one_tile(soup);
+        let soup = in_one_tile(&self.handedness.arrange(soup));
         self.world.load(&soup, 0);
         let (mut snapshots, mut pulse) = (vec![(0, soup)], Pulse::new());
         let (mut trend, mut was_asleep) = (Trend::default(), false);

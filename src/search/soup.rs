@@ -2,8 +2,9 @@
 
 use crate::ash::Cell;
 use crate::error::Error;
+use crate::geometry::Transform;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{DecisionTree, Family, Rule};
 use crate::space::Space;
 use Motion::{AsItIs, MirroredInX, MirroredInY, Turned};
 use Source::{Lower, Square, Transposed, Upper};
@@ -81,12 +82,16 @@ impl SoupSymmetry {
         self.name
     }
 
-    /// The soup of a seed, in reading order.
+    /// The soup of a seed, in reading order. A rule has it as [`Handedness`] says.
     pub(super) fn soup(self, seed: &str) -> Vec<Cell> {
+        // To apgsearch, a leading @ only asks for a log.
+        let seed = seed.strip_prefix('@').unwrap_or(seed);
+        // Catagolue keeps the C2_2 soups of the versions of apgsearch whose seeds start so.
+        let copies = if self.name == "C2_2" && seed.starts_with("l_") { C2 } else { self.copies };
         let hash = Sha256::digest(seed.as_bytes());
         let is_set = |x: i64, y: i64| hash[(2 * y + x / 8) as usize] << (x % 8) & 0x80 != 0;
-        let mut cells = Vec::with_capacity(160 * self.copies.len());
-        for &(source, motion) in self.copies {
+        let mut cells = Vec::with_capacity(160 * copies.len());
+        for &(source, motion) in copies {
             let is_live = |&(x, y): &(i64, i64)| match source {
                 Square => is_set(x, y),
                 Transposed => is_set(y, x),
@@ -137,10 +142,57 @@ impl fmt::Debug for SoupSymmetry {
     }
 }
 
+/// Which way round a rule has its soups.
+///
+/// apgsearch puts the highest bit of a row on the right. Where a rule cannot tell left from right
+/// that changes no census, and the highest bit is on the left, as it is written.
+#[derive(Clone, Copy)]
+pub(super) enum Handedness {
+    AsWritten,
+    Mirrored,
+}
+
+impl Handedness {
+    pub fn of(rule: &Rule) -> Self {
+        let has_mirror = match rule.family() {
+            Family::Binary(tables) => tables.iter().all(|table| table.is_symmetric(Transform::FlipX)),
+            Family::Generations(table) => table.is_symmetric(Transform::FlipX),
+            Family::Marked(under) | Family::Investigator(under) => under.table.is_symmetric(Transform::FlipX),
+            Family::Decided(tree) => mirrors_soups(tree),
+            Family::Larger(larger) => {
+                larger.weights.chunks(2 * larger.reach as usize + 1).all(|row| row.iter().eq(row.iter().rev()))
+            }
+        };
+        if has_mirror { Self::AsWritten } else { Self::Mirrored }
+    }
+
+    /// A soup this way round, in reading order.
+    pub fn arrange(self, soup: &[Cell]) -> Vec<Cell> {
+        let mut cells = soup.to_vec();
+        if let Self::Mirrored = self {
+            cells.iter_mut().for_each(|cell| cell.x = -cell.x);
+            cells.sort_unstable();
+        }
+        cells
+    }
+}
+
+/// Whether a rule file treats each neighbourhood of states 0 and 1, which are all that a soup has,
+/// as it does the mirror image.
+fn mirrors_soups(tree: &DecisionTree) -> bool {
+    let next = |cells: u16, rightwards: i8| {
+        let state = |&(x, y): &(i8, i8)| usize::from(cells >> (4 - 3 * y - rightwards * x) & 1);
+        tree.inputs.iter().fold(tree.root, |node, input| tree.entries[node as usize + state(input)])
+    };
+    (0..512).all(|cells| next(cells, 1) == next(cells, -1))
+}
+
 impl Space {
     /// Catagolue's soup for a seed, at generation 0. Its first 16x16 square has its corner at (0, 0).
+    /// In a rule that can tell left from right, such as a hexagonal one, each x is negated.
     pub fn hashsoup(&mut self, rule: Rule, symmetry: SoupSymmetry, seed: &str) -> Result<Pattern, Error> {
-        let drawn = self.draw(rule.clone(), symmetry.soup(seed).into_iter().map(Cell::pair))?;
+        let soup = Handedness::of(&rule).arrange(&symmetry.soup(seed));
+        let drawn = self.draw(rule.clone(), soup.into_iter().map(Cell::pair))?;
         self.named(drawn.cells, rule, &format!("hashsoup {symmetry} {seed}"))
     }
 }
