@@ -90,3 +90,30 @@ fn soups_are_catagolues_for_every_rule_and_seed() {
         assert_eq!(eval(&format!("rule {rule}; hashsoup C1 a; hash")), *expected, "{rule}");
     }
 }
+
+/// Catagolue's bounds are (width + 2)(height + 2) <= 40,000, and 1,280 characters after the prefix.
+#[test]
+fn an_object_too_large_for_catagolue_has_its_stand_in() {
+    let blocks = |corner: &str| values(&format!("load block; paste block {corner}; apgcode"), "apgcode");
+    assert!(blocks("196 196").starts_with("xs8_33z"));
+    assert_eq!(blocks("196 197"), "ov_s8");
+    assert_eq!(values("load glider; paste glider 10^30 0; apgcode", "apgcode"), "ov_q4");
+    assert_eq!(values("load pulsar; paste blinker 300 300; identify", "apgcode"), "ov_p6");
+
+    // Upright, a row of 712 blocks is 427 strips of two characters, with a z between each two.
+    let row = |count: u32| values(&format!("for i in 0..{count}; paste block 3*i 0; end; apgcode"), "apgcode");
+    assert_eq!(row(712).strip_prefix("xs2848_").map(str::len), Some(1280));
+    assert_eq!(row(713), "ov_s2852");
+
+    // Only the phase in which the blinker lies flat fits, whichever is the present.
+    for steps in 0..2 {
+        let code = values(&format!("load block; paste blinker 195 197; step {steps}; apgcode"), "apgcode");
+        assert!(code.starts_with("xp2_"), "{code}");
+    }
+}
+
+#[test]
+fn apgcode_refuses_millions_of_cells_without_running_them() {
+    let run = run(&["-e", "soup 2100 2100 99 1; apgcode"]);
+    assert!(run.status == 1 && run.err.contains("at most 4000000 cells"), "{}", run.err);
+}

@@ -2,16 +2,14 @@
 //! periods, and gives their phases when they are needed.
 
 use super::Period;
-use crate::ash::{Area, Cell, Host, Piece, Species, oversized_code};
+use crate::ash::{Area, Cell, Host, Piece, Species};
 use crate::bounded;
 use crate::error::Error;
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::space::Space;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
-/// The most cells and lines, over all its phases, of an object whose apgcode a census spells out.
-const SPELT: u64 = 4_000_000;
 /// The most cells, over all its phases, of an oscillator whose envelope is found.
 const TRACED: u64 = 1_000_000_000;
 
@@ -62,18 +60,6 @@ impl Host for Engine<'_> {
 }
 
 impl Space {
-    /// The apgcode of a pattern that has this period, or Catagolue's stand-in if it is too large.
-    pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
-        let population = self.population(pattern)?;
-        let spelt = if (&population + self.girth(pattern) / 4u32) * found.period <= SPELT.into() {
-            self.spell(pattern, found)?
-        } else {
-            None
-        };
-        let moves = !found.dx.is_zero() || !found.dy.is_zero();
-        Ok(spelt.unwrap_or_else(|| oversized_code(found.period, moves, population)))
-    }
-
     /// Every cell that is live in the next so many generations, in reading order.
     fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
         self.engine.set_rule(&mut self.store, &pattern.rule);

@@ -1,6 +1,6 @@
 //! The period of a whole pattern, and its apgcode.
 
-use crate::ash::{Area, LeastCode};
+use crate::ash::LeastCode;
 use crate::error::Error;
 use crate::geometry::abs_diff;
 use crate::limits;
@@ -9,7 +9,7 @@ use crate::space::Space;
 use crate::tree;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 /// On a tree of more levels than this, one long step costs less than a search's many short ones.
 const DEEP: u32 = 64;
@@ -59,37 +59,58 @@ impl Space {
 
     /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
     /// within `limit` generations. A code names an object of the unbounded plane, so that is
-    /// where the cells of a bounded grid must return.
+    /// where the cells of a bounded grid must return. As in Catagolue, an object that is too large
+    /// to spell out has a code such as `ov_p88`.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
         super::require_binary(&pattern.rule, "an apgcode")?;
-        self.check_owner(pattern)?;
+        if self.population(pattern)? > limits::ANALYSED_CELLS.into() {
+            return Err(Error::Invalid(format!("an apgcode is for at most {} cells", limits::ANALYSED_CELLS)));
+        }
         let plane = self.off_grid(pattern)?;
-        let Some(found) = self.period(&plane, limit)? else { return Ok(None) };
-        let too_large = || format!("an apgcode is for at most {} cells, less than 2^20 apart", limits::ANALYSED_CELLS);
-        self.spell(&plane, &found)?.ok_or_else(|| Error::Invalid(too_large())).map(Some)
+        self.period(&plane, limit)?.map(|found| self.code_of_cycle(&plane, &found)).transpose()
     }
 
-    /// The apgcode of a pattern of the plane that has this period, unless a phase is too large.
-    pub(super) fn spell(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<String>, Error> {
+    /// The apgcode of a pattern of the plane that has this period.
+    pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
         let symmetries = pattern.rule.symmetries();
         let mut code = LeastCode::new(&symmetries);
-        let mut phase = pattern.clone();
-        for time in 0..found.period {
-            phase = self.step(&phase, time.min(1))?;
+        let (mut phase, mut time) = (pattern.clone(), 0);
+        // The last phases lead up to the first, so that may rule them out.
+        let end = found.period.saturating_sub(self.oversized_run(pattern).saturating_sub(1));
+        while time < end {
+            let oversized_run = self.oversized_run(&phase);
             // Under B0, the cells of an odd generation are the dead ones.
-            if pattern.rule.strobes() && phase.generation.bit(0) {
-                continue;
+            let shows_live_cells = !(pattern.rule.strobes() && phase.generation.bit(0));
+            if oversized_run == 0
+                && shows_live_cells
+                && let Some(cells) = self.cells_of(&phase, LeastCode::MOST_CELLS)?
+            {
+                code.consider(&cells);
             }
-            let is_compact = |cells: &Vec<_>| {
-                let size = Area::of(cells).size();
-                size.x.max(size.y) <= 1 << 20
-            };
-            let Some(cells) = self.cells_of(&phase, limits::ANALYSED_CELLS)?.filter(is_compact) else {
-                return Ok(None);
-            };
-            code.consider(&cells);
+            // A leap holds if the phase that it lands on rules out all those that it passes over.
+            let mut leap = (oversized_run / 2).clamp(1, end - time);
+            let mut landing = self.step(&phase, leap)?;
+            while leap > self.oversized_run(&landing).max(1) {
+                leap /= 2;
+                landing = self.step(&phase, leap)?;
+            }
+            (phase, time) = (landing, time + leap);
         }
-        Ok(Some(code.finish(found.period, !found.dx.is_zero() || !found.dy.is_zero())))
+        let moves = !found.dx.is_zero() || !found.dy.is_zero();
+        Ok(code.finish(found.period, moves, &self.population(pattern)?))
+    }
+
+    /// How many generations in a row, ending with this one, are sure to have too large a box for
+    /// an apgcode. A box grows by at most a cell a generation on each side.
+    fn oversized_run(&self, phase: &Pattern) -> u64 {
+        let Some(bounds) = tree::bounds(&self.store, phase.tree()) else { return 0 };
+        let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
+        let was_oversized = |ago: u64| {
+            let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
+            !LeastCode::admits(width, height)
+        };
+        let runs = (0..u64::BITS - 1).map(|exponent| 1 << exponent);
+        runs.take_while(|run| was_oversized(run - 1)).last().unwrap_or(0)
     }
 
     /// The shift after so many generations, if the cells are then the same.

@@ -20,7 +20,7 @@ mod traffic;
 mod untangle;
 
 pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
-pub(crate) use code::{LeastCode, oversized_code};
+pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
 pub(crate) use names::known_name;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};

@@ -262,7 +262,7 @@ impl Catalogue {
             let mut code = LeastCode::new(symmetries);
             let shown = (0..).zip(phases).filter(|(time, _)| self.law.shows_live_cells(*time));
             shown.for_each(|(_, phase)| code.consider(phase));
-            code.finish(period, shift != Cell::ZERO)
+            code.finish(period, shift != Cell::ZERO, &phases[0].len().into())
         };
         let apgcode = code_under(&self.symmetries);
         let name = match (0..).zip(phases).all(|(time, phase)| self.law.acts_as_life(time, phase)) {
