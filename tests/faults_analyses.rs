@@ -117,3 +117,24 @@ fn apgcode_refuses_millions_of_cells_without_running_them() {
     let run = run(&["-e", "soup 2100 2100 99 1; apgcode"]);
     assert!(run.status == 1 && run.err.contains("at most 4000000 cells"), "{}", run.err);
 }
+
+#[test]
+fn on_a_grid_a_law_holds_only_once_the_whole_cycles() {
+    // The gliders reach the edges after about 2 * 10^6 generations, and each leaves a block.
+    let far_edges = "load r-pentomino; rule B3/S23:P1000000,1000000";
+    assert_eq!(values(&format!("{far_edges}; growth"), "decided"), "false");
+    assert_eq!(values(&format!("{far_edges}; growth 10^7"), "degree coefficient"), "0 110");
+    for grid in ["P40000,40000", "T40000,40000", "P0,40000"] {
+        assert_eq!(values(&format!("load gosper-gun; rule B3/S23:{grid}; growth 1000"), "decided"), "false", "{grid}");
+    }
+    // These never meet an edge, or anything else.
+    assert_eq!(values("load glider; rule B3/S23:T100000,99999; growth", "degree period coefficient from"), "0 1 5 0");
+    assert_eq!(values("load lwss; rule B3/S23:P0,10000000; growth", "degree period coefficient"), "0 2 21/2");
+
+    let mut universe = builtin("glider");
+    universe.set_rule("B3/S23:P30,30".parse().unwrap()).unwrap();
+    let populations: Vec<usize> = (0..100).map(|time| expected_after(&mut universe, time).len()).collect();
+    let from = populations.iter().rposition(|&population| population != populations[99]).unwrap() + 1;
+    let law = values("load glider; rule B3/S23:P30,30; growth", "degree period coefficient from");
+    assert_eq!(law, format!("0 1 {} {from}", populations[99]));
+}

@@ -38,6 +38,13 @@ impl Fit {
         })
     }
 
+    /// The law of populations that are known to repeat from the first after the last.
+    pub fn of_cycle(populations: Vec<BigInt>) -> Self {
+        let count = populations.len();
+        let repeats_in = |&lag: &usize| count.is_multiple_of(lag) && populations[lag..] == populations[..count - lag];
+        Self { degree: 0, period: (1..count).find(repeats_in).unwrap_or(count), populations }
+    }
+
     /// The first population of a residue class, its first difference, and so on up to the degree.
     fn differences(&self, residue: usize) -> Vec<BigInt> {
         let class = self.populations[residue..].iter().step_by(self.period);

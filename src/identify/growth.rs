@@ -16,8 +16,8 @@ const CAUTIOUS_WINDOW: u64 = 8192;
 /// A window is at most one in so many generations of the limit, unless that is less than the above.
 const WINDOW_SHARE: u64 = 15;
 /// What a population in a window costs, in bytes.
-const SAMPLE_BYTES: usize = 160;
-/// A law must hold for 2^this times as long as its window took to end, or light to cross the pattern.
+pub(super) const SAMPLE_BYTES: usize = 160;
+/// A law must hold for 2^this times as long as its window took to end, or light to cross the pattern or a tube.
 const NEEDED_DOUBLINGS: u64 = 6;
 /// While that is cheap, it is checked for so many doublings more.
 const FURTHER_DOUBLINGS: u64 = 24;
@@ -48,7 +48,7 @@ pub struct GrowthLaw {
     pub coefficient: (BigUint, BigUint),
     /// The first generation from which it holds.
     pub from: BigUint,
-    /// The farthest generation at which it was checked exactly. It is not proved.
+    /// The farthest generation at which it was checked exactly. It is proved only on a finite grid.
     pub checked_at: BigUint,
 }
 
@@ -102,7 +102,9 @@ impl Windows {
     pub fn next_lasting(&mut self, trial: &mut Trial, further: u64) -> Result<Option<(Window, BigUint)>, Cut> {
         while let Some(window) = self.next(trial)? {
             let window_end = BigUint::from(self.last.1) + window.fit.populations.len();
-            let needed = window_end.max(trial.space.girth(&self.start)).bits() + NEEDED_DOUBLINGS;
+            let across_tube = self.start.rule.grid().map_or(0, |grid| grid.width.max(grid.height));
+            let needed =
+                window_end.max(trial.space.girth(&self.start)).max(across_tube.into()).bits() + NEEDED_DOUBLINGS;
             match window.check(trial, needed, further)? {
                 Verdict::HoldsAt(generation) => return Ok(Some((window, generation))),
                 Verdict::FailsAt(generation) => self.pass(&generation),
@@ -187,7 +189,8 @@ impl Window {
 impl Space {
     /// The law of the population, if one starts within `limit` generations. It is fitted, and then
     /// checked exactly at far generations. The limit also bounds the work, so a pattern that is
-    /// very costly to run may be undecided sooner.
+    /// very costly to run may be undecided sooner. On a finite grid, a law holds only once the whole
+    /// pattern cycles.
     ///
     /// ```
     /// use hashlife::{Growth, Rule, Space};
@@ -200,16 +203,24 @@ impl Space {
     /// ```
     pub fn growth(&mut self, pattern: &Pattern, limit: u64) -> Result<Growth, Error> {
         self.check_owner(pattern)?;
-        // On a tree deeper than a word can count, each generation is too dear for such caution.
-        let crossings = (self.girth(pattern) * 8u32).to_u64();
-        let shortest = crossings.map_or(LEAST_WINDOW, |time| time.clamp(LEAST_WINDOW, CAUTIOUS_WINDOW));
         let mut trial = Trial::new(self, limit);
         let trend = Trend::of(&mut trial, pattern, limit)?;
-        let mut windows = Windows::new(pattern, limit, shortest);
-        let found = if trend.is_explosive() { Ok(None) } else { windows.next_lasting(&mut trial, FURTHER_DOUBLINGS) };
-        let Some((window, checked_at)) = unless_spent(found)?.flatten() else {
-            return Ok(Growth::Undecided { exponent: trend.exponent() });
-        };
+        let mut found = None;
+        if pattern.rule.bounds().is_none() && !trend.is_explosive() {
+            // On a tree deeper than a word can count, each generation is too dear for such caution.
+            let crossings = (trial.space.girth(pattern) * 8u32).to_u64();
+            let shortest = crossings.map_or(LEAST_WINDOW, |time| time.clamp(LEAST_WINDOW, CAUTIOUS_WINDOW));
+            let mut windows = Windows::new(pattern, limit, shortest);
+            found = unless_spent(windows.next_lasting(&mut trial, FURTHER_DOUBLINGS))?.flatten();
+        }
+        if found.is_none() && pattern.rule.has_grid() {
+            let cycle = unless_spent(Window::of_cycle(&mut Trial::new(self, limit), pattern, limit))?.flatten();
+            found = cycle.map(|window| {
+                let end = &window.first.generation + window.fit.populations.len();
+                (window, end)
+            });
+        }
+        let Some((window, checked_at)) = found else { return Ok(Growth::Undecided { exponent: trend.exponent() }) };
         let from = unless_spent(window.earliest(&mut Trial::new(self, u64::MAX), pattern))?;
         let (numerator, denominator) = window.fit.coefficient();
         Ok(Growth::Law(GrowthLaw {

@@ -6,6 +6,7 @@
 mod code;
 mod engine;
 mod fit;
+mod grid;
 mod growth;
 mod identity;
 mod model;

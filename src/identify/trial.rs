@@ -92,9 +92,12 @@ impl<'a> Trial<'a> {
     /// As [`Self::step`], for no more generations than the pattern has been run already.
     pub fn stride(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Cut> {
         self.charge(LEVEL_WORK * u64::from(pattern.tree().level))?;
-        if pattern.rule.has_grid() {
-            // The edges of a grid are stepped outside the engine, a generation at a time.
-            let work = (self.space.population(pattern)? / 64u32 + 1u32) * generations;
+        if let Some(grid) = pattern.rule.grid()
+            && let Some(bounds) = self.space.bounding_box(pattern)?
+        {
+            // Near its edges, a grid is stepped outside the engine, a generation at a time.
+            let clear_of_edges = BigUint::from(grid.margin(&bounds).unwrap_or(0)).min(generations.clone());
+            let work = (self.space.population(pattern)? / 64u32 + 1u32) * (generations - clear_of_edges);
             self.charge(work.to_u64().unwrap_or(u64::MAX))?;
         }
         Ok(self.space.step(pattern, generations.clone())?)
