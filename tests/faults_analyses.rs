@@ -138,3 +138,11 @@ fn on_a_grid_a_law_holds_only_once_the_whole_cycles() {
     let law = values("load glider; rule B3/S23:P30,30; growth", "degree period coefficient from");
     assert_eq!(law, format!("0 1 {} {from}", populations[99]));
 }
+
+#[test]
+fn json_gives_a_ships_direction_lane_and_speed() {
+    let objects = answer("load glider; paste block 20 20; objects")["objects"].clone();
+    let course = |number: usize| ["direction", "lane", "speed"].map(|key| objects[number].get(key).unwrap().as_str());
+    assert_eq!(course(0), [Some("south-east"), Some("-2"), Some("c/4 diagonal")]);
+    assert_eq!(course(1), [None; 3]);
+}

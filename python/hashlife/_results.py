@@ -152,7 +152,10 @@ def census_of(entries: list[tuple[str, str | None, int]], counted_at: int, settl
 
 @dataclass(frozen=True)
 class Object:
-    """One object and its box. A cluster that does not cycle alone has no `apgcode`, and only a ship has a `lane`."""
+    """One object and its box. A cluster that does not cycle alone has no `apgcode`.
+
+    Only a ship has a `lane`, a `direction` such as `"south-east"`, and a `speed` such as `"c/4 diagonal"`.
+    """
 
     apgcode: str | None
     name: str | None
@@ -164,6 +167,8 @@ class Object:
     dx: int | None
     dy: int | None
     lane: int | None
+    direction: str | None = None
+    speed: str | None = None
 
     @property
     def bbox(self) -> Rect:

@@ -78,6 +78,8 @@ fn object_fields<'py>(py: Python<'py>, object: Object) -> PyResult<Fields<'py>> 
         dx: period.map(|found| Int(found.dx.clone())),
         dy: period.map(|found| Int(found.dy.clone())),
         lane: object.lane.map(Int),
+        direction: period.and_then(Period::direction),
+        speed: period.and_then(Period::speed),
     ))
 }
 

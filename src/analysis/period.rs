@@ -7,7 +7,7 @@ use crate::limits;
 use crate::pattern::Pattern;
 use crate::space::Space;
 use crate::tree;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -27,6 +27,21 @@ pub struct Period {
 }
 
 impl Period {
+    /// The way that a ship goes, such as `north` or `south-east`, where north is up. `None` if it stays.
+    pub fn direction(&self) -> Option<&'static str> {
+        Some(match (self.dy.sign(), self.dx.sign()) {
+            (Sign::Minus, Sign::Minus) => "north-west",
+            (Sign::Minus, Sign::NoSign) => "north",
+            (Sign::Minus, Sign::Plus) => "north-east",
+            (Sign::NoSign, Sign::Minus) => "west",
+            (Sign::NoSign, Sign::NoSign) => return None,
+            (Sign::NoSign, Sign::Plus) => "east",
+            (Sign::Plus, Sign::Minus) => "south-west",
+            (Sign::Plus, Sign::NoSign) => "south",
+            (Sign::Plus, Sign::Plus) => "south-east",
+        })
+    }
+
     /// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`. `None` if it stays.
     pub fn speed(&self) -> Option<String> {
         let (dx, dy) = (self.dx.magnitude(), self.dy.magnitude());

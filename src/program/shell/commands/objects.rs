@@ -4,7 +4,6 @@ use super::analysis::limit;
 use super::query::rect_keys;
 use super::{Args, Outcome, Shell};
 use hashlife::{BigUint, Census, CensusEntry, Inventory, Object, Period, Rect};
-use num_traits::Signed;
 use serde_json::{Value, json};
 
 /// The most boxes of unrecognised clusters that are listed as text.
@@ -105,29 +104,20 @@ fn object_keys(object: &Object) -> Value {
         "period": of_period(|found| found.period.to_string()),
         "dx": of_period(|found| found.dx.to_string()),
         "dy": of_period(|found| found.dy.to_string()),
+        "direction": object.period.as_ref().and_then(Period::direction),
+        "lane": object.lane.as_ref().map(ToString::to_string),
+        "speed": object.period.as_ref().and_then(Period::speed),
     })
 }
 
 fn describe(object: &Object) -> String {
     let Some(apgcode) = &object.apgcode else { return "unrecognised".into() };
     let mut text = label(apgcode, object.name);
-    if let Some(direction) = object.period.as_ref().and_then(direction) {
+    if let Some(direction) = object.period.as_ref().and_then(Period::direction) {
         text += &format!(", going {direction}");
     }
     if let Some(lane) = &object.lane {
         text += &format!(" in lane {lane}");
     }
     text
-}
-
-/// Such as `north-east`; `None` for an object that stays.
-fn direction(Period { dx, dy, .. }: &Period) -> Option<String> {
-    let points = [
-        (dy.is_negative(), "north"),
-        (dy.is_positive(), "south"),
-        (dx.is_negative(), "west"),
-        (dx.is_positive(), "east"),
-    ];
-    let taken: Vec<&str> = points.into_iter().filter_map(|(is_taken, point)| is_taken.then_some(point)).collect();
-    (!taken.is_empty()).then(|| taken.join("-"))
 }
