@@ -146,3 +146,17 @@ fn json_gives_a_ships_direction_lane_and_speed() {
     assert_eq!(course(0), [Some("south-east"), Some("-2"), Some("c/4 diagonal")]);
     assert_eq!(course(1), [None; 3]);
 }
+
+/// A glider between two pentadecathlons, with a period of 1,140.
+#[test]
+fn find_seeks_every_phase_of_a_long_period() {
+    let relay = "pattern 2bo4bo$2ob4ob2o$2bo4bo12$28bo$29bo$27b3o!; paste 2bo4bo$2ob4ob2o$2bo4bo! 160 139";
+    let run = run(&["-e", &format!("{relay}; assert period() == 1140; store relay; step 1100; find relay")]);
+    assert!(run.out.starts_with("1 found") && run.err.is_empty(), "{}{}", run.out, run.err);
+}
+
+#[test]
+fn find_does_not_take_cells_of_one_parity_for_the_other() {
+    let run = run(&["-e", "rule B03/S23; soup 8 8 50 1; store a; step; find a"]);
+    assert!(run.status == 1 && run.err.contains("the background flips"), "{}", run.err);
+}

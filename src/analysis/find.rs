@@ -1,6 +1,7 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
+use super::Period;
 use crate::ash::{Area, Cell};
 use crate::bounded::torus;
 use crate::error::{Error, Fault, Halt};
@@ -13,10 +14,17 @@ use crate::store::Store;
 use crate::tree::{self, Op, Stencil, Tree};
 use crate::warning::Warning;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The side of the piece of an object that one stencil checks, with its surroundings.
 const PIECE: i64 = 30;
+/// An object that keeps its size is followed for at most this many generations.
+const LONGEST_PERIOD: u64 = 1 << 20;
+/// A large one is followed only until its cells times the generations come to this.
+const MOST_CELL_GENERATIONS: u64 = 1 << 30;
+/// An object has spread if its width and height together have doubled, and grown by this besides.
+const SWELLING: u32 = 256;
 
 /// The copies of an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,20 +106,54 @@ impl Space {
         })
     }
 
+    /// The period of an object, or `None` if it turns into something else or spreads. It fails if
+    /// the object does neither and is not seen to return, as a count could then miss its other phases.
+    fn sought_period(&mut self, object: &Pattern) -> Result<Option<u64>, Error> {
+        let mut elapsed = limits::SOUGHT_PERIOD;
+        if let Some(found) = self.period(object, elapsed)? {
+            return Ok(Some(found.period));
+        }
+        let widest = self.girth(object) * 2u32 + SWELLING;
+        let cells = self.population(object)?.to_u64().unwrap_or(u64::MAX);
+        let mut now = self.step(object, elapsed)?;
+        while self.girth(&now) <= widest {
+            if let Some(Period { period, .. }) = self.period(&now, elapsed)? {
+                return Ok(self.returns_after(object, period)?.map(|_| period));
+            }
+            if elapsed >= LONGEST_PERIOD.min(MOST_CELL_GENERATIONS / cells) {
+                return Err(Error::Invalid(format!(
+                    "the object keeps its size but does not return within {elapsed} generations, \
+                     so not all its phases can be sought"
+                )));
+            }
+            now = self.step(&now, elapsed)?;
+            elapsed *= 2;
+        }
+        Ok(None)
+    }
+
     /// The distinct forms in which an object can appear in a pattern.
     fn shapes(&mut self, object: &Pattern, pattern: &Pattern) -> Result<Vec<Pattern>, Error> {
         let rule = pattern.rule.with_grid(None);
         let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
-        let period = self.period(&phase, limits::SOUGHT_PERIOD)?.map(|found| found.period);
+        let period = self.sought_period(&phase)?;
+        // Where the background strobes, the same cells at the other parity are another object.
+        let is_in_step = |phase: &Pattern| !rule.strobes() || phase.generation.bit(0) == pattern.generation.bit(0);
         if period.is_none() {
+            if !is_in_step(&phase) {
+                return Err(Error::Invalid(format!(
+                    "the object does not return, and is of generation {}; in {rule} the background flips, \
+                     so its cells mean something else in generation {}",
+                    phase.generation, pattern.generation
+                )));
+            }
             self.warn(Warning::OnePhaseSought);
         }
         let symmetries = rule.symmetries();
         let mut shapes = BTreeMap::new();
         for number in 0..period.unwrap_or(1) {
             phase = self.step(&phase, number.min(1))?;
-            // Under alternating tables, the same cells at the other parity are another object.
-            if period.is_some() && rule.strobes() && phase.generation.bit(0) != pattern.generation.bit(0) {
+            if !is_in_step(&phase) {
                 continue;
             }
             let cells = self.sought_cells(&phase)?;
