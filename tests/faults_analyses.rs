@@ -160,3 +160,26 @@ fn find_does_not_take_cells_of_one_parity_for_the_other() {
     let run = run(&["-e", "rule B03/S23; soup 8 8 50 1; store a; step; find a"]);
     assert!(run.status == 1 && run.err.contains("the background flips"), "{}", run.err);
 }
+
+/// Two cells count to 17 and to 19, and the first sparks once in its round, so that the box varies.
+#[test]
+fn identify_finds_a_long_period_in_a_rule_of_many_states() {
+    let states: Vec<String> = (0..38).map(|state| state.to_string()).collect();
+    let mut text = "x = 2, y = 1, rule = Counters\nAR!\n@RULE Counters\n@TABLE\n".to_string();
+    text += "n_states:38\nneighborhood:vonNeumann\nsymmetries:rotate4\n";
+    for name in ["a", "b", "c", "d"] {
+        text += &format!("var {name}={{{}}}\n", states.join(","));
+    }
+    let successors =
+        (1..=17).map(|state| (state, state % 17 + 1)).chain((18..=36).map(|state| (state, 18 + (state - 17) % 19)));
+    for (state, next) in successors.chain([(37, 0)]) {
+        text += &format!("{state},a,b,c,d,{next}\n");
+    }
+    text += "0,8,b,c,d,37\n";
+    let mut universe = loaded(&text);
+    for _ in 0..17 {
+        let found = universe.ask(|space, now| space.identify(now, 1_000_000)).unwrap().unwrap();
+        assert_eq!((found.kind, found.period), (hashlife::Kind::Oscillator, Some((17u32 * 19).into())));
+        universe.step(1u32).unwrap();
+    }
+}

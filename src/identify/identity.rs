@@ -138,17 +138,21 @@ impl Space {
         if trend.is_explosive() {
             return Ok(None);
         }
+        if !pattern.rule.is_binary() {
+            // Nothing else can be proved, and a box may swell and shrink within a period, so only
+            // costly growth is not worth the search.
+            if trend.is_costly && trend.rises() {
+                return Ok(None);
+            }
+            let end = self.step(&trend.last, &pattern.generation + limit - &trend.last.generation)?;
+            return self.identify_return(pattern, &end, limit);
+        }
         // A large machine is much cheaper to see return as a whole than to take apart.
         if !trend.is_costly
             && !trend.spreads()
-            && let Some(found) = self.period(&trend.last, limit)?
+            && let Some(identity) = self.identify_return(pattern, &trend.last, limit)?
         {
-            let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
-            let first = self.first_passing(pattern, &trend.last, &mut cycles)?;
-            return self.identify_cycle(&first, &found).map(Some);
-        }
-        if !pattern.rule.is_binary() {
-            return Ok(None);
+            return Ok(Some(identity));
         }
         let settles_first = !trend.rises();
         if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
@@ -160,6 +164,14 @@ impl Space {
             Search::Unproved if trend.grows() && trend.is_costly => Ok(None),
             Search::Unproved | Search::NoGrowth => self.identify_settled(pattern, limit),
         }
+    }
+
+    /// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
+    fn identify_return(&mut self, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+        let Some(found) = self.period(later, limit)? else { return Ok(None) };
+        let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
+        let first = self.first_passing(start, later, &mut cycles)?;
+        self.identify_cycle(&first, &found).map(Some)
     }
 
     fn seek_engine(&mut self, pattern: &Pattern, limit: u64) -> Result<Search, Error> {
