@@ -20,9 +20,18 @@ const CONFINED: u32 = 48;
 /// ...in so many generations, in which a glider adds 256.
 const CONFINED_FOR: u32 = 512;
 
-/// A whole pattern is tried as one body for up to so many cells times generations, and for a
-/// period and a size of up to this.
-const WHOLE: (u64, u64) = (1 << 28, 1 << 20);
+/// The cells that one taking-apart may step under any limit, which takes some tenths of a second.
+const LEAST_STEPS: usize = 4_000_000;
+/// Each generation of a limit allows this many more.
+const STEPS_PER_GENERATION: usize = 1000;
+/// The engine steps about this many cells for the cost of one in a list.
+const ENGINE_SPEEDUP: u64 = 16;
+
+/// A whole pattern is tried as one body for at most this many cells times generations.
+const WHOLE_STEPS: u64 = 1 << 28;
+/// The longest period, and the longest side, of such a body.
+const WHOLE_PERIOD: u64 = 1 << 20;
+const WHOLE_SIDE: i64 = 1 << 20;
 
 /// A pattern taken apart.
 pub(crate) struct Ash {
@@ -68,6 +77,15 @@ impl Effort {
         let steps = population.saturating_mul(2000).saturating_add(4_000_000).min(150_000_000);
         Self { generations: 8192, steps }
     }
+
+    /// No more than a limit of so many generations allows.
+    pub(crate) fn within(self, limit: u64) -> Self {
+        Self { steps: self.steps.min(steps_within(limit)), ..self }
+    }
+}
+
+fn steps_within(limit: u64) -> usize {
+    limit.to_usize().unwrap_or(usize::MAX).saturating_mul(STEPS_PER_GENERATION).saturating_add(LEAST_STEPS)
 }
 
 impl Space {
@@ -100,39 +118,43 @@ impl Space {
         Ok(Some(ash))
     }
 
-    /// As [`Self::take_apart`], with all the effort that the pattern seems worth.
-    pub(super) fn take_apart_fully(&mut self, pattern: &Pattern) -> Result<Option<Ash>, Error> {
+    /// As [`Self::take_apart`], with all the effort that the pattern seems worth and a limit of so
+    /// many generations allows.
+    pub(super) fn take_apart_fully(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Ash>, Error> {
         let population = self.population(pattern)?;
-        let brief = self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population))?;
+        let effort = Effort::for_periods(Effort::BRIEF, &population).within(limit);
+        let brief = self.take_apart(pattern, effort)?;
         let is_vast = |ash: &Ash| !ash.repeated.is_empty() && !ash.has_strays();
-        if brief.as_ref().is_none_or(|ash| ash.parts.is_clear || is_vast(ash)) {
+        let is_at_limit = |ash: &Ash| ash.parts.is_cut_short && effort.steps == steps_within(limit);
+        if brief.as_ref().is_none_or(|ash| ash.parts.is_clear || is_vast(ash) || is_at_limit(ash)) {
             return Ok(brief);
         }
         drop(brief);
         if !self.is_confined(pattern)? {
-            return self.take_apart(pattern, Effort::for_periods(512, &population));
+            return self.take_apart(pattern, Effort::for_periods(512, &population).within(limit));
         }
-        let mut ash = self.take_apart(pattern, Effort::for_confined(&population))?;
+        let mut ash = self.take_apart(pattern, Effort::for_confined(&population).within(limit))?;
         if let Some(ash) = ash.as_mut().filter(|ash| ash.has_strays() && ash.repeated.is_empty() && !ash.is_on_grid) {
-            self.take_as_one(pattern, ash)?;
+            self.take_as_one(pattern, ash, limit)?;
         }
         Ok(ash)
     }
 
     /// Makes one body of all the parts, if they return together. In a long ship, they may take
     /// far longer than its period to meet each other.
-    fn take_as_one(&mut self, pattern: &Pattern, ash: &mut Ash) -> Result<(), Error> {
+    fn take_as_one(&mut self, pattern: &Pattern, ash: &mut Ash, limit: u64) -> Result<(), Error> {
         let mut cells: Vec<Cell> = ash.parts.cells().collect();
         cells.sort_unstable();
         let (at, size) = (cells[0], Area::of(&cells).size());
-        if size.x.max(size.y) > WHOLE.1 as i64 {
+        if size.x.max(size.y) > WHOLE_SIDE {
             return Ok(());
         }
         cells.iter_mut().for_each(|cell| *cell = *cell - at);
-        let limit = (WHOLE.0 / cells.len() as u64).min(WHOLE.1);
-        if let Some(species) = (Engine { space: self, like: pattern }).species(&cells, limit)? {
-            ash.parts =
-                Parts { bodies: vec![Body { at, species: species.into() }], strays: Vec::new(), is_clear: true };
+        let steps = (steps_within(limit) as u64).saturating_mul(ENGINE_SPEEDUP).min(WHOLE_STEPS);
+        let longest_period = (steps / cells.len() as u64).min(WHOLE_PERIOD);
+        if let Some(species) = (Engine { space: self, like: pattern }).species(&cells, longest_period)? {
+            let bodies = vec![Body { at, species: species.into() }];
+            ash.parts = Parts { bodies, is_clear: true, ..Parts::default() };
         }
         Ok(())
     }

@@ -67,19 +67,20 @@ impl Space {
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
         super::require_binary(&pattern.rule, "a census")?;
         let limit = limit.into();
+        let small_limit = limit.to_u64().unwrap_or(u64::MAX);
         let population = self.population(pattern)?;
         let is_dense =
             self.bounding_box(pattern)?.is_some_and(|bounds| &population * 3u32 > bounds.width * bounds.height);
         let looks_like_a_soup = (is_dense && population <= ERRATIC.into()) || self.is_erratic(pattern, &population)?;
         let present = match looks_like_a_soup {
             true if population > ERRATIC.into() => None,
-            true => self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population))?,
-            false => self.take_apart_fully(pattern)?,
+            true => self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population).within(small_limit))?,
+            false => self.take_apart_fully(pattern, small_limit)?,
         };
         if let Some(ash) = present.as_ref().filter(|ash| !ash.has_strays()) {
             let is_final = ash.parts.is_clear || !looks_like_a_soup;
-            let ash = if is_final { present } else { self.take_apart_fully(pattern)? };
-            return self.count_present(pattern, ash, &limit);
+            let ash = if is_final { present } else { self.take_apart_fully(pattern, small_limit)? };
+            return self.count_present(pattern, ash, small_limit);
         }
         // It is needed again only if the pattern does not settle.
         let is_worth_keeping = !looks_like_a_soup && !self.uses_more_than_one_in(4);
@@ -94,8 +95,8 @@ impl Space {
         if let Some(census) = settled {
             return Ok(Ok(census));
         }
-        let ash = if is_worth_keeping { present } else { self.take_apart_fully(pattern)? };
-        self.count_present(pattern, ash, &limit)
+        let ash = if is_worth_keeping { present } else { self.take_apart_fully(pattern, small_limit)? };
+        self.count_present(pattern, ash, small_limit)
     }
 
     /// The objects of a pattern as it has been taken apart, if each of them cycles.
@@ -103,7 +104,7 @@ impl Space {
         &mut self,
         pattern: &Pattern,
         ash: Option<Ash>,
-        limit: &BigUint,
+        limit: u64,
     ) -> Result<Result<Census, Inventory>, Error> {
         let ash = match ash {
             Some(ash) if !ash.has_strays() => ash,
@@ -119,7 +120,7 @@ impl Space {
             && !pattern.rule.has_grid()
             && self.population(pattern)? <= FOLLOWED.into()
             && self.is_confined(pattern)?
-            && let Some(found) = self.period(pattern, limit.to_u64().unwrap_or(u64::MAX).min(LONGEST_LOOP))?
+            && let Some(found) = self.period(pattern, limit.min(LONGEST_LOOP))?
         {
             return self.census_of_one(pattern, &found).map(Ok);
         }
@@ -139,7 +140,7 @@ impl Space {
 
     /// The objects of a pattern that returns as a whole.
     fn census_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<Census>, Error> {
-        let ash = self.take_apart_fully(pattern)?.filter(|ash| !ash.has_strays());
+        let ash = self.take_apart_fully(pattern, u64::MAX)?.filter(|ash| !ash.has_strays());
         let is_apart = |ash: &Ash| ash.parts.is_clear || !ash.repeated.is_empty();
         match ash {
             Some(ash) if is_apart(&ash) || pattern.rule.has_grid() => {

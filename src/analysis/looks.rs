@@ -23,8 +23,9 @@ const FIRST_PERIOD_SEARCH: u64 = 512;
 /// A width and height that together grow by no more than this have stayed as they were.
 const SLACK: u32 = 8;
 
-#[derive(Default)]
 pub(super) struct Looks {
+    /// The most generations of the run, which also bound the effort of each attempt.
+    limit: u64,
     populations: Vec<BigUint>,
     girths: Vec<BigUint>,
     /// The generations before which there is no full attempt.
@@ -36,7 +37,18 @@ pub(super) struct Plan {
     pub seek_period: bool,
 }
 
+impl Default for Looks {
+    fn default() -> Self {
+        Self::within(&u64::MAX.into())
+    }
+}
+
 impl Looks {
+    /// For a run of at most `limit` generations.
+    pub fn within(limit: &BigUint) -> Self {
+        Self { limit: limit.try_into().unwrap_or(u64::MAX), populations: Vec::new(), girths: Vec::new(), next_full: 0 }
+    }
+
     /// Whether, with no earlier look to go by, the plan needs to know if the pattern is erratic.
     pub fn wants_pulse(&self, population: &BigUint) -> bool {
         self.populations.is_empty() && *population > SMALL.into()
@@ -59,6 +71,7 @@ impl Looks {
         } else {
             Effort::for_periods(periods.min(4 * LAST_PERIODS), &population)
         };
+        let effort = effort.within(if is_last { elapsed } else { self.limit });
         let is_worth_it = if is_last { is_small || !is_growing } else { !is_growing && (is_small || is_steady) };
         let seek_period = if is_last { !is_spreading } else { is_confined && elapsed >= FIRST_PERIOD_SEARCH };
 

@@ -100,7 +100,7 @@ impl Space {
         if !self.is_listable(pattern)? {
             return Err(too_many());
         }
-        let mut ash = self.take_apart_fully(pattern)?.ok_or_else(too_many)?;
+        let mut ash = self.take_apart_fully(pattern, u64::MAX)?.ok_or_else(too_many)?;
         ash.part_close_neighbours();
         Ok(ash)
     }

@@ -136,17 +136,20 @@ impl<'a> Assembly<'a> {
 
     /// Runs for at least so many generations, and until every group is decided or the effort spent.
     pub fn run(mut self, at_least: u64, effort: &mut Effort) -> Result<Parts, Error> {
+        let mut parts = Parts::default();
         while self.time < effort.generations && (self.time < at_least || self.has_hope()) {
             self.catalogue.heed_stop()?;
             if self.time.is_multiple_of(WATCH) {
                 self.change_watch();
             }
-            let Some(steps) = effort.steps.checked_sub(self.cells.len()) else { break };
+            let Some(steps) = effort.steps.checked_sub(self.cells.len()) else {
+                parts.is_cut_short = true;
+                break;
+            };
             effort.steps = steps;
             self.step();
             self.review_all()?;
         }
-        let mut parts = Parts::default();
         for Group { members, .. } in self.groups {
             parts.bodies.extend(members.bodies);
             parts.strays.extend(members.strays);

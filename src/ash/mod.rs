@@ -72,6 +72,8 @@ pub(crate) struct Parts {
     pub strays: Vec<Vec<Cell>>,
     /// Proved: there are no strays, and the bodies will evolve for ever as if each were alone.
     pub is_clear: bool,
+    /// The steps of the [`Effort`] ran out.
+    pub is_cut_short: bool,
 }
 
 impl Parts {
