@@ -3,6 +3,8 @@
 mod common;
 
 use common::*;
+use hashlife::Rule;
+use hashlife::reference::CellSet;
 use serde_json::Value;
 
 fn answer(commands: &str) -> Value {
@@ -182,4 +184,46 @@ fn identify_finds_a_long_period_in_a_rule_of_many_states() {
         assert_eq!((found.kind, found.period), (hashlife::Kind::Oscillator, Some((17u32 * 19).into())));
         universe.step(1u32).unwrap();
     }
+}
+
+/// Rewinds from each generation until the set stepper shows an effect, and returns how many those are.
+fn rewinds_until_they_meet(objects: &[Vec<Cell>]) -> u64 {
+    let mut apart: Vec<CellSet> = objects.iter().map(|cells| cells.iter().copied().collect()).collect();
+    let mut together: CellSet = objects.concat().into_iter().collect();
+    let (mut universe, first) = (with_cells(&objects.concat()), together.cells());
+    for generation in 0..60 {
+        let mut each_alone: Vec<Cell> = apart.iter().flat_map(CellSet::cells).collect();
+        each_alone.sort_by_key(|&(x, y)| (y, x));
+        if each_alone != together.cells() {
+            return generation;
+        }
+        let earlier = universe.ask(|space, now| space.rewind(now, &generation.into()));
+        let earlier = earlier.unwrap_or_else(|error| panic!("{objects:?} at {generation}: {error}"));
+        assert!(
+            earlier == universe.space().draw(Rule::default(), first.clone()).unwrap(),
+            "{objects:?} at {generation}"
+        );
+        apart.iter_mut().chain([&mut together]).for_each(|set| set.step(&Rule::default(), 0));
+        universe.step(1u32).unwrap();
+    }
+    60
+}
+
+#[test]
+fn a_ship_about_to_hit_is_rewound() {
+    let synthesis = "pattern 2o6b2o$o2bo3b2o$2b2o5bo!";
+    assert_eq!(eval(&format!("{synthesis}; step 8; rewind 8; cells")), eval(&format!("{synthesis}; cells")));
+
+    let placed =
+        |text: &str, (dx, dy): Cell| Vec::from_iter(cells(&mut loaded(text)).iter().map(|(x, y)| (x + dx, y + dy)));
+    let (glider, lwss) = ("bo$2bo$3o!", "o2bo$4bo$o3bo$b4o!");
+    let mut collisions = 0;
+    for target in ["xs6_39c", "xp2_318c", "xp15_4r4z4r4", "3o$o$bo!", "bo2bo$o$o3bo$4o!"] {
+        for lane in -4..6 {
+            for ship in [placed(glider, (lane - 9, -9)), placed(lwss, (-13, lane))] {
+                collisions += u32::from(rewinds_until_they_meet(&[ship, placed(target, (0, 0))]) < 60);
+            }
+        }
+    }
+    assert!(collisions > 50, "{collisions}");
 }

@@ -3,7 +3,8 @@
 
 use super::Period;
 use super::apart::Ash;
-use crate::ash::{Area, Body, Effort, Piece, Species};
+use super::large::Engine;
+use crate::ash::{Area, Body, Effort, Parts, Piece, Species, part_colliding};
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -102,6 +103,12 @@ impl Space {
         }
         let mut ash = self.take_apart_fully(pattern, u64::MAX)?.ok_or_else(too_many)?;
         ash.part_close_neighbours();
+        if ash.has_strays() && !pattern.rule.has_grid() {
+            let host = &mut Engine { space: self, like: pattern };
+            if let Some(bodies) = part_colliding(&ash.parts, &ash.frame, &mut ash.catalogue, host)? {
+                ash.parts = Parts { bodies, ..Parts::default() };
+            }
+        }
         Ok(ash)
     }
 }

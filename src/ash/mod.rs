@@ -12,6 +12,7 @@ mod code;
 mod frame;
 mod law;
 mod names;
+mod peel;
 mod sets;
 mod species;
 mod split;
@@ -23,6 +24,7 @@ pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
 pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
 pub(crate) use names::known_name;
+pub(crate) use peel::part_colliding;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
 pub(crate) use traffic::{Doubt, Traffic};
 
