@@ -227,3 +227,39 @@ fn a_ship_about_to_hit_is_rewound() {
     }
     assert!(collisions > 50, "{collisions}");
 }
+
+#[test]
+fn a_refused_rewind_says_where_and_when() {
+    let blocked = "load glider; paste block -10 -10; step 100";
+    let refusal = run(&["-e", &format!("{blocked}; rewind 1000")]).err;
+    // The set stepper finds the last generation from which the glider would not arrive unharmed.
+    let glider = |ago: i64| {
+        let cycles = (ago + 3) / 4;
+        let phase = expected_after(&mut builtin("glider"), (4 * cycles - ago) as u64);
+        Vec::from_iter(phase.into_iter().map(|(x, y)| (x - cycles, y - cycles)))
+    };
+    let with_block = |ago: i64| with_cells(&[glider(ago), vec![(-10, -10), (-9, -10), (-10, -9), (-9, -9)]].concat());
+    let first_difference = |ago: i64| {
+        let (together, apart) = (expected_after(&mut with_block(ago), 1), cells(&mut with_block(ago - 1)));
+        let differs = |cell: &&Cell| together.contains(cell) != apart.contains(cell);
+        together.iter().chain(&apart).filter(differs).min_by_key(|(x, y)| (y, x)).copied()
+    };
+    let (ago, (x, y)) = (1..).find_map(|ago| Some((ago, first_difference(ago)?))).unwrap();
+    let expected = format!("at ({x}, {y}) in generation -{ago}, which is {} before the present", 100 + ago);
+    assert!(refusal.contains(&expected), "{expected}: {refusal}");
+
+    assert!(run(&["-e", "rule B026/S1; set 0 0; rewind 1"]).err.contains("only an even number"));
+}
+
+#[test]
+fn rewinding_goes_back_across_the_edges_of_a_torus() {
+    for (grid, others) in
+        [("T20,16", ""), ("T20,16+3", ""), ("T20-7,16", ""), ("T12,0", ""), ("T40,40", "paste blinker 12 -10")]
+    {
+        let start = format!("load glider; rule B3/S23:{grid}; {others}");
+        for generations in ["37", "150", "10^20+1"] {
+            let back = format!("{start}; step {generations}; rewind {generations}; cells");
+            assert_eq!(eval(&back), eval(&format!("{start}; cells")), "{back}");
+        }
+    }
+}

@@ -10,6 +10,7 @@ mod looks;
 mod objects;
 mod period;
 mod repeats;
+mod rewind;
 mod stabilize;
 mod torus;
 mod verify;

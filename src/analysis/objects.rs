@@ -1,5 +1,4 @@
-//! The objects of a pattern one by one: where they are, which of them are leaving, and where they
-//! were.
+//! The objects of a pattern one by one: where they are, and which of them are leaving.
 
 use super::Period;
 use super::apart::Ash;
@@ -8,8 +7,8 @@ use crate::ash::{Area, Body, Effort, Parts, Piece, Species, part_colliding};
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::space::{Space, check_bits};
-use num_bigint::{BigInt, BigUint};
+use crate::space::Space;
+use num_bigint::BigInt;
 
 /// Of a pattern with more cells than this, only the part that is asked about is taken apart...
 const LARGE: u32 = 200_000;
@@ -58,26 +57,6 @@ impl Space {
         Ok(objects)
     }
 
-    /// Every object as it was so many generations ago. The generation stays, as in any edit. It
-    /// fails unless stepping the result by as many gives these cells.
-    pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
-        super::require_binary(&pattern.rule, "rewinding")?;
-        check_bits(generations.bits())?;
-        let ash = self.listed_ash(pattern, "rewind them")?;
-        if let Some(stray) = ash.parts.strays.iter().min() {
-            let place = ash.frame.rect(Area::of(stray));
-            return Err(Error::Invalid(format!(
-                "the cells at {place} are no object that cycles, so their past is unknown"
-            )));
-        }
-        let earlier = self.draw_bodies(pattern, &ash.frame, &ash.parts.bodies, &-BigInt::from(generations.clone()))?;
-        let earlier = self.fitted(earlier)?;
-        if self.step(&earlier, generations.clone())? != *pattern {
-            return Err(Error::Invalid("the objects would have disturbed each other on their way here".into()));
-        }
-        Ok(earlier)
-    }
-
     /// The bounding box without the ships that are leaving the rest behind. If there are only
     /// ships, it holds them all.
     pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
@@ -96,7 +75,7 @@ impl Space {
     }
 
     /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
-    fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
+    pub(super) fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
         let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
         if !self.is_listable(pattern)? {
             return Err(too_many());
