@@ -263,3 +263,12 @@ fn rewinding_goes_back_across_the_edges_of_a_torus() {
         }
     }
 }
+
+#[test]
+fn objects_in_a_rectangle_of_a_large_pattern_are_whole() {
+    // A barge is a diagonal of tubs that overlap. The blocks only make the pattern large.
+    let barge = "for i in 0..1500; set i+1 i; set i i+1; end";
+    let blocks = "pattern 2o$2o!; for i in 2..10; store a; paste a 2^i 0; store a; paste a 0 2^i; end; shift 10^5 0";
+    let objects = answer(&format!("{blocks}; {barge}; objects 0 0 5 5"))["objects"].clone();
+    assert_eq!([&objects[0]["apgcode"], &objects[0]["width"]], ["ov_s3000", "1501"]);
+}

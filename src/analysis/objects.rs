@@ -12,8 +12,10 @@ use num_bigint::BigInt;
 
 /// Of a pattern with more cells than this, only the part that is asked about is taken apart...
 const LARGE: u32 = 200_000;
-/// ...with so many cells around it.
+/// ...with at least so many cells around it.
 const MARGIN: u32 = 512;
+/// An object within this many cells of a joined edge may have parts on the other side.
+const SEAM: u64 = 4;
 /// The longest period of a ship that is left out of a pattern's core.
 const LONGEST_SHIP: u64 = 128;
 
@@ -39,11 +41,31 @@ impl Space {
     /// corners of their boxes. Every live cell belongs to one of them.
     pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
         super::require_binary(&pattern.rule, "listing objects")?;
-        let part = match within {
-            Some(rect) if self.population(pattern)? > LARGE.into() => self.crop(pattern, &rect.grown(MARGIN))?,
-            _ => pattern.clone(),
-        };
-        let ash = self.listed_ash(&part, "list their objects; give a rectangle, or take a census")?;
+        let is_large = self.population(pattern)? > LARGE.into();
+        let Some(rect) = within.filter(|_| is_large) else { return self.objects_meeting(pattern, within) };
+        let mut margin = MARGIN;
+        loop {
+            let part = self.crop(pattern, &rect.grown(margin))?;
+            let objects = self.objects_meeting(&part, within)?;
+            // What reaches far into the margin may go on beyond it, or across the edge of a grid.
+            let safe = rect.grown(margin / 2);
+            let may_be_cut = |object: &Object| {
+                let is_at_edge =
+                    pattern.rule.grid().is_some_and(|grid| grid.wraps() && grid.margin(&object.bounds) < Some(SEAM));
+                is_at_edge || safe.union(&object.bounds) != safe
+            };
+            if part == *pattern || !objects.iter().any(may_be_cut) {
+                return Ok(objects);
+            }
+            let Some(wider) = margin.checked_mul(4).filter(|wider| wider.checked_mul(2).is_some()) else {
+                return self.objects_meeting(pattern, within);
+            };
+            margin = wider;
+        }
+    }
+
+    fn objects_meeting(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+        let ash = self.listed_ash(pattern, "list their objects; give a rectangle, or take a census")?;
         let mut objects = Vec::new();
         for body in &ash.parts.bodies {
             objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));
