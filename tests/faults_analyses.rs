@@ -5,7 +5,7 @@ mod common;
 use common::*;
 use hashlife::Rule;
 use hashlife::reference::CellSet;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn answer(commands: &str) -> Value {
     let run = run(&["--json", "-e", commands]);
@@ -271,4 +271,45 @@ fn objects_in_a_rectangle_of_a_large_pattern_are_whole() {
     let blocks = "pattern 2o$2o!; for i in 2..10; store a; paste a 2^i 0; store a; paste a 0 2^i; end; shift 10^5 0";
     let objects = answer(&format!("{blocks}; {barge}; objects 0 0 5 5"))["objects"].clone();
     assert_eq!([&objects[0]["apgcode"], &objects[0]["width"]], ["ov_s3000", "1501"]);
+}
+
+/// The blinker puffer that LifeWiki numbers 2. Its blinkers share neighbours with each other and with the engine.
+const BLINKER_PUFFER: &str = "13b3o$12b5o$11b2ob3o$12b2o3$9bobo$2bo5bo2bo$b5o3bobo$2o3b2ob2o$bo7bo$2b2o2bo2bo$10bo$\
+    2b2o2bo2bo$bo7bo$2o3b2ob2o$b5o3bobo$2bo5bo2bo$9bobo3$12b2o$11b2ob3o$12b5o$13b3o!";
+
+#[test]
+fn a_puffer_is_identified_however_close_its_objects_lie() {
+    let blinker = json!([{ "apgcode": "xp2_7", "name": "blinker", "count": "1" }]);
+    for (edit, motion) in [("", "-4 0"), ("transform rcw", "0 -4"), ("paste glider 50 50; paste pulsar 60 -40", "-4 0")]
+    {
+        let identify = format!("pattern {BLINKER_PUFFER}; {edit}; identify");
+        assert_eq!(values(&identify, "kind period dx dy"), format!("puffer 8 {motion}"), "{edit}");
+        assert_eq!(answer(&identify)["output"], blinker);
+    }
+    // Something lies in its way, or is flying towards its trail.
+    for obstacle in ["block -10^6 10", "glider -2*10^6 -10^6"] {
+        assert_eq!(values(&format!("pattern {BLINKER_PUFFER}; paste {obstacle}; identify 2000"), "decided"), "false");
+    }
+}
+
+/// In Life without Death, ladders grow at c/3. This soup makes just one.
+#[test]
+fn a_wickstretcher_has_a_kind_of_its_own() {
+    let ladder = "rule B3/S012345678; soup 6 6 50 59";
+    let found = answer(&format!("{ladder}; identify"));
+    assert_eq!(
+        [&found["kind"], &found["speed"], &found["output"]],
+        [&json!("wickstretcher"), &json!("c/3 orthogonal"), &Value::Null]
+    );
+
+    // By the set stepper, the box lengthens by just the shift in each period from then on.
+    let number = |key: &str| found[key].as_str().unwrap().parse::<i64>().unwrap();
+    let mut universe = loaded(&eval(&format!("{ladder}; rle")));
+    let mut girth_after = |periods: i64| {
+        let cells = expected_after(&mut universe, (number("from") + periods * number("period")) as u64);
+        let side =
+            |along: fn(&Cell) -> i64| cells.iter().map(along).max().unwrap() - cells.iter().map(along).min().unwrap();
+        side(|cell| cell.0) + side(|cell| cell.1)
+    };
+    assert_eq!(girth_after(30) - girth_after(20), 10 * (number("dx") + number("dy")).abs());
 }

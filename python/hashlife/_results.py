@@ -69,7 +69,7 @@ class Identity(Decided, Dated):
     isotropic rules in which it runs the same.
     """
 
-    kind: Literal["empty", "still-life", "oscillator", "spaceship", "ash", "gun", "puffer", "rake"]
+    kind: Literal["empty", "still-life", "oscillator", "spaceship", "ash", "gun", "puffer", "rake", "wickstretcher"]
     from_: int
     period: int | None
     dx: int | None

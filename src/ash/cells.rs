@@ -29,6 +29,11 @@ impl Cell {
         around.fold(0, |bits, cell| bits << 1 | u16::from(cells.binary_search(&cell).is_ok()))
     }
 
+    /// The scalar product. With a move of one cell, it is the line that this lies on, counted that way.
+    pub fn dot(self, other: Self) -> i64 {
+        self.x * other.x + self.y * other.y
+    }
+
     pub fn pair(self) -> (i64, i64) {
         (self.x, self.y)
     }

@@ -55,7 +55,7 @@ impl Piece {
         let common = Some(shift.x.gcd(&shift.y)).filter(|&common| common != 0)?;
         let across = Cell::new(shift.y / common, -shift.x / common);
         let across = if across.pair() < (0, 0) { across * -1 } else { across };
-        Some((across, cells.map(|cell| cell.x * across.x + cell.y * across.y).min()?))
+        Some((across, cells.map(|cell| cell.dot(across)).min()?))
     }
 }
 

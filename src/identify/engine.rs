@@ -119,7 +119,7 @@ fn escorted(ash: &Ash, generations: u64) -> Vec<Cell> {
 }
 
 /// The motions that make up this one when they are repeated, the shortest first.
-fn divisors(motion: Motion) -> impl Iterator<Item = Motion> {
+pub(super) fn divisors(motion: Motion) -> impl Iterator<Item = Motion> {
     let Motion { period, shift } = motion;
     let most = shift.x.gcd(&shift.y).gcd(&(period as i64));
     let part =

@@ -2,11 +2,15 @@
 //! linearly is searched for an engine.
 
 use super::engine::Engine;
-use super::growth::{LEAST_WINDOW, Windows};
+use super::growth::{LEAST_WINDOW, Window, Windows};
+use super::model::Motion;
 use super::statistics::Statistics;
+use super::trail::Trail;
 use super::trend::Trend;
 use super::trial::{Cut, Trial, unless_spent};
+use super::wick::Wick;
 use crate::analysis::{Ash, CensusEntry, Period, Proof};
+use crate::ash::Cell;
 use crate::error::Error;
 use crate::pattern::Pattern;
 use crate::space::Space;
@@ -42,6 +46,8 @@ pub enum Kind {
     Puffer,
     /// An engine that moves, and sends out ships in every period.
     Rake,
+    /// An engine that moves, and lengthens a wick that is not separate objects.
+    Wickstretcher,
 }
 
 impl fmt::Display for Kind {
@@ -55,6 +61,7 @@ impl fmt::Display for Kind {
             Self::Gun => "gun",
             Self::Puffer => "puffer",
             Self::Rake => "rake",
+            Self::Wickstretcher => "wickstretcher",
         })
     }
 }
@@ -180,7 +187,7 @@ impl Space {
         };
         // Lists of cells need small coordinates.
         let start = if bounds.bits() > 24 { self.shift(pattern, -bounds.x, -bounds.y)? } else { pattern.clone() };
-        Ok(unless_spent(seek_engine(&mut Trial::new(self, limit), &start, limit))?.unwrap_or(Search::Unproved))
+        seek_engine(&mut Trial::new(self, limit), &start, limit)
     }
 
     fn identify_settled(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
@@ -240,27 +247,57 @@ impl Space {
     }
 }
 
-fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search, Cut> {
+fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search, Error> {
     let mut windows = Windows::new(start, limit, LEAST_WINDOW);
+    // A wick of separate objects is the answer only if no engine that leaves them is proved.
+    let mut fallback = None;
     for _ in 0..ATTEMPTS {
-        let Some((window, _)) = windows.next_lasting(trial, 0)? else { break };
+        let Some((window, _)) = unless_spent(windows.next_lasting(trial, 0))?.flatten() else { break };
         match window.fit.degree {
             0 => return Ok(Search::NoGrowth),
             1 => {}
             _ => break,
         }
-        let Some(engine) = Engine::find(trial, &window)? else { continue };
-        let (motion, objects) = (engine.model.motion, engine.model.objects.clone());
-        let found = Period { period: motion.period, dx: motion.shift.x.into(), dy: motion.shift.y.into() };
-        let kind = match found.speed() {
-            None => Kind::Gun,
-            Some(_) if engine.model.sends_ships() => Kind::Rake,
-            Some(_) => Kind::Puffer,
-        };
-        let apgcode = unless_spent(window.code(&mut trial.aside(1)))?.flatten();
-        let from = engine.earliest(trial.space, start)?;
-        let identity = Identity { apgcode, output: Some(objects), ..Identity::returning(kind, &from, &found) };
-        return Ok(Search::Found(identity.into()));
+        if let Some(engine) = unless_spent(Engine::find(trial, &window))?.flatten() {
+            let from = engine.earliest(trial.space, start)?;
+            let trail = Trail::Objects { output: engine.model.objects.clone(), are_ships: engine.model.sends_ships() };
+            return Ok(Search::Found(engine_identity(trial, &window, engine.model.motion, trail, &from)?.into()));
+        }
+        if fallback.is_none() {
+            fallback = unless_spent(wick_identity(&mut trial.aside(1), &window, start))?.flatten();
+        }
+        if fallback.as_ref().is_some_and(|identity| identity.kind == Kind::Wickstretcher) {
+            break;
+        }
     }
-    Ok(Search::Unproved)
+    Ok(fallback.map_or(Search::Unproved, |identity| Search::Found(identity.into())))
+}
+
+fn wick_identity(trial: &mut Trial, window: &Window, start: &Pattern) -> Result<Option<Identity>, Cut> {
+    for wick in Wick::find(trial, window)? {
+        let motion = wick.head_motion(trial)?;
+        if let Some(trail) = wick.trail(trial, motion)? {
+            let from = wick.earliest(trial.space, start)?;
+            return Ok(Some(engine_identity(trial, window, motion, trail, &from)?));
+        }
+    }
+    Ok(None)
+}
+
+fn engine_identity(
+    trial: &mut Trial,
+    window: &Window,
+    motion: Motion,
+    trail: Trail,
+    from: &BigUint,
+) -> Result<Identity, Error> {
+    let (kind, output) = match trail {
+        Trail::Joined => (Kind::Wickstretcher, None),
+        Trail::Objects { output, .. } if motion.shift == Cell::ZERO => (Kind::Gun, Some(output)),
+        Trail::Objects { output, are_ships: true } => (Kind::Rake, Some(output)),
+        Trail::Objects { output, are_ships: false } => (Kind::Puffer, Some(output)),
+    };
+    let found = Period { period: motion.period, dx: motion.shift.x.into(), dy: motion.shift.y.into() };
+    let apgcode = unless_spent(window.code(&mut trial.aside(1)))?.flatten();
+    Ok(Identity { apgcode, output, ..Identity::returning(kind, from, &found) })
 }

@@ -12,8 +12,10 @@ mod identity;
 mod model;
 mod proof;
 mod statistics;
+mod trail;
 mod trend;
 mod trial;
+mod wick;
 
 pub use growth::{Growth, GrowthLaw};
 pub use identity::{Identity, Kind};
