@@ -2,6 +2,7 @@
 
 use super::apart::Ash;
 use crate::ash::{Area, Body, Cell, sweep};
+use crate::bounded::anchor;
 use crate::error::{Error, Halt};
 use crate::geometry::Coord;
 use crate::limits;
@@ -10,7 +11,7 @@ use crate::pattern::Pattern;
 use crate::rule::Grid;
 use crate::space::Space;
 use crate::store::{Cache, Store};
-use crate::tree::{Canvas, Tree};
+use crate::tree::{self, Canvas, Tree};
 use hashbrown::{HashMap, HashSet};
 
 /// The most cells of ships that are followed around a torus, over all generations.
@@ -23,10 +24,15 @@ impl Space {
     /// beside each other.
     pub(crate) fn off_grid(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
         let mut plane = pattern.on_plane();
-        if let Some(grid) = pattern.rule.grid().copied().filter(|grid| grid.lattice().is_some())
-            && let Some(cells) = self.cells_from(&plane, &(Coord::Small(0), Coord::Small(0)), limits::ANALYSED_CELLS)?
-        {
-            plane.cells = self.build(|store| unwrapped(store, &cells, &grid))?;
+        let torus = pattern.rule.grid().filter(|grid| grid.lattice().is_some());
+        let Some((grid, bounds)) = torus.zip(self.bounding_box(pattern)?) else { return Ok(plane) };
+        // Along a tube, the cells may be any distance out.
+        let (x, y) = anchor(Some(grid), &bounds);
+        if let Some(cells) = self.cells_from(&plane, &(x.clone().into(), y.clone().into()), limits::ANALYSED_CELLS)? {
+            plane.cells = self.build(|store| {
+                let near_origin = unwrapped(store, &cells, grid)?;
+                tree::shift(store, near_origin, &x, &y)
+            })?;
         }
         Ok(plane)
     }
