@@ -142,7 +142,7 @@ impl Space {
             return self.identify_settled(pattern, limit);
         }
         let trend = Trend::of(&mut Trial::new(self, limit), pattern, limit)?;
-        if trend.is_explosive() {
+        if trend.outgrows_engines() {
             return Ok(None);
         }
         if !pattern.rule.is_binary() {

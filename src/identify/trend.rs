@@ -13,8 +13,12 @@ const REPORTED: usize = 6;
 const JUDGED: usize = 3;
 /// A population grows if it goes as a higher power of the time than this.
 const GROWING: f64 = 0.2;
-/// Chaos that spreads goes as a higher power than this, and uses up the work within so many doublings.
-const EXPLOSIVE: (f64, usize) = (1.4, 13);
+/// Chaos that spreads goes as a higher power of the time than this.
+const EXPLOSIVE: f64 = 1.4;
+/// It shows that within this many doublings.
+const EARLY_DOUBLINGS: usize = 13;
+/// An engine that is only getting started may grow as steeply, but not to this many cells.
+const EXPLODED_CELLS: u32 = 5000;
 
 pub(super) struct Trend {
     /// The population after 1, 2, 4 and so on generations.
@@ -61,9 +65,19 @@ impl Trend {
         self.grows() || (a < c && self.spreads()) || (a < b && b < c)
     }
 
+    /// Whether it soon used up the work, by growing faster than an engine can.
     pub fn is_explosive(&self) -> bool {
-        let is_soon_costly = self.is_costly && self.populations.len() <= EXPLOSIVE.1;
-        is_soon_costly && self.slope(JUDGED).is_some_and(|slope| slope > EXPLOSIVE.0)
+        self.is_costly && self.is_steep_and_early()
+    }
+
+    /// Whether it is large and grows faster than an engine can, though it may yet have a law.
+    pub fn outgrows_engines(&self) -> bool {
+        let is_large = self.populations.last().is_some_and(|last| *last > EXPLODED_CELLS.into());
+        self.is_steep_and_early() && (self.is_costly || is_large)
+    }
+
+    fn is_steep_and_early(&self) -> bool {
+        self.populations.len() <= EARLY_DOUBLINGS && self.slope(JUDGED).is_some_and(|slope| slope > EXPLOSIVE)
     }
 
     /// The slope, by least squares, of the logarithms of the last so many populations.
