@@ -313,3 +313,13 @@ fn a_wickstretcher_has_a_kind_of_its_own() {
     };
     assert_eq!(girth_after(30) - girth_after(20), 10 * (number("dx") + number("dy")).abs());
 }
+
+/// A period of 16,384 pentadecathlons is more cells than the least limit allows to be stepped.
+#[test]
+fn a_small_limit_bounds_the_effort_of_a_census() {
+    let field = "load pentadecathlon; for i in 5..12; store a; paste a 2^i 0; store a; paste a 0 2^i; end";
+    // With a glider, the whole does not return, which would be another way to the answer.
+    let field = format!("{field}; paste glider 5000 5000");
+    assert_eq!(values(&format!("{field}; census 0"), "decided"), "false");
+    assert_eq!(answer(&format!("{field}; census 10^4"))["objects"][0]["count"], "16384");
+}
