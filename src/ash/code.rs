@@ -8,6 +8,7 @@ use crate::format::apgcode::wechsler;
 use crate::rule::Symmetry;
 use num_bigint::BigUint;
 use num_traits::Zero;
+use std::ops::Range;
 
 /// The most cells in the box of a phase that gives a code, with a border of one cell.
 const LARGEST_BOX: u64 = 40_000;
@@ -39,7 +40,11 @@ impl<'a> LeastCode<'a> {
             return;
         }
         for &symmetry in self.symmetries {
-            let code = wechsler(oriented(phase, symmetry).into_iter().map(Cell::pair));
+            let turned = oriented(phase, symmetry);
+            if least_length(&turned) > self.least.as_ref().map_or(LONGEST_SPELLING, String::len) {
+                continue;
+            }
+            let code = wechsler(turned.into_iter().map(Cell::pair));
             let is_least = self.least.as_ref().is_none_or(|least| (code.len(), &code) < (least.len(), least));
             if is_least && code.len() <= LONGEST_SPELLING {
                 self.least = Some(code);
@@ -57,4 +62,31 @@ impl<'a> LeastCode<'a> {
         };
         self.least.map_or_else(|| format!("ov_{kind}"), |spelling| format!("x{kind}_{spelling}"))
     }
+}
+
+/// No spelling of these cells, whose box starts at (0, 0), is shorter than this. It needs no sorting,
+/// and rules out nearly every phase of a long period.
+fn least_length(cells: &[Cell]) -> usize {
+    let size = Area::of(cells).size();
+    let (width, strips) = (size.x as usize, (size.y as usize).div_ceil(5));
+    // A shear can make a thin box vast.
+    if width * strips > LARGEST_BOX as usize {
+        return 0;
+    }
+    let mut is_occupied = vec![false; width * strips];
+    let mut columns = Vec::with_capacity(cells.len());
+    for cell in cells {
+        let strip_start = cell.y as usize / 5 * width;
+        let column = strip_start + cell.x as usize;
+        if !std::mem::replace(&mut is_occupied[column], true) {
+            columns.push(strip_start..column);
+        }
+    }
+    // A column is one character. A gap before it is another, or at least two if it is four wide.
+    let characters = |before: Range<usize>| match is_occupied[before] {
+        [] | [.., true] => 1,
+        [.., false, false, false, false] => 3,
+        _ => 2,
+    };
+    columns.into_iter().map(characters).sum::<usize>() + strips - 1
 }
