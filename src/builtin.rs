@@ -1,4 +1,5 @@
-//! Well-known patterns, by name. Each is RLE that names its discoverer.
+//! Well-known patterns, by name. Each is RLE that names its discoverer. None names a rule, so each
+//! runs in Life unless the reader is given another default.
 
 macro_rules! patterns {
     ($($name:literal),* $(,)?) => {

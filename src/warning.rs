@@ -4,6 +4,20 @@
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
+    /// A file holds so many RLE patterns, and the first was read. See
+    /// [`ReadOptions::number`](crate::ReadOptions::number).
+    #[error("the file holds {0} patterns, and the first was read; FILE:2 names the second")]
+    SeveralPatterns(usize),
+    /// A file that names no rule was read in another than
+    /// [`ReadOptions::replaced_rule`](crate::ReadOptions::replaced_rule).
+    #[error("the rule has changed from {from} to {to}, which is assumed for a pattern that names none")]
+    #[non_exhaustive]
+    RuleAssumed {
+        /// The rule until now.
+        from: String,
+        /// The default rule.
+        to: String,
+    },
     /// RLE data did not end with `!`.
     #[error("the RLE does not end with '!', so the file may be cut short")]
     MissingEnd,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import functools
 import os
+import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -47,9 +48,9 @@ def from_text(text: str | bytes, rule: str | _core.Handle | None, markings: bool
 
 
 def from_source(source: Path, rule: str | _core.Handle | None, markings: bool, folders: list[str]) -> _core.Handle:
-    """The pattern in a file; or if there is none, a built-in pattern, an apgcode or RLE."""
+    """The pattern in a file, or the second for `FILE:2`; or if there is none, a built-in pattern, an apgcode or RLE."""
     path = expanded(source)
-    if os.path.isfile(path):
+    if os.path.isfile(path if os.path.exists(path) else re.sub(r":[0-9]+\Z", "", path)):
         folders = [os.path.dirname(path) or ".", *folders]
         return _core.read_file(path, in_rule(rule, markings, folders), markings, folders)
     content = _core.inline_pattern(path) or _read_whole(path)

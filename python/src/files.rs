@@ -1,7 +1,7 @@
 //! Rules and patterns from text and files, and back.
 
 use crate::call;
-use crate::errors::{self, Failure};
+use crate::errors::Failure;
 use crate::handle::Handle;
 use crate::output::Output;
 use hashlife::{Error, Format, ReadOptions, RuleLibrary, builtin, program, replace_file};
@@ -14,10 +14,10 @@ use std::path::PathBuf;
 /// The bytes of a file that is read whole.
 const SMALL_FILE: u64 = 1 << 20;
 
-/// The `folders` come before those of the environment.
+/// The `folders` come before the working directory, and that before those of the environment.
 fn library(markings: bool, folders: Vec<PathBuf>) -> RuleLibrary {
     let mut library = RuleLibrary::from_environment();
-    library.folders.splice(..0, folders);
+    library.folders.splice(..0, folders.into_iter().chain([".".into()]));
     library.markings = markings;
     library
 }
@@ -33,10 +33,7 @@ fn read_options(like: Option<&Handle>, markings: bool, folders: Vec<PathBuf>) ->
 #[pyfunction]
 pub fn rule(py: Python, text: String, markings: bool, folders: Vec<PathBuf>) -> PyResult<Handle> {
     let library = library(markings, folders);
-    // A large table takes a while to compile.
-    let (rule, warning) = py.detach(|| library.parse(&text)).map_err(errors::invalid)?;
-    warning.iter().try_for_each(|warning| errors::warn(py, warning))?;
-    call::run(py, move |space| Ok(Handle(space.empty(rule.clone()))))
+    call::run(py, move |space| space.parse_rule(&text, &library).map(|rule| Handle(space.empty(rule))))
 }
 
 #[pyfunction]
@@ -51,7 +48,7 @@ pub fn read_bytes(
     call::run(py, move |space| space.read_bytes(&bytes, &options).map(Handle))
 }
 
-/// The path must name a regular file, as it may be read more than once.
+/// The path must name a regular file, as it may be read more than once. A number may follow, as in `guns.rle:2`.
 #[pyfunction]
 pub fn read_file(
     py: Python,
@@ -60,7 +57,10 @@ pub fn read_file(
     markings: bool,
     folders: Vec<PathBuf>,
 ) -> PyResult<Handle> {
-    let (options, file) = (read_options(like, markings, folders), path.clone());
+    let (mut options, mut file) = (read_options(like, markings, folders), path.clone());
+    if let Some((name, number)) = ReadOptions::numbered(&path).filter(|_| !path.exists()) {
+        (file, options.number) = (name.into(), Some(number));
+    }
     call::run_long(py, Some(&path), move |space| {
         // To be sure of reading a stream at one go, a store that is half full gives up its results.
         let is_small = fs::metadata(&file)?.len() <= SMALL_FILE;

@@ -22,7 +22,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     while let Some(line) = text.next_line()? {
         let code = line.whole()?.to_ascii_lowercase();
         if code.is_empty() || code.starts_with('#') {
-            header.read_rule_line(line.whole()?, &line);
+            header.read_rule_line(line.whole()?, &line)?;
             continue;
         }
         if std::mem::replace(&mut seen, true) {

@@ -2,7 +2,7 @@
 //! their names as Golly does. Nothing is written to disk, and no script is run.
 
 use super::text::error;
-use super::{Loaded, read_text};
+use super::{Loaded, no_such_number, read_text};
 use crate::error::{Error, Fault};
 use crate::limits;
 use crate::monitor::Lease;
@@ -43,9 +43,10 @@ pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -
     lease.resize(ENTRY_BYTES * packed.windows(4).filter(|&bytes| bytes == ENTRY_MAGIC).count())?;
     let mut archive = Archive::new(Cursor::new(&packed)).map_err(damaged)?;
     let members = members(&mut archive)?;
-    let pattern = only_pattern(&members)?;
-
     let mut options = options.clone();
+    let pattern = chosen_pattern(&members, &mut options.number)?;
+
+    let mut rule_files = Vec::new();
     let mut rule_bytes_left = limits::PACKED_RULE_BYTES as u64;
     for member in members.iter().filter(|member| member.role == Role::Rule) {
         let mut content = open(&mut archive, member, rule_bytes_left)?;
@@ -53,12 +54,12 @@ pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -
         lease.resize(lease.bytes() + 2 * content.left as usize)?;
         let mut bytes = Vec::new();
         content.read_to_end(&mut bytes).map_err(damaged)?;
-        options.rules.add_file(file_name(&member.path), &String::from_utf8_lossy(&bytes));
+        rule_files.push((file_name(&member.path).into(), String::from_utf8_lossy(&bytes).into()));
         store.monitor.check()?;
     }
 
     let mut content = open(&mut archive, pattern, limits::ARCHIVE_BYTES)?;
-    read_text(store, &mut content, &options).map_err(|fault| match fault {
+    read_text(store, &mut content, &options, &rule_files).map_err(|fault| match fault {
         Fault::Error(Error::Read(mut error)) => {
             error.cause = format!("{} (in {})", error.cause, pattern.shown());
             error.into()
@@ -116,7 +117,8 @@ impl Member {
     }
 }
 
-fn only_pattern(members: &[Member]) -> Result<&Member, Fault> {
+/// The member to read. Among several patterns it takes the `number`, which else counts within the member.
+fn chosen_pattern<'m>(members: &'m [Member], number: &mut Option<usize>) -> Result<&'m Member, Fault> {
     let having = |role| members.iter().filter(|member| member.role == role).collect::<Vec<_>>();
     let cause = match (&having(Role::Pattern)[..], &having(Role::Script)[..], &having(Role::Rule)[..]) {
         ([pattern], ..) => return Ok(pattern),
@@ -124,7 +126,12 @@ fn only_pattern(members: &[Member]) -> Result<&Member, Fault> {
         ([], [], rules) => format!("the archive holds no pattern, only rule files: {}", listed(rules)),
         ([], scripts, _) => format!("the archive holds no pattern, and scripts are not run: {}", listed(scripts)),
         (patterns, ..) => {
-            format!("the archive holds {} patterns, {}; unpack it and load one", patterns.len(), listed(patterns))
+            if let Some(number) = number.take() {
+                let chosen = number.checked_sub(1).and_then(|index| patterns.get(index));
+                return chosen.copied().ok_or_else(|| no_such_number(number, patterns.len()));
+            }
+            let (count, names) = (patterns.len(), listed(patterns));
+            format!("the archive holds {count} patterns, {names}; choose one by its number, as in FILE:2")
         }
     };
     Err(error(cause))

@@ -80,7 +80,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     if width == 0 {
         return Ok(drawn);
     }
-    header.ruling.name(&format!("B3/S23:P{width},{height}"), last_line);
+    header.ruling.name(&format!("B3/S23:P{width},{height}"), last_line)?;
     let drawn = Held::new(store, drawn);
     let centred = |store: &mut Store| tree::shift(store, drawn.tree(), &(-(width / 2)).into(), &(-(height / 2)).into());
     Ok(store.retrying(Keep::Nothing, centred)?)

@@ -7,7 +7,6 @@ use super::text::Line;
 use crate::error::Fault;
 use crate::limits;
 use crate::rule;
-use crate::space::ReadOptions;
 use crate::warning::Warning;
 use num_bigint::{BigInt, BigUint};
 use std::io::{self, Write};
@@ -66,13 +65,21 @@ pub(crate) struct Header {
     pub comments: Vec<Comment>,
     pub warnings: Vec<Warning>,
     pub(super) ruling: Ruling,
+    /// How many more patterns follow this one in its file.
+    pub(super) later_patterns: usize,
     comment_bytes: usize,
 }
 
 impl Header {
-    pub(super) fn new(options: &ReadOptions) -> Self {
-        let ruling = Ruling::new(options);
-        Self { generation: BigUint::ZERO, comments: Vec::new(), warnings: Vec::new(), ruling, comment_bytes: 0 }
+    pub(super) fn new(ruling: Ruling) -> Self {
+        Self {
+            generation: BigUint::ZERO,
+            comments: Vec::new(),
+            warnings: Vec::new(),
+            ruling,
+            later_patterns: 0,
+            comment_bytes: 0,
+        }
     }
 
     pub(super) fn warn(&mut self, warning: Warning) {
@@ -82,13 +89,13 @@ impl Header {
     }
 
     /// Takes the rule from a line such as `#R 23/36 HighLife`, and tells whether it has one.
-    pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> bool {
-        let Some(text) = fields::marked_rule(text) else { return false };
+    pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> Result<bool, Fault> {
+        let Some(text) = fields::marked_rule(text) else { return Ok(false) };
         let length = if rule::parse(text).is_ok() { text.len() } else { fields::rule_length(text) };
         let (rule, remark) = text.split_at(length);
-        self.ruling.name(rule, line.number);
+        self.ruling.name(rule, line.number)?;
         self.ignore(remark);
-        true
+        Ok(true)
     }
 
     /// Passes over words that follow the fields or the rule. Any but a rule's name are warned of.
@@ -116,19 +123,21 @@ impl Header {
         Ok(())
     }
 
-    pub(super) fn add_comment(&mut self, kind: Kind, text: &str) {
-        if kind == Kind::Remark && notes::read(text, &mut self.ruling) {
-            return;
+    pub(super) fn add_comment(&mut self, kind: Kind, text: &str) -> Result<(), Fault> {
+        if kind == Kind::Remark && notes::read(text, &mut self.ruling)? {
+            return Ok(());
         }
         self.comment_bytes += text.len() + 8;
         if self.comment_bytes > limits::COMMENT_BYTES {
-            return self.warn(Warning::CommentsDropped);
+            self.warn(Warning::CommentsDropped);
+            return Ok(());
         }
         self.comments.push(Comment::new(kind, text.strip_prefix(' ').unwrap_or(text)));
+        Ok(())
     }
 
     /// Keeps a line that starts with `#` and has no other meaning.
-    pub(super) fn add_hash_comment(&mut self, line: &str) {
+    pub(super) fn add_hash_comment(&mut self, line: &str) -> Result<(), Fault> {
         match tag(line) {
             ('N', text) => self.add_comment(Kind::Name, text),
             ('O', text) => self.add_comment(Kind::Author, text),

@@ -25,13 +25,13 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         match text.as_bytes() {
             [] => {}
             [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
-            [b'#', ..] if header.read_rule_line(text, &line) => {}
+            [b'#', ..] if header.read_rule_line(text, &line)? => {}
             [b'#', ..] => match tag(text) {
                 // Alone, #R is XLife's mark for a list of coordinates.
                 ('P' | 'R', "") => {}
                 ('P', corner) => (left, y) = coordinates(corner)?,
-                ('N', "") => header.ruling.name("B3/S23", line.number),
-                _ => header.add_hash_comment(text),
+                ('N', "") => header.ruling.name("B3/S23", line.number)?,
+                _ => header.add_hash_comment(text)?,
             },
             [b'0'..=b'9' | b'-' | b'+', ..] => {
                 let (x, y) = coordinates(text)?;

@@ -31,11 +31,11 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             [b'0'..=b'9', ..] => nodes.read_node(store, text, &line, header)?,
             [b'#', ..] if strip_prefix_ignoring_case(text, "#FRAME").is_some() => is_timeline = true,
             [b'#', ..] if notes::read_rule_in_comment(&line, &mut header.ruling)? => {}
-            [b'#', ..] if header.read_rule_line(text, &line) => {}
+            [b'#', ..] if header.read_rule_line(text, &line)? => {}
             [b'#', ..] => match tag(text) {
                 ('R', "") => return Err(line.error("a rule is missing after #R")),
                 ('G', generation) => header.set_generation(generation.trim_ascii(), &line)?,
-                _ => header.add_hash_comment(text),
+                _ => header.add_hash_comment(text)?,
             },
             _ if nodes.entries.len() == 1 && strip_prefix_ignoring_case(text, "[M2]").is_some() => {}
             [b'[', ..] => return Err(line.error("only one [M2] line may start a macrocell file")),

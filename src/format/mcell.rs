@@ -102,7 +102,7 @@ impl Settings {
     ) -> Result<(), Fault> {
         let value = rest.trim_ascii();
         match keyword {
-            "#D" => header.add_comment(Kind::Remark, rest),
+            "#D" => header.add_comment(Kind::Remark, rest)?,
             "#RULE" | "#GOLLY" if self.rule.is_some() || value.is_empty() => {}
             "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if has_cells => {
                 return Err(line.error(format!("{keyword} must come before the #L lines")));
@@ -143,7 +143,7 @@ impl Settings {
             format!("{}:{surface}{width},{height}", rule.split(':').next().unwrap_or(rule))
         };
         let ruling = &mut header.ruling;
-        ruling.name(&self.board.map_or(rule.into(), on_board), line);
+        ruling.name(&self.board.map_or(rule.into(), on_board), line)?;
 
         let is_translated = rule != given || self.rule.as_ref().is_some_and(|rule| rule.is_for_golly);
         let is_rule_file = ruling.file_rule().is_some_and(|rule| rule.source().is_some());

@@ -19,6 +19,7 @@ mod plaintext;
 mod rle;
 mod rle_writer;
 mod ruling;
+mod sequel;
 mod text;
 
 pub(crate) use header::{Comment, Header, Kind};
@@ -26,7 +27,7 @@ pub(crate) use header::{Comment, Header, Kind};
 use crate::error::{Fault, Limit};
 use crate::geometry::Rect;
 use crate::limits;
-use crate::rule::Rule;
+use crate::rule::{PackedFile, Rule};
 use crate::space::ReadOptions;
 use crate::store::Store;
 use crate::tree::{self, Tree};
@@ -34,10 +35,10 @@ use crate::warning::Warning;
 use detect::Content;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
-use ruling::States;
+use ruling::{Rules, Ruling, States};
 use std::io::{Read, Write};
 use std::path::Path;
-use text::Text;
+use text::{Text, error};
 
 /// A format that patterns can be written in. Reading tells formats apart by content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +90,7 @@ pub(crate) enum Placement {
 
 pub(crate) struct Loaded {
     pub tree: Tree,
-    /// The rule that the file names.
-    pub rule: Option<Rule>,
+    pub rules: Rules,
     pub header: Header,
     pub placement: Placement,
 }
@@ -103,19 +103,45 @@ pub(crate) fn read(store: &mut Store, mut input: impl Read, options: &ReadOption
     if archive::MAGIC.contains(&start.as_slice()) {
         archive::read(store, input, options)
     } else {
-        read_text(store, &mut input, options)
+        read_text(store, &mut input, options, &[])
     }
 }
 
-fn read_text(store: &mut Store, input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, Fault> {
+/// Reads a file that is no archive. It may have come from one, with some `rule_files`.
+fn read_text(
+    store: &mut Store,
+    input: &mut dyn Read,
+    options: &ReadOptions,
+    rule_files: &[PackedFile],
+) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
-    let mut header = Header::new(options);
+    if let Some(number) = options.number.filter(|&number| number != 1) {
+        let is_rle = matches!(detect::content(text.preview()?)?, Content::Rle);
+        if let Some(count) = if is_rle { sequel::skip_to(number, &mut text)? } else { Some(1) } {
+            return Err(no_such_number(number, count));
+        }
+    }
+    let mut header = Header::new(Ruling::new(options, rule_files, &store.monitor)?);
     let (tree, placement) = read_cells(store, &mut text, &mut header).map_err(|fault| header.ruling.blame(fault))?;
     header.warnings.extend(text.finish()?);
+    if options.number.is_none() && header.later_patterns > 0 {
+        let count = header.later_patterns + 1;
+        if options.refuses_several {
+            return Err(error(format!(
+                "it holds {count} patterns; pass only one, or save them as a file and choose one, as in FILE:2"
+            )));
+        }
+        header.warn(Warning::SeveralPatterns(count));
+    }
     if let States::Folded(_) = header.ruling.states {
         header.warn(Warning::MarkingsDropped);
     }
-    Ok(Loaded { tree, rule: header.ruling.settle()?, header, placement })
+    Ok(Loaded { tree, rules: header.ruling.settle()?, header, placement })
+}
+
+fn no_such_number(number: usize, count: usize) -> Fault {
+    let held = if count == 1 { "only one".into() } else { format!("{count}, counted from 1") };
+    error(format!("there is no pattern {number}: the file holds {held}"))
 }
 
 fn read_cells(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {

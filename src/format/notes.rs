@@ -12,7 +12,7 @@ use super::Document;
 use super::ruling::Ruling;
 use super::text::Line;
 use crate::error::Fault;
-use crate::rule::{Family, Rule, RuleLibrary};
+use crate::rule::{Family, Rule, RuleLibrary, file_name};
 use std::fs;
 use std::io::{self, Write};
 
@@ -36,17 +36,16 @@ pub(super) fn write(out: &mut dyn Write, mark: &str, rule: &Rule) -> io::Result<
 }
 
 /// Takes in a comment if it is a note, and tells whether it is.
-pub(super) fn read(comment: &str, ruling: &mut Ruling) -> bool {
+pub(super) fn read(comment: &str, ruling: &mut Ruling) -> Result<bool, Fault> {
     let comment = comment.trim_ascii();
     if comment == MARKINGS {
-        ruling.keep_markings();
+        ruling.keep_markings()?;
+    } else if let Some(sentence) = comment.strip_prefix(NEEDS_FILE).filter(|rest| rest.ends_with(".rule.")) {
+        ruling.need_file(sentence.trim_end_matches('.'))?;
+    } else {
+        return Ok(false);
     }
-    comment == MARKINGS || (comment.starts_with(NEEDS_FILE) && comment.ends_with(".rule."))
-}
-
-/// The file in which the rule of a name is sought.
-pub(super) fn file_name(name: &str) -> String {
-    format!("{}.rule", name.replace(['/', '\\'], "_"))
+    Ok(true)
 }
 
 /// Whether `source` is what the name means anyway, wherever the saved file is opened from.

@@ -72,8 +72,8 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             holds_cells = false;
             if is_comment(row, picture.y >= 0) {
                 picture.is_dblife |= trimmed.starts_with('!');
-                if !header.read_rule_line(trimmed, &line) {
-                    add_comment(header, &trimmed[1..]);
+                if !header.read_rule_line(trimmed, &line)? {
+                    add_comment(header, &trimmed[1..])?;
                 }
             } else if started || !row.is_empty() {
                 // As in Golly, a line of cursor moves is an empty row.
@@ -136,13 +136,14 @@ impl Picture<'_> {
     }
 }
 
-fn add_comment(header: &mut Header, text: &str) {
+fn add_comment(header: &mut Header, text: &str) -> Result<(), Fault> {
     let field =
         |name: &str, kind: Kind| strip_prefix_ignoring_case(text.trim_ascii_start(), name).map(|rest| (kind, rest));
     let (kind, text) = field("Name:", Kind::Name).or(field("Author:", Kind::Author)).unwrap_or((Kind::Remark, text));
     if kind == Kind::Remark || !text.trim().is_empty() {
-        header.add_comment(kind, text);
+        header.add_comment(kind, text)?;
     }
+    Ok(())
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<Warning>, Fault> {

@@ -5,6 +5,7 @@ use super::Placement;
 use super::fields::{self, SEPARATORS};
 use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
 use super::ruling::{States, no_such_state};
+use super::sequel::{self, Remarks};
 use super::text::{Line, Text, error};
 use crate::error::Fault;
 use crate::geometry::Coord;
@@ -28,20 +29,18 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         prefix: None,
         has_runs: false,
         has_header: false,
-        in_viewer_commands: false,
+        remarks: Remarks::default(),
         letters: Letters::default(),
     };
     let mut in_comment = false;
-    while let Some(line) = text.next_line()? {
+    while reader.stage != Stage::Ended
+        && let Some(line) = text.next_line()?
+    {
         let trimmed = line.text.trim_ascii_start();
         if !line.continued {
             in_comment = trimmed.starts_with('#');
         }
-        if reader.stage == Stage::Ended && reader.is_rule_file(&line) {
-            reader.header.ruling.embed(line.text, line.continued, &line)?;
-        } else if reader.stage == Stage::Ended {
-            reader.trailing_text(&line);
-        } else if !in_comment {
+        if !in_comment {
             reader.content(trimmed, &line)?;
         } else if !line.continued {
             reader.hash_line(trimmed, &line)?;
@@ -49,7 +48,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     }
     match reader.stage {
         Stage::Top | Stage::Comments => return Err(error("the file has only comments, and no pattern")),
-        Stage::Ended => {}
+        Stage::Ended => reader.header.later_patterns = sequel::read(text, reader.header, &mut reader.remarks)?,
         Stage::Data if reader.count.is_some() && reader.prefix.is_none() && !reader.has_runs => {
             return Err(error("the data has only digits; a matrix of 0 and 1 is written [[0,1],[1,1]]"));
         }
@@ -60,6 +59,11 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     }
     reader.letters.check()?;
     Ok((reader.canvas.finish()?, reader.placement))
+}
+
+/// Whether cells are written in the way of more than two states. `B` and `O` could be either.
+fn has_state_letters(cells: &str) -> bool {
+    cells.contains(|c: char| matches!(c, '.' | 'A' | 'C'..='N' | 'P'..='X'))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,8 +109,7 @@ struct Reader<'a> {
     prefix: Option<u8>,
     has_runs: bool,
     has_header: bool,
-    /// Between a `[[` and a `]]` that follow the data.
-    in_viewer_commands: bool,
+    remarks: Remarks,
     letters: Letters,
 }
 
@@ -123,8 +126,8 @@ impl Reader<'_> {
         match tag(text) {
             // Other programs' positions, which Golly ignores.
             ('R' | 'P', rest) if two_integers(rest).is_some() => {}
-            _ if !self.rule_in_header && self.header.read_rule_line(text, line) => {}
-            _ => self.header.add_hash_comment(text),
+            _ if !self.rule_in_header && self.header.read_rule_line(text, line)? => {}
+            _ => self.header.add_hash_comment(text)?,
         }
         Ok(())
     }
@@ -148,40 +151,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whether a line after the `!` belongs to a rule file, which runs from `@RULE` to the end.
-    fn is_rule_file(&self, line: &Line) -> bool {
-        let ruling = &self.header.ruling;
-        let starts = |name: &str| ruling.takes_rule_file() || ruling.is_named(name.trim_ascii());
-        ruling.has_embedded_rule() || line.text.trim_ascii_start().strip_prefix("@RULE ").is_some_and(starts)
-    }
-
-    /// Whatever else follows the `!` is comment, but for LifeViewer's commands in a forum post.
-    fn trailing_text(&mut self, line: &Line) {
-        let text = line.text.trim_ascii();
-        if text.starts_with('#') {
-            return self.header.add_hash_comment(text);
-        }
-        let mut remark = String::new();
-        for piece in text.split_inclusive([' ', '\t']) {
-            match piece.trim_ascii_end() {
-                "[[" => self.in_viewer_commands = true,
-                word if self.in_viewer_commands => self.in_viewer_commands = !word.ends_with("]]"),
-                _ => remark.push_str(piece),
-            }
-        }
-        if !remark.trim_ascii().is_empty() {
-            self.header.add_comment(super::Kind::Remark, remark.trim_ascii());
-        }
-    }
-
     fn content(&mut self, mut text: &str, line: &Line) -> Result<(), Fault> {
         if self.stage < Stage::Data && fields::is_field(text) {
             self.stage = Stage::Header;
             self.has_header = true;
             text = self.header_line(text, line)?;
         }
-        if !text.is_empty() {
-            self.stage = Stage::Data;
+        if !text.is_empty() && std::mem::replace(&mut self.stage, Stage::Data) != Stage::Data {
+            let cells = text.split('!').next().unwrap_or(text);
+            if has_state_letters(cells) && self.header.ruling.may_gain_states() {
+                self.header.ruling.states = States::Kept;
+            }
         }
         self.data(text.trim_ascii_end(), line)
     }
@@ -212,7 +192,7 @@ impl Reader<'_> {
         match (key.as_str(), &mut self.placement) {
             ("rule", _) if value.is_empty() => {}
             ("rule", _) => {
-                self.header.ruling.name(value, line.number);
+                self.header.ruling.name(value, line.number)?;
                 self.rule_in_header = true;
             }
             ("z", _) => return Err(line.error("three-dimensional RLE is not supported")),
@@ -284,7 +264,7 @@ impl Reader<'_> {
                 b'$' => (self.x, self.y) = (self.left.clone(), self.y.plus(self.count.take().unwrap_or(1))),
                 b'!' => {
                     self.stage = Stage::Ended;
-                    self.trailing_text(&Line { text: &text[at + 1..], ..*line });
+                    self.remarks.add(&text[at + 1..], self.header)?;
                     break;
                 }
                 b'B' | b'O' if self.header.ruling.states == States::Two => {

@@ -3,12 +3,13 @@
 //! A file may define its rule below its cells. So a rule that is not found is an error only at the
 //! end of the file, and only then are the states that were met checked against the rule.
 
-use super::notes;
 use super::text::{Line, error_at};
-use crate::error::{Error, Fault};
+use crate::error::{Error, Fault, Halt};
 use crate::limits;
-use crate::rule::{Family, Rule, RuleError, RuleLibrary};
+use crate::monitor::{Lease, Monitor};
+use crate::rule::{self, Family, PackedFile, Rule, RuleError};
 use crate::space::ReadOptions;
+use std::sync::Arc;
 
 /// What becomes of the states above 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,33 +34,78 @@ struct Embedded {
     first_line: u64,
 }
 
+impl Embedded {
+    /// The name in its first line.
+    fn name(&self) -> &str {
+        self.text.lines().next().and_then(|line| line.trim().strip_prefix("@RULE")).unwrap_or("").trim()
+    }
+}
+
 pub(super) struct Ruling {
     options: ReadOptions,
     named: Option<Named>,
+    /// The rule that the options put in place of the file's.
+    imposed: Option<Result<Rule, RuleError>>,
     embedded: Option<Embedded>,
+    /// The rule file that a note says the pattern needs.
+    needed_file: Option<String>,
+    /// The rule files in the pattern's archive, and at the end the embedded one.
+    packed_files: Vec<PackedFile>,
     pub states: States,
     /// Each kept state that was higher than all before it, with its line.
     highest: Vec<(u32, u64)>,
+    /// Pays for the embedded rule file.
+    lease: Lease,
+}
+
+/// The rules of a file that has been read to its end.
+pub(crate) struct Rules {
+    /// The rule that the pattern has.
+    pub in_force: Rule,
+    /// The rule that the file names, if it is understood.
+    pub named: Option<Rule>,
+    /// Whether neither the file nor the options gave a rule.
+    pub is_default: bool,
 }
 
 impl Ruling {
-    pub fn new(options: &ReadOptions) -> Self {
-        let mut ruling =
-            Self { options: options.clone(), named: None, embedded: None, states: States::Two, highest: Vec::new() };
-        ruling.resolve();
-        ruling
+    pub fn new(options: &ReadOptions, packed_files: &[PackedFile], monitor: &Monitor) -> Result<Self, Halt> {
+        let mut ruling = Self {
+            options: options.clone(),
+            named: None,
+            imposed: options.rule.clone().map(Ok),
+            embedded: None,
+            needed_file: None,
+            packed_files: Vec::new(),
+            states: States::Two,
+            highest: Vec::new(),
+            lease: monitor.lease(),
+        };
+        packed_files.iter().for_each(|(name, text)| ruling.add_file(name, text.clone()));
+        ruling.resolve_imposed()?;
+        ruling.resolve()?;
+        Ok(ruling)
     }
 
-    pub fn name(&mut self, text: &str, line: u64) {
+    pub fn name(&mut self, text: &str, line: u64) -> Result<(), Halt> {
         self.named = Some(Named { text: text.into(), line, rule: Ok(Rule::default()) });
-        self.resolve();
+        self.resolve()
     }
 
     /// The file says that it was saved with the markings of History or Super.
-    pub fn keep_markings(&mut self) {
-        if !std::mem::replace(&mut self.options.rules.markings, true) {
-            self.resolve();
-        }
+    pub fn keep_markings(&mut self) -> Result<(), Halt> {
+        if std::mem::replace(&mut self.options.rules.markings, true) { Ok(()) } else { self.resolve() }
+    }
+
+    /// The file says that its rule is that of a rule file, so a common name that is spelt alike will not do.
+    pub fn need_file(&mut self, file_name: &str) -> Result<(), Halt> {
+        self.needed_file = Some(file_name.into());
+        if self.file_rule().is_some_and(|rule| rule.source().is_none()) { self.resolve() } else { Ok(()) }
+    }
+
+    /// The rule that the file names, as it is written.
+    pub fn written(&self) -> Option<&str> {
+        self.named.as_ref().map(|named| named.text.as_str())
     }
 
     /// The rule that the file names, if it is understood so far.
@@ -68,13 +114,20 @@ impl Ruling {
     }
 
     pub fn is_overridden(&self) -> bool {
-        self.options.rule.is_some()
+        self.imposed.is_some()
     }
 
     /// The rule that the pattern will have, if it is understood so far.
     fn rule(&self) -> Option<&Rule> {
-        let unless_overridden = if self.named.is_some() { self.file_rule() } else { Some(&self.options.default_rule) };
-        self.options.rule.as_ref().or(unless_overridden)
+        match (&self.imposed, &self.named) {
+            (Some(rule), _) | (None, Some(Named { rule, .. })) => rule.as_ref().ok(),
+            (None, None) => Some(&self.options.default_rule),
+        }
+    }
+
+    /// The string that gives the pattern's rule, unless the options give the rule itself.
+    fn deciding_text(&self) -> Option<&str> {
+        if self.is_overridden() { self.options.rule_text.as_deref() } else { self.written() }
     }
 
     /// How many states the file's cells may have.
@@ -90,30 +143,56 @@ impl Ruling {
         self.named.is_some() && self.file_rule().is_none_or(|rule| rule.source().is_some())
     }
 
-    /// Whether `name` is the file's rule, less its grid.
+    /// Whether `name` is the file's rule or the one that the options put in its place, less any grid.
     pub fn is_named(&self, name: &str) -> bool {
-        self.named.as_ref().is_some_and(|named| without_grid(&named.text) == name)
+        [self.written(), self.deciding_text()].into_iter().flatten().any(|text| without_grid(text) == name)
     }
 
-    fn resolve(&mut self) {
-        match &self.options.rule {
-            Some(rule) if rule.states() == 2 => self.options.rules.markings = false,
-            Some(rule) if matches!(rule.family(), Family::Marked(_)) => self.options.rules.markings = true,
+    /// Whether the rule has two states only because its name is a common one. A rule file below
+    /// the cells may yet give that name another meaning.
+    pub fn may_gain_states(&self) -> bool {
+        self.states == States::Two && self.deciding_text().is_some_and(rule::yields_to_file)
+    }
+
+    fn add_file(&mut self, file_name: &str, text: Arc<str>) {
+        self.options.rules.add_file(file_name, text.clone());
+        self.packed_files.insert(0, (file_name.into(), text));
+    }
+
+    fn resolve_imposed(&mut self) -> Result<(), Halt> {
+        if let Some(text) = &self.options.rule_text {
+            let parsed = self.options.rules.resolve_within(text, self.lease.monitor())?;
+            self.imposed = Some(parsed.map(|parsed| parsed.rule));
+        }
+        Ok(())
+    }
+
+    fn resolve(&mut self) -> Result<(), Halt> {
+        match &self.imposed {
+            Some(Ok(rule)) if rule.states() == 2 => self.options.rules.markings = false,
+            Some(Ok(rule)) if matches!(rule.family(), Family::Marked(_)) => self.options.rules.markings = true,
             _ => {}
         }
         let mut folded = None;
         if let Some(named) = &mut self.named {
-            named.rule = self.options.rules.resolve(&named.text).map(|parsed| {
-                folded = Some(parsed.states).filter(|&states| states > parsed.rule.states());
-                parsed.rule
-            });
+            let name = without_grid(&named.text);
+            let needs_file = self.needed_file == Some(rule::file_name(name));
+            named.rule = match self.options.rules.resolve_within(&named.text, self.lease.monitor())? {
+                Ok(parsed) if needs_file && parsed.rule.source().is_none() => Err(self.options.rules.missing(name)),
+                Ok(parsed) => {
+                    folded = Some(parsed.states).filter(|&states| states > parsed.rule.states());
+                    Ok(parsed.rule)
+                }
+                Err(cause) => Err(cause),
+            };
         }
-        let may_be_redefined = !self.is_overridden() && self.takes_rule_file();
+        let may_be_redefined = self.deciding_text().is_some() && self.rule().is_none_or(|rule| rule.source().is_some());
         self.states = match folded {
             Some(count) => States::Folded(count),
             None if may_be_redefined || self.rule().is_some_and(|rule| rule.states() > 2) => States::Kept,
             None => States::Two,
         };
+        Ok(())
     }
 
     /// The state that a cell gets, which the file has in `state`.
@@ -146,6 +225,8 @@ impl Ruling {
         if embedded.text.len() + text.len() > limits::PACKED_RULE_BYTES {
             return Err(line.error(format!("the embedded rule is longer than {} MiB", limits::PACKED_RULE_BYTES >> 20)));
         }
+        // The text may be in a buffer of twice its size, and is copied once.
+        self.lease.resize(3 * (embedded.text.len() + text.len()))?;
         if continued {
             embedded.text.pop();
         }
@@ -168,45 +249,51 @@ impl Ruling {
         }
     }
 
-    /// The rule that the file names, now that all of it is read.
-    pub fn settle(&mut self) -> Result<Option<Rule>, Fault> {
-        if let Some(embedded) = self.embedded.take().filter(|_| !self.is_overridden()) {
+    /// The rules, now that all of the file is read.
+    pub fn settle(&mut self) -> Result<Rules, Fault> {
+        if let Some(embedded) = self.embedded.take() {
             self.define(&embedded)?;
         }
-        if let Some(Named { rule: Err(cause), line, .. }) = self.named.as_ref().filter(|_| !self.is_overridden()) {
-            return Err(error_at(*line, cause.to_string()));
+        let in_force = match (&self.imposed, &self.named) {
+            (Some(rule), _) => rule.clone()?,
+            (None, Some(named)) => named.rule.clone().map_err(|cause| error_at(named.line, cause.to_string()))?,
+            (None, None) => self.options.default_rule.clone(),
+        };
+        if let Some(&(state, line)) = self.highest.iter().find(|&&(state, _)| state >= in_force.states()) {
+            return Err(no_such_state(state, in_force.states(), line));
         }
-        let count = self.rule().map_or(2, Rule::states);
-        match self.highest.iter().find(|&&(state, _)| state >= count) {
-            Some(&(state, line)) => Err(no_such_state(state, count, line)),
-            None => Ok(self.file_rule().cloned()),
-        }
+        Ok(Rules {
+            in_force: in_force.with_packed_files(std::mem::take(&mut self.packed_files)),
+            named: self.file_rule().cloned(),
+            is_default: self.imposed.is_none() && self.named.is_none(),
+        })
     }
 
+    /// Adds the embedded rule file to those known, and reads the rule again if it is the pattern's.
     fn define(&mut self, embedded: &Embedded) -> Result<(), Fault> {
-        let Some(named) = &mut self.named else { return Ok(()) };
-        let name = without_grid(&named.text);
-        let defined =
-            embedded.text.lines().next().and_then(|line| line.trim().strip_prefix("@RULE")).unwrap_or("").trim();
-        if defined != name {
-            let [defined, name] = [defined, name].map(|name| name.chars().take(60).collect::<String>());
+        let file_name = rule::file_name(embedded.name());
+        self.add_file(&file_name, embedded.text.as_str().into());
+        let name = self.deciding_text().map(without_grid).unwrap_or_default();
+        if name != embedded.name() {
+            if self.is_overridden() || !self.takes_rule_file() {
+                return Ok(());
+            }
+            let [defined, name] = [embedded.name(), name].map(|name| name.chars().take(60).collect::<String>());
             let cause = format!("the embedded rule is {defined:?}, but the pattern's is {name:?}");
             return Err(error_at(embedded.first_line, cause));
         }
-        let (mut rules, file_name): (RuleLibrary, _) = (self.options.rules.clone(), notes::file_name(name));
-        rules.add_file(&file_name, &embedded.text);
-        named.rule = match rules.resolve(&named.text) {
-            Err(RuleError::File { file, line, cause }) if file == file_name => {
-                return Err(error_at(embedded.first_line + line.map_or(0, |line| line - 1), cause));
+        if self.is_overridden() { self.resolve_imposed() } else { self.resolve() }?;
+        match self.imposed.as_ref().or(self.named.as_ref().map(|named| &named.rule)) {
+            Some(Err(RuleError::File { file, line, cause })) if *file == file_name => {
+                Err(error_at(embedded.first_line + line.map_or(0, |line| line - 1), cause))
             }
-            other => other.map(|parsed| parsed.rule),
-        };
-        Ok(())
+            _ => Ok(()),
+        }
     }
 }
 
 fn without_grid(rule: &str) -> &str {
-    rule.split(':').next().unwrap_or(rule).trim()
+    rule::split_grid(rule).0
 }
 
 pub(super) fn no_such_state(state: u32, count: u32, line: u64) -> Fault {

@@ -117,10 +117,15 @@ impl<'a> Text<'a> {
         let has_data = |text: &str| {
             text.lines().filter(|line| !line.trim().is_empty() && !line.trim().starts_with(['#', '!'])).nth(1).is_some()
         };
-        while !self.ended && self.text.len() < LONGEST_LINE && !has_data(&self.text) {
+        while !self.ended && self.text.len() - self.start < LONGEST_LINE && !has_data(&self.text[self.start..]) {
             self.fill()?;
         }
         Ok(&self.text[self.start..])
+    }
+
+    /// Whether the text read so far stops short of a line end.
+    pub fn is_within_line(&self) -> bool {
+        self.unfinished
     }
 
     #[inline]

@@ -48,12 +48,19 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 
     let scripts = cli.scripts(&matches);
     let prompt = cli.interactive || (scripts.is_empty() && io::stdin().is_terminal());
-    let mut outcome = cli.pattern.as_ref().map_or(Ok(()), |pattern| shell.load(pattern));
-    if prompt && outcome.is_ok() {
-        let earlier = run_scripts(&mut shell, &scripts);
-        outcome = repl::run(&mut shell, earlier, began);
-    } else if outcome.is_ok() {
-        outcome = run_scripts(&mut shell, if scripts.is_empty() { &[Script::Stdin] } else { &scripts });
+    let mut outcome = shell.impose_rule();
+    if let Some(pattern) = &cli.pattern {
+        outcome = outcome.and_then(|()| shell.load(pattern));
+    }
+    if prompt {
+        outcome = outcome.and_then(|()| {
+            let earlier = run_scripts(&mut shell, &scripts);
+            shell.check_imposed_rule()?;
+            repl::run(&mut shell, earlier, began)
+        });
+    } else {
+        let scripts = if scripts.is_empty() { &[Script::Stdin] } else { &scripts[..] };
+        outcome = outcome.and_then(|()| run_scripts(&mut shell, scripts)).and_then(|()| shell.check_imposed_rule());
     }
 
     let status = outcome.map_or_else(|failure| shell.report(failure), |()| 0);
@@ -78,19 +85,11 @@ fn start(cli: &Cli) -> Result<Shell, String> {
         .map_err(|error| format!("cannot start a thread: {error}"))?;
     let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
     let messages = Outlet::new(io::stderr(), supervisor.clone());
-    let mut output =
+    let output =
         Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, is_coloured(to_terminal));
     let rules = Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref());
-    let parse = |text: &String| {
-        let invalid = |error| format!("invalid value '{text}' for '--rule <RULE>': {error}");
-        rules.parse(text).map_err(|error| invalid(error).replace(char::is_control, " "))
-    };
-    let (rule, warning) = cli.rule.as_ref().map(parse).transpose()?.unzip();
-    if let Some(warning) = warning.flatten() {
-        output.warn(&warning.to_string());
-    }
     let settings = Settings {
-        rule,
+        rule: None,
         rule_text: cli.rule.clone(),
         rules,
         colour: !cli.json && is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),

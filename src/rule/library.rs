@@ -1,8 +1,11 @@
 //! Where rules that have only a name are sought.
 
-use super::file::File;
-use super::{Parsed, Rule, RuleError, parse_in};
+use super::file::{File, Flaw};
+use super::parse::Outline;
+use super::{Parsed, Rule, RuleError};
+use crate::error::Halt;
 use crate::limits;
+use crate::monitor::Monitor;
 use crate::warning::Warning;
 use std::env;
 use std::io::Read;
@@ -24,6 +27,14 @@ const GOLLY_FOLDERS: [&str; 4] = [
     r"C:\Program Files\Golly\Rules",
 ];
 
+/// A rule file that came inside a pattern's file or archive: its name and its text.
+pub(crate) type PackedFile = (String, Arc<str>);
+
+/// The file in which the rule of a name is sought.
+pub(crate) fn file_name(name: &str) -> String {
+    format!("{}.rule", name.replace(['/', '\\'], "_"))
+}
+
 /// How rule strings are understood. The default knows no files but the built-in ones.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -32,8 +43,8 @@ pub struct RuleLibrary {
     pub folders: Vec<PathBuf>,
     /// Whether History and Super rules keep their markings, as rules of 7 and 26 states.
     pub markings: bool,
-    /// The name and the text of each file that came with a pattern. They outrank the folders.
-    pub(crate) files: Vec<(String, Arc<str>)>,
+    /// They outrank the folders.
+    pub(crate) files: Vec<PackedFile>,
 }
 
 impl RuleLibrary {
@@ -47,46 +58,77 @@ impl RuleLibrary {
         Self { folders, ..Self::default() }
     }
 
-    /// Parses a rule, and tells what the string names that the rule does not keep.
+    /// Parses a rule, and tells what the string names that the rule does not keep. Nothing bounds the
+    /// time and memory that a large table takes, as [`Space::parse_rule`](crate::Space::parse_rule) does.
     pub fn parse(&self, text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
-        let Parsed { rule, states } = self.resolve(text)?;
-        let warning = (states > rule.states()).then_some(Warning::MarkingsDropped);
-        Ok((rule, warning))
+        self.resolve(text).map(Parsed::with_warning)
     }
 
     pub(crate) fn resolve(&self, text: &str) -> Result<Parsed, RuleError> {
-        parse_in(text, self.markings, &|name| self.find(name))
+        self.resolve_within(text, &Monitor::new(usize::MAX)).expect("a new monitor without a limit halts nothing")
     }
 
-    pub(crate) fn add_file(&mut self, file_name: &str, text: &str) {
-        self.files.insert(0, (file_name.into(), text.into()));
+    /// Parses a rule. Compiling its file heeds the monitor's stop flag and its memory limit.
+    pub(crate) fn resolve_within(&self, text: &str, monitor: &Monitor) -> Result<Result<Parsed, RuleError>, Halt> {
+        let outline = Outline::of(text, self.markings);
+        let from_file = outline.file_name().map(|name| self.find(name, monitor)).transpose()?;
+        Ok(outline.complete(from_file))
+    }
+
+    /// From now on it also knows the rule files that were embedded or zipped in the file that
+    /// gave a pattern this rule.
+    pub fn learn_from(&mut self, rule: &Rule) {
+        // If the rule's file came from a folder, it must not be hidden by one of an earlier pattern.
+        let own_file = file_name(&rule.0.name);
+        self.files.retain(|(name, _)| *name != own_file);
+        for (name, text) in rule.0.packed_files.iter().rev() {
+            self.add_file(name, text.clone());
+        }
+    }
+
+    pub(crate) fn add_file(&mut self, file_name: &str, text: Arc<str>) {
+        self.files.retain(|(name, _)| name != file_name);
+        self.files.insert(0, (file_name.into(), text));
     }
 
     /// The rule in the first file of this name that has transitions. Files before it, and then
     /// that of a family such as `Name-shared`, may still give it colours and names.
-    fn find(&self, name: &str) -> Result<Rule, RuleError> {
+    fn find(&self, name: &str, monitor: &Monitor) -> Result<Result<Rule, RuleError>, Halt> {
         let stem = name.replace(['/', '\\'], "_");
         let family = stem.rsplit_once('-').map(|(family, _)| format!("{family}-shared"));
-        let mut passed = Vec::new();
+        let (mut passed, mut lease) = (Vec::new(), monitor.lease());
         for found in self.files_named(&stem) {
-            let (place, file) = found?;
+            let (place, file) = match found {
+                Ok(found) => found,
+                Err(error) => return Ok(Err(error)),
+            };
+            lease.resize(lease.bytes() + file.bytes_to_read())?;
+            let transitions = match file.transitions(monitor) {
+                Ok(Some(transitions)) => transitions,
+                Ok(None) => {
+                    passed.push(file);
+                    continue;
+                }
+                Err(Flaw::Malformed { line, cause }) => return Ok(Err(RuleError::File { file: place, line, cause })),
+                Err(Flaw::Halted(halt)) => return Err(halt),
+            };
             // A built-in rule answers to its name in any case, but keeps its own.
             let name = BUILT_IN.iter().find(|(own, _)| *own == place).map_or(name, |(own, _)| own);
-            let faulty = |line, cause| RuleError::File { file: place, line, cause };
-            let Some(transitions) = file.transitions().map_err(|flaw| faulty(flaw.line, flaw.cause))? else {
-                passed.push(file);
-                continue;
-            };
             let shared = family.as_ref().and_then(|stem| self.files_named(stem).find_map(Result::ok));
             let styles: Vec<&File> =
                 passed.iter().chain([&file]).chain(shared.as_ref().map(|(_, file)| file)).collect();
-            return Ok(file.rule(name, transitions, &styles));
+            return Ok(Ok(file.rule(name, transitions, &styles)));
         }
+        Ok(Err(self.missing(name)))
+    }
+
+    /// The error for a name that no file has.
+    pub(crate) fn missing(&self, name: &str) -> RuleError {
         let rule = name.chars().take(120).flat_map(char::escape_debug).collect();
-        Err(match &self.folders[..] {
+        match &self.folders[..] {
             [] => RuleError::Unknown(rule),
             folders => RuleError::NotFound { rule, folders: folders.into() },
-        })
+        }
     }
 
     /// The files with this stem, from the highest rank, each with where it is.

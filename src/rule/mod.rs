@@ -23,7 +23,8 @@ mod table;
 pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
-pub(crate) use parse::{Parsed, is_named, parse, parse_in};
+pub(crate) use library::{PackedFile, file_name};
+pub(crate) use parse::{Parsed, is_named, parse, split_grid, yields_to_file};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 
@@ -55,6 +56,8 @@ struct Definition {
     /// Golly runs it with one of its multi-state algorithms.
     state_leaves: bool,
     file: Option<Arc<RuleFile>>,
+    /// The rule files that came with the pattern that named this rule, for [`RuleLibrary::learn_from`].
+    packed_files: Arc<[PackedFile]>,
 }
 
 /// What a rule keeps of its file, besides the transitions.
@@ -67,7 +70,7 @@ struct RuleFile {
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        let Self { name, states, family, strobes, grid, state_leaves: _, file: _ } = self;
+        let Self { name, states, family, strobes, grid, state_leaves: _, file: _, packed_files: _ } = self;
         (name, states, family, strobes, grid)
             == (&other.name, &other.states, &other.family, &other.strobes, &other.grid)
     }
@@ -83,7 +86,16 @@ impl Definition {
     }
 
     fn new(name: String, states: u32, family: Family) -> Self {
-        Self { name, states, family: Arc::new(family), strobes: false, grid: None, state_leaves: true, file: None }
+        Self {
+            name,
+            states,
+            family: Arc::new(family),
+            strobes: false,
+            grid: None,
+            state_leaves: true,
+            file: None,
+            packed_files: Arc::default(),
+        }
     }
 }
 
@@ -140,7 +152,7 @@ fn listed(folders: &[PathBuf]) -> String {
 
 impl RuleError {
     /// Whether a name has no file, as against a faulty one.
-    fn is_missing(&self) -> bool {
+    pub fn is_missing(&self) -> bool {
         matches!(self, Self::Unknown(_) | Self::NotFound { .. })
     }
 }
@@ -167,6 +179,11 @@ impl Rule {
     /// The text of the rule's file, if it comes from one.
     pub(crate) fn source(&self) -> Option<&str> {
         self.0.file.as_ref().map(|file| &*file.source)
+    }
+
+    /// The same rule, of a pattern that came with these rule files.
+    pub(crate) fn with_packed_files(&self, files: Vec<PackedFile>) -> Self {
+        Self(Arc::new(Definition { packed_files: files.into(), ..(*self.0).clone() }))
     }
 
     /// Whether Golly wants macrocell leaves of the form `1 nw ne sw se`, as it may even for two states.
@@ -223,9 +240,7 @@ impl Rule {
     /// # Ok::<(), hashlife::RuleError>(())
     /// ```
     pub fn parse_with_warning(text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
-        let parsed = parse(text)?;
-        let dropped = parsed.states > parsed.rule.states();
-        Ok((parsed.rule, dropped.then_some(Warning::MarkingsDropped)))
+        parse(text).map(Parsed::with_warning)
     }
 
     /// Whether the rule has a bounded grid, even one with an infinite side.

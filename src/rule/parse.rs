@@ -2,6 +2,7 @@
 
 use super::table::{MOORE, Table};
 use super::{Definition, Grid, Rule, RuleError, counts, foreign, generations, larger, map, marked, names};
+use crate::warning::Warning;
 use std::sync::Arc;
 
 /// A rule string's rule, and how many states a file in that rule may use. Those are more than
@@ -10,6 +11,14 @@ use std::sync::Arc;
 pub(crate) struct Parsed {
     pub rule: Rule,
     pub states: u32,
+}
+
+impl Parsed {
+    /// The rule, and a warning if its markings were dropped.
+    pub fn with_warning(self) -> (Rule, Option<Warning>) {
+        let warning = (self.states > self.rule.states()).then_some(Warning::MarkingsDropped);
+        (self.rule, warning)
+    }
 }
 
 /// Why no notation accepts a string.
@@ -39,42 +48,67 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
     super::RuleLibrary::default().resolve(text)
 }
 
-/// Parses a rule. `find` is given a name that no notation accepts, as written but without its grid.
-/// As in Golly, which knows no common name but Life, a file outranks the others.
-pub(crate) fn parse_in(
-    text: &str,
-    markings: bool,
-    find: &dyn Fn(&str) -> Result<Rule, RuleError>,
-) -> Result<Parsed, RuleError> {
-    let malformed = |cause: String| RuleError::Malformed { rule: shown(text), cause };
-    let (written, grid) = text.split_once(':').unwrap_or((text, ""));
-    let base = without_blanks(written);
-    if base.is_empty() {
-        return Err(malformed("the birth and survival counts are missing".into()));
+/// A rule string, read as far as it can be without any rule file.
+pub(super) struct Outline<'a> {
+    text: &'a str,
+    /// What stands before the grid.
+    base: &'a str,
+    grid: &'a str,
+    /// The rule that the base means as a notation or a common name, and the states that its files may use.
+    notation: Result<(Rule, u32), Refusal>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(text: &'a str, markings: bool) -> Self {
+        let (base, grid) = split_grid(text);
+        let notation = match without_blanks(base).as_str() {
+            "" => Err("the birth and survival counts are missing".into()),
+            base => notation(base, markings),
+        };
+        Self { text, base, grid, notation }
     }
 
-    let (rule, states) = match notation(&base, markings) {
-        Ok(parsed) if common_name(&base).is_none_or(|name| name == "life") => parsed,
-        parsed => match (find(written.trim()), parsed) {
-            (Ok(rule), _) => (rule.clone(), rule.states()),
-            (Err(error), _) if !error.is_missing() => return Err(error),
-            (Err(_), Ok(parsed)) => parsed,
-            (Err(error), Err(Refusal::Unknown)) => return Err(error),
-            (Err(_), Err(Refusal::Malformed(cause))) => return Err(malformed(cause)),
-            (Err(_), Err(Refusal::Unsupported(family))) => {
-                return Err(RuleError::Unsupported { rule: shown(text), family });
-            }
-        },
-    };
+    /// The name of the rule file to seek, unless a notation accepts the string. As in Golly, which
+    /// knows no common name but Life, a file outranks the others.
+    pub fn file_name(&self) -> Option<&'a str> {
+        let is_settled = self.base.is_empty() || (self.notation.is_ok() && !yields_to_file(self.base));
+        (!is_settled).then_some(self.base)
+    }
 
-    let grid = without_blanks(grid).to_ascii_lowercase();
-    let grid = if rule.is_larger() { Grid::parse_larger(&grid, rule.reach()) } else { Grid::parse(&grid) };
-    Ok(Parsed { rule: rule.with_grid(grid.map_err(malformed)?), states })
+    /// The rule, given what came of seeking its file.
+    pub fn complete(self, from_file: Option<Result<Rule, RuleError>>) -> Result<Parsed, RuleError> {
+        let malformed = |cause: String| RuleError::Malformed { rule: shown(self.text), cause };
+        let (rule, states) = match (from_file, self.notation) {
+            (Some(Ok(rule)), _) => (rule.clone(), rule.states()),
+            (Some(Err(error)), _) if !error.is_missing() => return Err(error),
+            (_, Ok(parsed)) => parsed,
+            (Some(Err(missing)), Err(Refusal::Unknown)) => return Err(missing),
+            (None, Err(Refusal::Unknown)) => return Err(RuleError::Unknown(shown(self.text))),
+            (_, Err(Refusal::Malformed(cause))) => return Err(malformed(cause)),
+            (_, Err(Refusal::Unsupported(family))) => {
+                return Err(RuleError::Unsupported { rule: shown(self.text), family });
+            }
+        };
+        let grid = without_blanks(self.grid).to_ascii_lowercase();
+        let grid = if rule.is_larger() { Grid::parse_larger(&grid, rule.reach()) } else { Grid::parse(&grid) };
+        Ok(Parsed { rule: rule.with_grid(grid.map_err(malformed)?), states })
+    }
+}
+
+/// The parts of a rule string before and after its colon.
+pub(crate) fn split_grid(text: &str) -> (&str, &str) {
+    let (base, grid) = text.split_once(':').unwrap_or((text, ""));
+    (base.trim(), grid)
+}
+
+/// Whether a rule string gives a common name that a rule file may have too, as any but Life.
+pub(crate) fn yields_to_file(text: &str) -> bool {
+    common_name(&without_blanks(split_grid(text).0)).is_some_and(|name| name != "life")
 }
 
 /// Whether a rule string gives a common name, rather than a notation.
 pub(crate) fn is_named(text: &str) -> bool {
-    common_name(&without_blanks(text.split(':').next().unwrap_or(text))).is_some()
+    common_name(&without_blanks(split_grid(text).0)).is_some()
 }
 
 /// The common name that a rule starts with, in lower case.

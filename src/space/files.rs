@@ -15,19 +15,47 @@ use num_bigint::BigInt;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-/// Which rule a pattern is read under.
+/// Which pattern of a file is read, and under which rule.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The rule, whatever the file says.
     pub rule: Option<Rule>,
+    /// As `rule`, which it outranks, but still to be parsed. So it may name a rule file that is
+    /// embedded or zipped with the pattern.
+    pub rule_text: Option<String>,
     /// The rule if the file names none.
     pub default_rule: Rule,
+    /// The rule of what the pattern is to replace. If the default takes its place, a warning says so.
+    pub replaced_rule: Option<Rule>,
     /// How the file's own rule is understood.
     pub rules: RuleLibrary,
+    /// Which pattern to read, counted from 1, of several RLEs in a file or several members of an
+    /// archive. Without it, the first RLE is read, and several members are an error.
+    pub number: Option<usize>,
+    /// Whether several RLEs are an error too, as suits a stream that cannot be read again for the others.
+    pub refuses_several: bool,
+}
+
+impl ReadOptions {
+    /// The file and the [`number`](Self::number) in a name such as `guns.rle:2`. A file that has the
+    /// whole name should outrank this reading.
+    pub fn numbered(name: &Path) -> Option<(&Path, usize)> {
+        let (file, digits) = name.to_str()?.rsplit_once(':')?;
+        let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+        Some((Path::new(file), number))
+    }
 }
 
 impl Space {
+    /// As [`RuleLibrary::parse`], but compiling a rule table heeds this space's [`Monitor`](crate::Monitor)
+    /// and its memory limit. Any warning waits to be [taken](Self::take_warnings).
+    pub fn parse_rule(&mut self, text: &str, library: &RuleLibrary) -> Result<Rule, Error> {
+        let (rule, warning) = self.with_room(|store| library.resolve_within(text, &store.monitor))??.with_warning();
+        warning.into_iter().for_each(|warning| self.warn(warning));
+        Ok(rule)
+    }
+
     /// Reads a pattern. The format is told from the content:
     /// RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode or a JSON board, gzipped or not;
     /// or a zip archive that holds one of them.
@@ -45,8 +73,8 @@ impl Space {
 
     /// Makes a pattern of what was just read.
     fn place(&mut self, loaded: Loaded, options: &ReadOptions) -> Result<Pattern, Error> {
-        let Loaded { tree, rule: file_rule, header, placement } = loaded;
-        let rule = options.rule.as_ref().or(file_rule.as_ref()).unwrap_or(&options.default_rule);
+        let Loaded { tree, rules, header, placement } = loaded;
+        let (rule, file_rule) = (rules.in_force, rules.named);
         let mut pattern = Pattern {
             generation: header.generation,
             comments: header.comments.into(),
@@ -70,6 +98,10 @@ impl Space {
         }
         let pattern = self.fitted(pattern)?;
         header.warnings.into_iter().for_each(|warning| self.warn(warning));
+        if let Some(replaced) = options.replaced_rule.as_ref().filter(|&replaced| rules.is_default && *replaced != rule)
+        {
+            self.warn(Warning::RuleAssumed { from: replaced.to_string(), to: rule.to_string() });
+        }
         Ok(pattern)
     }
 

@@ -12,20 +12,31 @@ use std::path::{Path, PathBuf};
 impl Shell {
     /// A SOURCE: a stored name, or else a PATTERN.
     pub(super) fn source(&mut self, name: &str) -> Result<Pattern, Failure> {
-        match self.stored.get(name) {
-            Some(stored) => Ok(stored.clone()),
-            None => {
-                // Cells that name no rule may use the states of the present one.
-                let present = self.universe.rule();
-                let default_rule = if present.states() > 2 { present.without_grid() } else { Rule::default() };
-                self.read_named(&expand_home(name), default_rule)
-            }
+        if let Some(stored) = self.stored.get(name) {
+            return Ok(stored.clone());
         }
+        // Cells that name no rule may use the states of the present one.
+        let present = self.universe.rule();
+        let default_rule = if present.states() > 2 { present.without_grid() } else { Rule::default() };
+        let options = ReadOptions { rule: self.settings.rule.clone(), default_rule, ..ReadOptions::default() };
+        self.read_named(&expand_home(name), options).map(|(pattern, _)| pattern)
     }
 
     /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
-    pub(super) fn read_named(&mut self, name: &Path, default_rule: Rule) -> Result<Pattern, Failure> {
-        let (path, text) = (locate(name, self.folder.as_deref()), name.to_string_lossy());
+    /// With it comes the folder of its file.
+    pub(super) fn read_named(
+        &mut self,
+        name: &Path,
+        mut options: ReadOptions,
+    ) -> Result<(Pattern, Option<PathBuf>), Failure> {
+        let text = name.to_string_lossy();
+        let mut path = locate(name, self.folder.as_deref());
+        if let Some((file, number)) = ReadOptions::numbered(name).filter(|_| !path.exists()) {
+            let file = locate(file, self.folder.as_deref());
+            if file.exists() {
+                (path, options.number) = (file, Some(number));
+            }
+        }
         let action = format!("load {}", if text == "-" { "standard input" } else { &text });
         let monitor = self.universe.monitor();
         let input: Box<dyn Read> = match inline_pattern(&text).filter(|_| !path.is_file()) {
@@ -39,13 +50,21 @@ impl Shell {
                 Err(cause) => return Err(Failure::during(&action, cause)),
             },
         };
-        let read = self.universe.read(input, &self.read_options(default_rule, folder_of(&path)));
-        read.map_err(|error| Failure::during(&action, if monitor.is_stopped() { Error::Stopped } else { error }))
+        let folder = folder_of(&path);
+        options.rules = self.settings.rules.library(folder.clone());
+        options.refuses_several = folder.is_none();
+        Ok((self.read(input, &options, &action)?, folder))
     }
 
-    /// For a pattern in a file in `folder`, or in none.
-    pub(super) fn read_options(&self, default_rule: Rule, folder: Option<PathBuf>) -> ReadOptions {
-        ReadOptions { rule: self.settings.rule.clone(), default_rule, rules: self.settings.rules.library(folder) }
+    /// Reads a pattern. A failure says that it was part of `action`.
+    pub(super) fn read(&mut self, input: impl Read, options: &ReadOptions, action: &str) -> Result<Pattern, Failure> {
+        match self.universe.read(input, options) {
+            Ok(pattern) => Ok(pattern),
+            Err(_) if self.universe.monitor().is_stopped() => Err(Error::Stopped.into()),
+            // A fault in the file's own rule comes as an error of reading, with its line.
+            Err(Error::Rule(cause)) => Err(self.refuse_imposed_rule(&cause)),
+            Err(error) => Err(Failure::during(action, error)),
+        }
     }
 }
 

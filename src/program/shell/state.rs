@@ -14,11 +14,15 @@ use std::time::Duration;
 /// The generations after which a question is undecided, unless told otherwise.
 pub const LIMIT: u64 = 1_000_000;
 
+/// The exit status after wrong usage.
+const WRONG_USAGE: u8 = 2;
+
 /// What the command line decides for the whole run.
 pub struct Settings {
-    /// The rule after every load.
+    /// The rule of `--rule`, as it was last found.
     pub rule: Option<Rule>,
-    /// That rule as it was written, which `markings` may give another meaning.
+    /// That rule as it was written. `markings`, or a rule file that comes with a pattern, may give it
+    /// another meaning.
     pub rule_text: Option<String>,
     pub rules: Rules,
     /// Whether results may be in colour.
@@ -45,18 +49,12 @@ pub struct Shell {
     pub(super) depth: usize,
     /// Whether the universe may have changed since the last status line.
     pub(super) changed: bool,
-    /// The rule that a load has replaced since then.
-    pub(super) rule_replaced: Option<Rule>,
     /// The prompt starts afresh after an error, yet the rest of a bad paste is still to come.
     pub(super) paste_failed: bool,
 }
 
 impl Shell {
-    pub fn new(mut universe: Universe, output: Output, supervisor: Supervisor, settings: Settings) -> Self {
-        if let Some(rule) = &settings.rule {
-            universe.load_empty(rule.clone());
-            universe.clear_history();
-        }
+    pub fn new(universe: Universe, output: Output, supervisor: Supervisor, settings: Settings) -> Self {
         Self {
             universe,
             output,
@@ -69,7 +67,6 @@ impl Shell {
             folder: None,
             depth: 0,
             changed: false,
-            rule_replaced: None,
             paste_failed: false,
         }
     }
@@ -95,7 +92,7 @@ impl Shell {
         work: impl FnOnce(&mut Self) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         self.output.command = command;
-        let result = if self.supervisor.begin() { work(self) } else { Err(Error::Stopped.into()) };
+        let result = if self.supervisor.begin() { self.using_rule(command, work) } else { Err(Error::Stopped.into()) };
         let cause = self.supervisor.end();
         (self.text_room, self.operand_room) = Default::default();
         let flushed = self.output.flush();
@@ -152,19 +149,17 @@ impl Shell {
             Failure::Engine(error) => self.explain(&error, None),
         };
         self.output.error(&problem, self.universe.generation());
-        if problem.interrupted { INTERRUPTED } else { 1 }
+        match problem.interrupted {
+            true => INTERRUPTED,
+            false if self.settings.rules.is_misused => WRONG_USAGE,
+            false => 1,
+        }
     }
 
     /// After a change, shows where the universe stands and how long it took to get there.
     pub fn status(&mut self, took: Duration) {
         if !std::mem::take(&mut self.changed) {
             return;
-        }
-        // The status line names any other rule, so only a change to Life could go unnoticed.
-        if let Some(before) = self.rule_replaced.take().filter(|_| *self.universe.rule() == Rule::default()) {
-            self.output.note(&format!(
-                "the rule has changed from {before} to B3/S23, which 'load' assumes if the pattern names none"
-            ));
         }
         let population = self.supervised("population", |shell| Ok(shell.universe.population()?));
         let population = population.map_or("unknown".into(), |population| brief(&population));

@@ -5,8 +5,10 @@
 //! paths that leave the same list meet in one node, and the work follows the size of the tree.
 //! Under `permute` a demand is a bag, of which the next cell may meet any part.
 
+use super::Flaw;
 use super::symmetry::Orders;
 use crate::limits;
+use crate::monitor::{Lease, Monitor};
 use hashbrown::HashMap;
 
 /// A set of states. That of one state alone has that state's number.
@@ -21,6 +23,12 @@ type Candidate = (Demand, u8);
 
 /// Making a demand costs this much work, where handling a candidate costs one.
 const DEMAND_WORK: usize = 16;
+/// The work between two looks at the stop flag and the memory limit.
+const WORK_BETWEEN_CHECKS: usize = 1 << 12;
+/// A candidate in a list that is still growing, and so may be half empty.
+const GROWING_CANDIDATE_BYTES: usize = 2 * size_of::<Candidate>();
+/// What the allocator adds to each small vector.
+const ALLOCATION_BYTES: usize = 16;
 
 struct Link {
     first: SetId,
@@ -47,11 +55,16 @@ pub(super) struct Compiler {
     by_list: HashMap<Vec<Candidate>, u32>,
     by_entries: HashMap<Vec<u32>, u32>,
     work: usize,
+    /// The work after which the next check is due.
+    next_check: usize,
+    /// The bytes of all the small vectors: sets, choices, lists of candidates and keys.
+    vector_bytes: usize,
+    lease: Lease,
 }
 
 impl Compiler {
     /// The first of the `inputs` is the cell itself.
-    pub fn new(states: u32, inputs: usize, orders: Orders) -> Self {
+    pub fn new(states: u32, inputs: usize, orders: Orders, monitor: &Monitor) -> Self {
         let sets: Vec<Vec<u8>> = (0..states).map(|state| vec![state as u8]).collect();
         Self {
             states: states as usize,
@@ -67,15 +80,39 @@ impl Compiler {
             by_list: HashMap::new(),
             by_entries: HashMap::new(),
             work: 0,
+            next_check: 0,
+            vector_bytes: 0,
+            lease: monitor.lease(),
         }
     }
 
-    pub fn spend(&mut self, work: usize) -> Result<(), String> {
+    /// Counts work against the limit on steps. Now and then it heeds a stop, and pays for memory.
+    pub fn spend(&mut self, work: usize) -> Result<(), Flaw> {
         self.work += work;
         if self.work as u64 > limits::TABLE_STEPS {
-            return Err(format!("the table is too large: it expands to more than {} steps", limits::TABLE_STEPS));
+            return Err(format!("the table is too large: it expands to more than {} steps", limits::TABLE_STEPS).into());
+        }
+        if self.work >= self.next_check {
+            self.next_check = self.work + WORK_BETWEEN_CHECKS;
+            self.lease.monitor().check().map_err(Flaw::Halted)?;
+            self.lease.resize(self.bytes_needed()).map_err(Flaw::Halted)?;
         }
         Ok(())
+    }
+
+    /// The memory in use, with room for the largest table to double before the next check.
+    fn bytes_needed(&self) -> usize {
+        let tables = [
+            self.demands.capacity() * size_of::<Link>(),
+            self.entries.capacity() * size_of::<u32>(),
+            self.set_numbers.allocation_size(),
+            self.demand_numbers.allocation_size(),
+            self.choices.allocation_size(),
+            self.by_list.allocation_size(),
+            self.by_entries.allocation_size(),
+        ];
+        let largest = tables.into_iter().max().unwrap_or(0);
+        self.vector_bytes + tables.iter().sum::<usize>() + 2 * largest
     }
 
     /// The set of these states, which are distinct.
@@ -84,12 +121,13 @@ impl Compiler {
         states.sort_unstable();
         *self.set_numbers.entry(states).or_insert_with_key(|states| {
             self.sets.push(states.clone());
+            self.vector_bytes += 2 * (states.len() + ALLOCATION_BYTES + size_of::<Vec<u8>>());
             self.sets.len() as SetId - 1
         })
     }
 
     /// Adds a transition in all its orders.
-    pub fn add(&mut self, sets: &[SetId], result: u8) -> Result<(), String> {
+    pub fn add(&mut self, sets: &[SetId], result: u8) -> Result<(), Flaw> {
         let ring = &sets[1..];
         let mut rings: Vec<Vec<SetId>> = match &self.orders {
             Orders::Any => vec![ring.to_vec()],
@@ -105,6 +143,7 @@ impl Compiler {
             let demand = self.demand(ring);
             self.transitions.push((demand, result));
         }
+        self.vector_bytes += rings.len() * GROWING_CANDIDATE_BYTES;
         self.spend(rings.len() * self.inputs)
     }
 
@@ -121,7 +160,7 @@ impl Compiler {
     }
 
     /// The entries of the tree, and where its root starts.
-    pub fn finish(mut self) -> Result<(Vec<u32>, u32), String> {
+    pub fn finish(mut self) -> Result<(Vec<u32>, u32), Flaw> {
         // With no other match, a cell keeps its state.
         let all: Vec<u8> = (0..self.states).map(|state| state as u8).collect();
         let mut sets = vec![self.set(&all); self.inputs];
@@ -135,7 +174,8 @@ impl Compiler {
     }
 
     /// The node for the candidates left after so many cells were `asked`, or in the end the result.
-    fn node(&mut self, mut list: Vec<Candidate>, asked: usize) -> Result<u32, String> {
+    fn node(&mut self, mut list: Vec<Candidate>, asked: usize) -> Result<u32, Flaw> {
+        self.vector_bytes -= list.len() * GROWING_CANDIDATE_BYTES;
         if asked == self.inputs {
             return Ok(list[0].1.into());
         }
@@ -144,12 +184,17 @@ impl Compiler {
         if let Some(&start) = self.by_list.get(&list) {
             return Ok(start);
         }
-        let choices = self.choices_of(&list, asked > 0 && matches!(self.orders, Orders::Any));
+        list.shrink_to_fit();
+        self.vector_bytes += size_of_val(&list[..]) + ALLOCATION_BYTES;
+        let choices = self.choices_of(&list, asked > 0 && matches!(self.orders, Orders::Any))?;
         let (class_of, lists) = self.lists_by_class(&choices)?;
-        let below = lists.into_iter().map(|list| self.node(list, asked + 1)).collect::<Result<Vec<u32>, String>>()?;
+        self.vector_bytes -= 2 * size_of_val(&choices[..]);
+        drop(choices);
+        let below = lists.into_iter().map(|list| self.node(list, asked + 1)).collect::<Result<Vec<u32>, Flaw>>()?;
         let entries: Vec<u32> = class_of.into_iter().map(|class| below[class]).collect();
         let start = *self.by_entries.entry(entries).or_insert_with_key(|entries| {
             self.entries.extend(entries);
+            self.vector_bytes += 2 * size_of_val(&entries[..]) + ALLOCATION_BYTES;
             (self.entries.len() - entries.len()) as u32
         });
         self.by_list.insert(list, start);
@@ -172,26 +217,31 @@ impl Compiler {
     }
 
     /// Each set that a candidate may want the next cell in, and what is then left of the candidate.
-    fn choices_of(&mut self, list: &[Candidate], are_bags: bool) -> Vec<(SetId, Candidate)> {
+    fn choices_of(&mut self, list: &[Candidate], are_bags: bool) -> Result<Vec<(SetId, Candidate)>, Flaw> {
         let mut choices = Vec::with_capacity(list.len());
         for &(demand, result) in list {
-            if !are_bags {
+            let known = choices.len();
+            if are_bags {
+                if !self.choices.contains_key(&demand) {
+                    let own = self.choices_in(demand);
+                    self.vector_bytes += own.capacity() * size_of::<(SetId, Demand)>() + ALLOCATION_BYTES;
+                    self.choices.insert(demand, own);
+                }
+                choices.extend(self.choices[&demand].iter().map(|&(set, rest)| (set, (rest, result))));
+            } else {
                 let link = &self.demands[demand as usize];
                 choices.push((link.first, (link.rest, result)));
-                continue;
             }
-            if !self.choices.contains_key(&demand) {
-                let own = self.choices_in(demand);
-                self.choices.insert(demand, own);
-            }
-            choices.extend(self.choices[&demand].iter().map(|&(set, rest)| (set, (rest, result))));
+            // The vector may be half empty, and the new demands were work.
+            self.vector_bytes += 2 * size_of_val(&choices[known..]);
+            self.spend(0)?;
         }
-        choices
+        Ok(choices)
     }
 
     /// Sorts the states into classes that no choice tells apart. It returns each state's class, and
     /// each class's candidates.
-    fn lists_by_class(&mut self, choices: &[(SetId, Candidate)]) -> Result<(Vec<usize>, Vec<Vec<Candidate>>), String> {
+    fn lists_by_class(&mut self, choices: &[(SetId, Candidate)]) -> Result<(Vec<usize>, Vec<Vec<Candidate>>), Flaw> {
         let mut sets: Vec<SetId> = choices.iter().map(|&(set, _)| set).collect();
         sets.sort_unstable();
         sets.dedup();
@@ -214,6 +264,7 @@ impl Compiler {
         for (set, candidate) in choices {
             let classes = &classes_in[sets.partition_point(|other| other < set)];
             classes.iter().for_each(|&class| lists[class].push(*candidate));
+            self.vector_bytes += classes.len() * GROWING_CANDIDATE_BYTES;
             self.spend(classes.len())?;
         }
         Ok((class_of, lists))

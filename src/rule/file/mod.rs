@@ -12,24 +12,44 @@ mod tests;
 mod tree;
 
 use super::{DecisionTree, Rule};
+use crate::error::Halt;
+use crate::monitor::Monitor;
 
 /// A line with its number, counted from 1.
 type Line<'a> = (u64, &'a str);
 
-/// What is wrong with a file, and on which line.
+/// Why a file gives no rule.
 #[derive(Debug)]
-pub(super) struct Flaw {
-    pub line: Option<u64>,
-    pub cause: String,
+pub(super) enum Flaw {
+    Malformed {
+        line: Option<u64>,
+        cause: String,
+    },
+    /// Compiling it was stopped, or ran out of memory.
+    Halted(Halt),
 }
 
 impl Flaw {
     fn at(line: u64, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self::Malformed { line: Some(line), cause: cause.into() }
     }
 
     fn overall(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self::Malformed { line: None, cause: cause.into() }
+    }
+
+    /// The same flaw, blamed on a line.
+    fn on(self, line: u64) -> Self {
+        match self {
+            Self::Malformed { cause, .. } => Self::at(line, cause),
+            halted => halted,
+        }
+    }
+}
+
+impl From<String> for Flaw {
+    fn from(cause: String) -> Self {
+        Self::overall(cause)
     }
 }
 
@@ -51,6 +71,12 @@ impl File {
         }
     }
 
+    /// The memory that reading it takes, before any table is compiled: the text, the rule's copy
+    /// of it, a tree's entries, and a list of the lines.
+    pub fn bytes_to_read(&self) -> usize {
+        4 * self.text.len() + 2 * size_of::<Line>() * self.text.lines().count()
+    }
+
     /// The heading and the trimmed lines of the first section that has one of these headings.
     fn section(&self, headings: &[&str]) -> Option<(&str, Vec<Line<'_>>)> {
         let mut lines =
@@ -60,9 +86,9 @@ impl File {
     }
 
     /// The number of states and the transitions, unless the file has none.
-    pub fn transitions(&self) -> Result<Option<(u32, DecisionTree)>, Flaw> {
+    pub fn transitions(&self, monitor: &Monitor) -> Result<Option<(u32, DecisionTree)>, Flaw> {
         let (states, tree) = match self.section(&["@TABLE", "@TREE"]) {
-            Some(("@TABLE", lines)) => table::read(&lines)?,
+            Some(("@TABLE", lines)) => table::read(&lines, monitor)?,
             Some((_, lines)) => tree::read(&lines)?,
             None => return Ok(None),
         };

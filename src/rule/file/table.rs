@@ -3,23 +3,24 @@
 use super::compile::{Compiler, SetId};
 use super::symmetry::{NEIGHBOURHOODS, Neighbourhood, Orders};
 use super::{Flaw, Line, number_of_states, quoted};
+use crate::monitor::Monitor;
 use crate::rule::DecisionTree;
 use hashbrown::HashMap;
 
-pub(super) fn read(lines: &[Line]) -> Result<(u32, DecisionTree), Flaw> {
+pub(super) fn read(lines: &[Line], monitor: &Monitor) -> Result<(u32, DecisionTree), Flaw> {
     let lines = lines.iter().map(|&(number, line)| (number, line.split('#').next().unwrap_or(line).trim()));
     let mut lines = lines.filter(|(_, line)| !line.is_empty()).peekable();
     let (states, neighbourhood, orders) =
         settings(std::iter::from_fn(|| lines.next_if(|(_, line)| line.contains(':'))))?;
     let inputs = [&[(0, 0)], neighbourhood.ring].concat();
-    let compiler = Compiler::new(states, inputs.len(), orders);
+    let compiler = Compiler::new(states, inputs.len(), orders, monitor);
     let mut table = Table { states, inputs: inputs.len(), variables: HashMap::new(), compiler };
     for (number, line) in lines {
         let is_variable = line.get(..4).is_some_and(|start| start.trim_end().eq_ignore_ascii_case("var"));
         let outcome = if is_variable { table.define(&line[4..]) } else { table.add(line) };
-        outcome.map_err(|cause| Flaw::at(number, cause))?;
+        outcome.map_err(|flaw| flaw.on(number))?;
     }
-    let (entries, root) = table.compiler.finish().map_err(Flaw::overall)?;
+    let (entries, root) = table.compiler.finish()?;
     Ok((states, DecisionTree { inputs, entries, root }))
 }
 
@@ -64,16 +65,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Table<'a> {
     /// `a={0,1,b}`.
-    fn define(&mut self, text: &'a str) -> Result<(), String> {
+    fn define(&mut self, text: &'a str) -> Result<(), Flaw> {
         let mut words = words(text);
-        let name = words.next().ok_or("a variable needs a name")?;
+        let name = words.next().ok_or(Flaw::overall("a variable needs a name"))?;
         let (mut listed, mut is_listed) = (Vec::new(), [false; 256]);
         for word in words {
             let values = self.values(word)?.listed.into_iter();
             listed.extend(values.filter(|&state| !std::mem::replace(&mut is_listed[usize::from(state)], true)));
         }
         if listed.is_empty() {
-            return Err(format!("the variable {} has no states", quoted(name)));
+            return Err(format!("the variable {} has no states", quoted(name)).into());
         }
         self.compiler.spend(listed.len())?;
         self.variables.insert(name, Values { set: self.compiler.set(&listed), listed });
@@ -107,7 +108,7 @@ impl<'a> Table<'a> {
     }
 
     /// Adds a transition for each way to give its bound variables their values.
-    fn add(&mut self, line: &str) -> Result<(), String> {
+    fn add(&mut self, line: &str) -> Result<(), Flaw> {
         let entries = self.entries(line)?;
         let values = entries.iter().map(|word| self.values(word)).collect::<Result<Vec<Values>, String>>()?;
         let places_of = |name: &str| (0..entries.len()).filter(|&place| entries[place] == name).collect::<Vec<usize>>();
@@ -119,7 +120,8 @@ impl<'a> Table<'a> {
             return Err(format!(
                 "the result {} has several states and is not among the inputs",
                 quoted(entries[self.inputs])
-            ));
+            )
+            .into());
         }
 
         let mut sets: Vec<SetId> = values.iter().map(|values| values.set).collect();

@@ -1,7 +1,8 @@
 //! Random tables, compiled, against reading them line by line.
 
-use super::File;
 use super::symmetry::NEIGHBOURHOODS;
+use super::{File, Flaw};
+use crate::monitor::Monitor;
 use fastrand::Rng;
 
 const STATES: usize = 3;
@@ -62,7 +63,7 @@ fn a_compiled_table_gives_the_first_match() {
             VARIABLES.map(|(name, values)| format!("var {name}={values:?}\n").replace('[', "{").replace(']', "}")),
         );
         text.extend(lines.iter().map(|line| line.join(",") + "\n"));
-        let (_, tree) = File::new("Random", "table", &text).transitions().unwrap().unwrap();
+        let (_, tree) = File::new("Random", "table", &text).transitions(&Monitor::new(usize::MAX)).unwrap().unwrap();
         for _ in 0..100 {
             let cells: Vec<usize> = (0..size).map(|_| rng.usize(..STATES)).collect();
             let expected = lines.iter().find_map(|line| result_of(line, symmetry, &cells)).unwrap_or(cells[0]);
@@ -79,6 +80,6 @@ fn a_table_that_would_explode_is_refused() {
     let all: Vec<String> = (0..256).map(|state| state.to_string()).collect();
     let variables = ["a", "b", "c", "d"].map(|name| format!("var {name}={{{}}}\n", all.join(","))).concat();
     let text = format!("n_states:256\nneighborhood:Moore\nsymmetries:rotate8\n{variables}1,a,b,c,d,d,c,b,a,2\n");
-    let flaw = File::new("Huge", "table", &text).transitions().unwrap_err();
-    assert!(flaw.cause.contains("too large") && flaw.line == Some(8), "{flaw:?}");
+    let flaw = File::new("Huge", "table", &text).transitions(&Monitor::new(usize::MAX)).unwrap_err();
+    assert!(matches!(&flaw, Flaw::Malformed { line: Some(8), cause } if cause.contains("too large")), "{flaw:?}");
 }

@@ -1,19 +1,19 @@
 //! Changing the cells and the rule.
 
 use super::{Args, Failure, Outcome, Shell, files};
-use hashlife::{BigUint, PasteMode, Transform};
+use hashlife::{BigUint, Error, PasteMode, Transform};
 
 pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(text) = args.optional(|args| args.text(shell))? else {
         let rule = shell.universe.rule().to_string();
         return shell.answer(&rule, serde_json::json!({ "rule": rule }));
     };
-    let (rule, warning) =
-        shell.settings.rules.parse(&text).map_err(|error| args.blame(Failure::new(error.to_string())))?;
-    shell.universe.set_rule(rule)?;
-    if let Some(warning) = warning {
-        shell.output.warn(&warning.to_string());
-    }
+    let rule = match shell.parse_rule(&text) {
+        Err(Error::Rule(cause)) => return args.refuse(cause.to_string()),
+        parsed => parsed?,
+    };
+    shell.universe.set_rule(rule.clone())?;
+    shell.settings.rules.unused = Some(rule);
     shell.changed = true;
     Ok(())
 }
@@ -25,8 +25,10 @@ pub fn markings(shell: &mut Shell, args: &mut Args) -> Outcome {
         return shell.answer(if markings { "on" } else { "off" }, serde_json::json!({ "markings": markings }));
     };
     settings.rules.set_markings(markings);
-    if let Some(Ok((rule, _))) = settings.rule_text.as_ref().map(|text| settings.rules.parse(text)) {
-        settings.rule = Some(rule);
+    if let Some(Ok(rule)) = settings.rule_text.clone().map(|text| shell.parse_rule(&text)) {
+        shell.settings.rule = Some(rule);
+        // Whoever turns markings off need not be told that they are dropped.
+        shell.universe.space().take_warnings();
     }
     Ok(())
 }

@@ -1,10 +1,8 @@
 //! Loading, saving and keeping patterns.
 
 use super::{Args, Failure, Outcome, Shell};
-use crate::program::shell::args::locate;
 use crate::program::shell::language::suggestion;
-use crate::program::shell::rules::folder_of;
-use hashlife::{Pattern, Rule, builtin};
+use hashlife::{Pattern, ReadOptions, Rule, builtin};
 use std::path::Path;
 
 pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -12,15 +10,16 @@ pub fn load(shell: &mut Shell, args: &mut Args) -> Outcome {
     load_named(shell, &name).map_err(|failure| args.blame(failure))
 }
 
+/// A pattern that names no rule runs in Life, unless `rule` has set one that nothing has used yet.
 pub fn load_named(shell: &mut Shell, name: &Path) -> Outcome {
-    let pattern = shell.read_named(name, Rule::default())?;
-    let rule_before = shell.universe.rule().clone();
-    shell.universe.load(&pattern)?;
-    if let Some(folder) = folder_of(&locate(name, shell.folder.as_deref())) {
-        shell.settings.rules.pattern_folder = Some(folder);
-    }
-    shell.rule_replaced = Some(rule_before).filter(|before| before != pattern.rule());
-    Ok(())
+    let options = ReadOptions {
+        rule_text: shell.settings.rule_text.clone(),
+        default_rule: shell.settings.rules.unused.clone().unwrap_or_default(),
+        replaced_rule: Some(shell.universe.rule().clone()),
+        ..ReadOptions::default()
+    };
+    let (pattern, folder) = shell.read_named(name, options)?;
+    shell.load_pattern(&pattern, folder)
 }
 
 pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -33,10 +32,15 @@ pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 /// Loads a pattern that was typed or pasted. The rule stays unless it names one.
 pub fn load_text(shell: &mut Shell, text: &str) -> Outcome {
-    let options = shell.read_options(shell.universe.rule().clone(), None);
-    let pattern =
-        shell.universe.read(text.as_bytes(), &options).map_err(|error| Failure::during("read the pattern", error))?;
-    Ok(shell.universe.load(&pattern)?)
+    let options = ReadOptions {
+        rule_text: shell.settings.rule_text.clone(),
+        default_rule: shell.universe.rule().clone(),
+        rules: shell.settings.rules.library(None),
+        refuses_several: true,
+        ..ReadOptions::default()
+    };
+    let pattern = shell.read(text.as_bytes(), &options, "read the pattern")?;
+    shell.load_pattern(&pattern, None)
 }
 
 /// Takes a SOURCE.
