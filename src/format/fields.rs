@@ -52,6 +52,23 @@ pub(super) fn value_length(text: &str) -> usize {
 /// The length of the rule that `text` starts with. A name runs to the end of its field, as in
 /// `Replicator 2`, and a notation to a blank, as in `23/36 HighLife`.
 pub(super) fn rule_length(text: &str) -> usize {
+    // A common name may hold what would else end the field, as `Snowflakes (MCell)` does.
+    let name_length = common_name_length(text);
+    let after_name = &text[name_length..];
+    let grid_length =
+        if after_name.starts_with(':') { notation_length(&after_name[..value_length(after_name)]) } else { 0 };
+    length_in_field(text).max(name_length + grid_length)
+}
+
+/// The length of the longest common name that `text` starts with, or 0.
+fn common_name_length(text: &str) -> usize {
+    let head = &text[..text.floor_char_boundary(rule::LONGEST_NAME)];
+    let ends = head.match_indices([' ', '\t', ',', ':']).map(|(at, _)| at).chain((head == text).then_some(text.len()));
+    let is_name = |name: &str| !name.ends_with([' ', '\t']) && rule::is_named(name) && rule::split_grid(name).0 == name;
+    ends.rev().find(|&end| is_name(&text[..end])).unwrap_or(0)
+}
+
+fn length_in_field(text: &str) -> usize {
     let field = &text[..value_length(text)];
     let name = field.split(['(', '#', ';']).next().unwrap_or(field);
     // Only a grid has a comma in it.

@@ -11,6 +11,8 @@ pub(super) fn family(name: &str) -> Option<&'static str> {
         Some("three-dimensional")
     } else if is_block_list && name.contains([',', ';']) || name.starts_with("ms,d") {
         Some("Margolus")
+    } else if name.starts_with("2pca4,") {
+        Some("partitioned (PCA)")
     } else if counts::looks_like(name) {
         family_of_counts(name)
     } else {

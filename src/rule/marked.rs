@@ -38,12 +38,7 @@ pub(super) fn split(text: &str) -> Option<(&str, Suffix)> {
 
 /// Without `markings`, History and Super give the two-state rule that their live cells follow.
 pub(super) fn parse(base: &str, suffix: Suffix, markings: bool) -> Result<Definition, Refusal> {
-    let lower = base.to_ascii_lowercase();
-    let base = match lower.as_str() {
-        "lifeh" => "b3/s23h",
-        "lifev" => "b3/s23v",
-        name => names::notation(name).unwrap_or(base),
-    };
+    let base = names::notation(base)?.unwrap_or(base);
     if generations::split(base).is_some() {
         return Err(format!("{} needs a two-state rule before it", suffix.name()).into());
     }

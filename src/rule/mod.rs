@@ -24,6 +24,7 @@ pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
 pub(crate) use library::{PackedFile, file_name};
+pub(crate) use names::LONGEST as LONGEST_NAME;
 pub(crate) use parse::{Parsed, is_named, parse, split_grid, yields_to_file};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;

@@ -1,79 +1,85 @@
-//! The names that rules commonly go by.
+//! The names that rules commonly go by, from `names.tsv`.
+//!
+//! Blanks never matter. Letter case and punctuation matter only where they tell two rules apart,
+//! as in `OLife` and `olife`, or `Conway` and `Conway--`.
 
-/// Each rule with its names, in lower case and without blanks or punctuation.
-const NAMES: &[(&str, &[&str])] = &[
-    ("b3/s23", &["life", "conway", "conwaylife", "conwayslife", "gameoflife", "conwaysgameoflife"]),
-    ("b36/s125", &["2x2"]),
-    ("b34/s34", &["34life"]),
-    ("b357/s1358", &["amoeba"]),
-    ("b4678/s35678", &["anneal", "twistedmajority"]),
-    ("b0123478/s01234678", &["antilife"]),
-    ("b345/s4567", &["assimilation"]),
-    ("b34/s456", &["bacteria"]),
-    ("b378/s235678", &["coagulations"]),
-    ("b3/s45678", &["coral"]),
-    ("b3678/s34678", &["dayandnight", "day&night", "daynight"]),
-    ("b35678/s5678", &["diamoeba"]),
-    ("b3/s023", &["dotlife"]),
-    ("b367/s23", &["drighlife"]),
-    ("b37/s23", &["drylife"]),
-    ("b3/s238", &["eightlife"]),
-    ("b3/s12", &["flock"]),
-    ("b3578/s24678", &["geology"]),
-    ("b1/s1", &["gnarl"]),
-    ("b36/s23", &["highlife"]),
-    ("b35678/s4678", &["holstein"]),
-    ("b38/s238", &["honeylife"]),
-    ("b1/s012345678", &["htrees"]),
-    ("b25678/s5678", &["iceballs"]),
-    ("b0123478/s34678", &["inverselife"]),
-    ("b2-a/s12", &["justfriends"]),
-    ("b2n3/s23-q", &["leaplife"]),
-    ("b3/s012345678", &["lifewithoutdeath", "flakes"]),
-    ("b2/s0", &["livefreeordie"]),
-    ("b345/s5", &["longlife"]),
-    ("b368/s238", &["lowdeath"]),
-    ("b3/s13", &["lowlife"]),
-    ("b3/s12345", &["maze"]),
-    ("b37/s12345", &["mazewithmice"]),
-    ("b3/s1234", &["mazectric"]),
-    ("b37/s1234", &["mazectricwithmice"]),
-    ("b368/s245", &["morley", "move"]),
-    ("b38/s23", &["pedestrianlife"]),
-    ("b357/s238", &["pseudolife"]),
-    ("b1357/s1357", &["replicator"]),
-    ("b1357/s02468", &["replicator2", "fredkin"]),
-    ("b2/s", &["seeds"]),
-    ("b234/s", &["serviettes", "persianrug"]),
-    ("b2ci3ai4c8/s02ae3eijkq4iz5ar6i7e", &["snowflakes"]),
-    ("b3678/s235678", &["stains"]),
-    ("b3/s2-i34q", &["tlife"]),
-    ("b5678/s45678", &["vote"]),
-    ("b45678/s2345", &["walledcities"]),
-    // Generations
-    ("2367/3457/5", &["banners"]),
-    ("234/34678/24", &["bloomerang"]),
-    ("/2/3", &["briansbrain"]),
-    ("124567/378/4", &["caterpillars"]),
-    ("23/2/8", &["cooties"]),
-    ("2/13/21", &["fireworks"]),
-    ("12/34/3", &["frogs"]),
-    ("12345/45678/8", &["lava"]),
-    ("012345/458/3", &["lines"]),
-    ("345/2/4", &["starwars"]),
-    ("3456/2/6", &["sticks"]),
-    ("345/26/5", &["transers"]),
-    ("1456/2356/16", &["xtasy"]),
-    // Larger than Life
-    ("r5,c0,m1,s34..58,b34..45,nm", &["bosco", "boscosrule", "bugs"]),
-    ("r10,c0,m1,s123..212,b123..170,nm", &["bugsmovie"]),
-    ("r8,c0,m0,s163..223,b74..252,nm", &["globe"]),
-    ("r4,c0,m1,s41..81,b41..81,nm", &["majority"]),
-    ("r7,c0,m1,s100..200,b75..170,nm", &["waffle"]),
-];
+use hashbrown::HashMap;
+use std::sync::LazyLock;
 
-/// The notation that a name stands for. Both are in lower case.
-pub(super) fn notation(name: &str) -> Option<&'static str> {
-    let name = name.replace(['\'', '-', '_'], "");
-    NAMES.iter().find(|(_, names)| names.contains(&name.as_str())).map(|&(notation, _)| notation)
+/// A name, and the rule string that it stands for.
+type Entry = (&'static str, &'static str);
+
+/// No name has more bytes than this, with room for extra blanks.
+pub(crate) const LONGEST: usize = 48;
+
+/// The entries, by their names in [`loosest`] form.
+static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
+    let rows = include_str!("names.tsv").lines().filter(|row| !row.starts_with('#'));
+    let mut entries: HashMap<String, Vec<Entry>> = HashMap::new();
+    for entry in rows.filter_map(|row| row.split_once('\t')) {
+        entries.entry(loosest(entry.0)).or_default().push(entry);
+    }
+    entries
+});
+
+fn without_blanks(name: &str) -> String {
+    name.replace(char::is_whitespace, "")
+}
+
+fn in_lower_case(name: &str) -> String {
+    without_blanks(name).to_ascii_lowercase()
+}
+
+fn loosest(name: &str) -> String {
+    in_lower_case(name).replace(['\'', '\u{2019}', '-', '_'], "")
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    ENTRIES.contains_key(&loosest(text))
+}
+
+/// The rule string that a name stands for, if it is a name. It fails if the name could be either of two.
+pub(super) fn notation(name: &str) -> Result<Option<&'static str>, String> {
+    let Some(entries) = ENTRIES.get(&loosest(name)) else { return Ok(None) };
+    let spelt_alike = |form: fn(&str) -> String| -> Vec<&Entry> {
+        entries.iter().filter(|entry| form(entry.0) == form(name)).collect()
+    };
+    let forms = [without_blanks, in_lower_case, loosest];
+    let closest = forms.into_iter().map(spelt_alike).find(|found| !found.is_empty());
+    let closest = closest.expect("all the entries are alike in the loosest form");
+    let (first, notation) = closest[0];
+    match closest.iter().find(|entry| entry.1 != *notation) {
+        Some((other, other_notation)) => {
+            Err(format!("{first} ({notation}) or {other} ({other_notation}) could be meant"))
+        }
+        None => Ok(Some(notation)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::{RuleError, parse};
+
+    #[test]
+    fn each_name_means_its_rule_or_is_refused_by_its_family() {
+        let (mut run, mut refused) = (0, 0);
+        for &(name, notation) in ENTRIES.values().flatten() {
+            assert!(name.len() < LONGEST, "{name}");
+            match (parse(name), parse(notation)) {
+                (Ok(named), Ok(written)) => {
+                    assert_eq!(named.rule, written.rule, "{name}");
+                    run += 1;
+                }
+                (Err(RuleError::Unsupported { family, .. }), Err(RuleError::Unsupported { family: own, .. })) => {
+                    assert_eq!(family, own, "{name}");
+                    refused += 1;
+                }
+                // An odd Wolfram rule fills empty space.
+                (Err(RuleError::Malformed { cause, .. }), _) if cause.contains("Wolfram") => refused += 1,
+                other => panic!("{name}: {other:?}"),
+            }
+        }
+        assert!(run > 10 * refused && refused > 0, "{run} {refused}");
+    }
 }

@@ -95,34 +95,37 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// The parts of a rule string before and after its colon.
+/// The parts of a rule string before and after its grid's colon. A name such as `9:43 at Knight` has its own.
 pub(crate) fn split_grid(text: &str) -> (&str, &str) {
-    let (base, grid) = text.split_once(':').unwrap_or((text, ""));
+    let first = text.split_once(':').unwrap_or((text, ""));
+    let others = [Some((text, "")), text.rsplit_once(':')];
+    let (base, grid) = others.into_iter().flatten().find(|(base, _)| names::is_name(base)).unwrap_or(first);
     (base.trim(), grid)
 }
 
 /// Whether a rule string gives a common name that a rule file may have too, as any but Life.
 pub(crate) fn yields_to_file(text: &str) -> bool {
-    common_name(&without_blanks(split_grid(text).0)).is_some_and(|name| name != "life")
+    common_name(text).is_some_and(|name| !name.eq_ignore_ascii_case("life"))
 }
 
 /// Whether a rule string gives a common name, rather than a notation.
 pub(crate) fn is_named(text: &str) -> bool {
-    common_name(&without_blanks(split_grid(text).0)).is_some()
+    common_name(text).is_some()
 }
 
-/// The common name that a rule starts with, in lower case.
-fn common_name(base: &str) -> Option<String> {
-    let name = marked::split(base).map_or(base, |(name, _)| name).to_ascii_lowercase();
-    names::notation(&name).map(|_| name)
+/// The common name that a rule string starts with, without its blanks.
+fn common_name(text: &str) -> Option<String> {
+    let base = without_blanks(split_grid(text).0);
+    let before_suffix = marked::split(&base).map(|(name, _)| name);
+    [Some(base.as_str()), before_suffix].into_iter().flatten().find(|name| names::is_name(name)).map(Into::into)
 }
 
 /// A rule without its grid, and the states that its files may use.
 fn notation(base: &str, markings: bool) -> Result<(Rule, u32), Refusal> {
+    let base = names::notation(base)?.unwrap_or(base);
     if !base.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(Refusal::Unknown);
     }
-    let base = names::notation(&base.to_ascii_lowercase()).unwrap_or(base);
     let lower = base.to_ascii_lowercase();
     let mut states_in_files = None;
     let definition = if larger::looks_like(&lower) {
