@@ -6,7 +6,6 @@ use super::header::{Header, Kind};
 use super::text::{Line, Text, error, error_at};
 use crate::error::Fault;
 use crate::geometry::Coord;
-use crate::rule::Rule;
 use crate::store::{Keep, Store};
 use crate::tree::{self, Canvas, Held, Tree};
 use num_bigint::BigInt;
@@ -55,10 +54,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     }
 
     let (drawn, extent) = (cells.canvas.finish()?, cells.extent);
-    let (Some(board), Some([left, top, right, bottom])) = (settings.board, extent) else { return Ok(drawn) };
-    // Larger than Life enlarges a grid that is too small for its range.
-    let grid = header.ruling.file_rule().and_then(Rule::grid);
-    let (width, height) = grid.map_or(board, |grid| (grid.width, grid.height));
+    let (Some((width, height)), Some([left, top, right, bottom])) = (settings.board, extent) else { return Ok(drawn) };
     let corner =
         |side: u32, filled: u64| BigInt::from((i128::from(side) + 1 - i128::from(filled)) / 2 - i128::from(side / 2));
     let (x, y) = (corner(width, right - left), corner(height, bottom - top));

@@ -73,7 +73,8 @@ impl Grid {
         }
         let (kind, sides) = text.split_at(1);
         let (first, second) = sides.split_once(',').unwrap_or((sides, ""));
-        let across = Side::parse(first)?;
+        // As in Golly, a missing width is 0, and a missing height is the width.
+        let across = Side::parse(if first.is_empty() { "0" } else { first })?;
         let square = Side { starred: false, shift: None, ..across };
         let down = if second.is_empty() { square } else { Side::parse(second)? };
         let (width, height) = (across.length, down.length);
@@ -108,17 +109,19 @@ impl Grid {
         Ok((width > 0 || height > 0).then_some(Self { width, height, surface }))
     }
 
-    /// As [`Self::parse`], for Larger than Life. As in Golly, a side shorter than twice the reach,
-    /// even 0, is raised to that, and a letter without sides is the unbounded plane.
+    /// As [`Self::parse`], for Larger than Life. Golly raises a side that is shorter than twice the
+    /// reach, even 0. Here a side is as it is written, and a torus that short is refused.
     pub(super) fn parse_larger(text: &str, reach: u32) -> Result<Option<Self>, String> {
-        let surface = match text.chars().next() {
-            _ if matches!(text, "" | "p" | "t") => return Ok(None),
-            Some('p') => Surface::Plane,
-            Some('t') if !text.contains(['+', '-']) => Surface::Torus { shift_x: 0, shift_y: 0 },
-            _ => return Err("Larger than Life takes only a plane (P) or a torus (T) with no shift".into()),
-        };
-        let (width, height) = Self::parse(text)?.map_or((0, 0), |grid| (grid.width, grid.height));
-        Ok(Some(Self { width: width.max(2 * reach), height: height.max(2 * reach), surface }))
+        let is_plain_torus = text.starts_with('t') && !text.contains(['+', '-']);
+        if !(text.is_empty() || text.starts_with('p') || is_plain_torus) {
+            return Err("Larger than Life takes only a plane (P) or a torus (T) with no shift".into());
+        }
+        let (grid, least) = (Self::parse(text)?, 2 * reach);
+        let is_too_short = |side: u32| (1..least).contains(&side);
+        if grid.is_some_and(|grid| grid.wraps() && (is_too_short(grid.width) || is_too_short(grid.height))) {
+            return Err(format!("a side of the torus must be at least {least}, or 0 for an infinite one,"));
+        }
+        Ok(grid)
     }
 
     pub fn left(&self) -> i64 {

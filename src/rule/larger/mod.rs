@@ -44,9 +44,6 @@ pub(super) fn parse(text: &str) -> Result<Definition, String> {
     if let Some(count) = fields.survival.last().max(fields.birth.last()).filter(|&count| count > greatest) {
         return Err(format!("the count {count} is above the neighbourhood's total of {greatest}"));
     }
-    if counts_itself && fields.survival.contains(0) {
-        return Err("a cell that counts itself (M1) cannot survive on 0".into());
-    }
 
     let (conditions, strobes) = stored_conditions(&fields, &neighbourhood)?;
     let Neighbourhood { reach, weights, flips, state_weights, .. } = neighbourhood;
