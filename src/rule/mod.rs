@@ -21,6 +21,7 @@ mod symmetry;
 mod table;
 
 pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
+pub(crate) use file::{SURPLUS_ALLOWED, SURPLUS_CAUSE};
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
 pub(crate) use library::{PackedFile, file_name};

@@ -11,6 +11,8 @@ mod table;
 mod tests;
 mod tree;
 
+pub(crate) use table::{SURPLUS_ALLOWED, SURPLUS_CAUSE};
+
 use super::{DecisionTree, Rule};
 use crate::error::Halt;
 use crate::monitor::Monitor;
@@ -88,7 +90,7 @@ impl File {
     /// The number of states and the transitions, unless the file has none.
     pub fn transitions(&self, monitor: &Monitor) -> Result<Option<(u32, DecisionTree)>, Flaw> {
         let (states, tree) = match self.section(&["@TABLE", "@TREE"]) {
-            Some(("@TABLE", lines)) => table::read(&lines, monitor)?,
+            Some(("@TABLE", lines)) => table::read(&lines, self.text.contains(SURPLUS_ALLOWED), monitor)?,
             Some((_, lines)) => tree::read(&lines)?,
             None => return Ok(None),
         };
