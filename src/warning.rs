@@ -24,9 +24,6 @@ pub enum Warning {
     /// Some nodes of a macrocell file are not part of its last one.
     #[error("some nodes are not part of the last one, so the file may be cut short")]
     UnusedNodes,
-    /// Something other than padding followed the gzip data.
-    #[error("bytes after the end of the gzip data were ignored")]
-    GzipTail,
     /// A `#CXRLE` line stood below other lines.
     #[error("a #CXRLE line below the top of the file was ignored, as in Golly")]
     LateCxrle,

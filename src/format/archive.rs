@@ -6,6 +6,7 @@ use super::{Loaded, no_such_number, read_text};
 use crate::error::{Error, Fault};
 use crate::limits;
 use crate::monitor::Lease;
+use crate::rule::decoded;
 use crate::space::ReadOptions;
 use crate::store::Store;
 use std::fmt::Display;
@@ -49,12 +50,11 @@ pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -
     let mut rule_files = Vec::new();
     let mut rule_bytes_left = limits::PACKED_RULE_BYTES as u64;
     for member in members.iter().filter(|member| member.role == Role::Rule) {
-        let mut content = open(&mut archive, member, rule_bytes_left)?;
+        let content = open(&mut archive, member, rule_bytes_left)?;
         rule_bytes_left -= content.left;
         lease.resize(lease.bytes() + 2 * content.left as usize)?;
-        let mut bytes = Vec::new();
-        content.read_to_end(&mut bytes).map_err(damaged)?;
-        rule_files.push((file_name(&member.path).into(), String::from_utf8_lossy(&bytes).into()));
+        let text = io::read_to_string(decoded(content)).map_err(damaged)?;
+        rule_files.push((file_name(&member.path).into(), text.into()));
         store.monitor.check()?;
     }
 

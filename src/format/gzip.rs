@@ -1,9 +1,8 @@
-//! Unpacks the members of a gzip file one after another, and passes over what follows them.
+//! Unpacks the members of a gzip file one after another. As with `zcat -f`, any text that was
+//! appended to the file follows as it is, since it may hold cells.
 
 use flate2::bufread::GzDecoder;
-use std::cell::Cell;
 use std::io::{self, BufRead, Read};
-use std::rc::Rc;
 
 pub(super) const MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// More padding than any block device adds. It bounds the wait on an endless stream.
@@ -12,30 +11,36 @@ const MOST_PADDING: usize = 1 << 24;
 pub(super) struct Members<R> {
     /// The member being read; `None` after the last.
     member: Option<GzDecoder<R>>,
-    /// Set if the last member is followed by more than padding.
-    has_tail: Rc<Cell<bool>>,
+    /// What follows the last member and its padding.
+    tail: Option<R>,
 }
 
 impl<R: BufRead> Members<R> {
-    pub fn new(input: R, has_tail: Rc<Cell<bool>>) -> Self {
-        Self { member: Some(GzDecoder::new(input)), has_tail }
+    pub fn new(input: R) -> Self {
+        Self { member: Some(GzDecoder::new(input)), tail: None }
     }
 
-    fn next_member(&self, mut input: R) -> io::Result<Option<GzDecoder<R>>> {
+    /// Passes over the padding after a member, to the next member or the tail.
+    fn go_on(&mut self, mut input: R) -> io::Result<()> {
         // Tapes and archives pad with zeros, editors with a line end, and DOS with Ctrl-Z.
         let is_padding = |byte: u8| matches!(byte, 0 | 0x1a) || byte.is_ascii_whitespace();
         for _ in 0..MOST_PADDING {
             match input.fill_buf() {
-                Ok([]) => return Ok(None),
-                Ok(&[byte, ..]) if byte == MAGIC[0] => return Ok(Some(GzDecoder::new(input))),
+                Ok([]) => return Ok(()),
                 Ok(&[byte, ..]) if is_padding(byte) => input.consume(1),
-                Ok(_) => break,
+                Ok(&[byte, ..]) if byte == MAGIC[0] => {
+                    self.member = Some(GzDecoder::new(input));
+                    return Ok(());
+                }
+                Ok(_) => {
+                    self.tail = Some(input);
+                    return Ok(());
+                }
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 Err(cause) => return Err(cause),
             }
         }
-        self.has_tail.set(true);
-        Ok(None)
+        Err(io::Error::new(io::ErrorKind::InvalidData, format!("over {} MiB of padding follow it", MOST_PADDING >> 20)))
     }
 }
 
@@ -47,8 +52,8 @@ impl<R: BufRead> Read for Members<R> {
                 return Ok(read);
             }
             let input = self.member.take().expect("it was just read").into_inner();
-            self.member = self.next_member(input)?;
+            self.go_on(input)?;
         }
-        Ok(0)
+        self.tail.as_mut().map_or(Ok(0), |tail| tail.read(buffer))
     }
 }

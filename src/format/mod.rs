@@ -123,7 +123,6 @@ fn read_text(
     }
     let mut header = Header::new(Ruling::new(options, rule_files, &store.monitor)?);
     let (tree, placement) = read_cells(store, &mut text, &mut header).map_err(|fault| header.ruling.blame(fault))?;
-    header.warnings.extend(text.finish()?);
     if options.number.is_none() && header.later_patterns > 0 {
         let count = header.later_patterns + 1;
         if options.refuses_several {

@@ -1,14 +1,12 @@
 //! From a file's bytes to its lines, undoing what editors, forums and downloads do to text:
-//! gzip, UTF-16, byte-order marks, any line ends, 8-bit encodings and exotic spaces.
+//! gzip, UTF-16, byte-order marks, any line ends and exotic spaces.
 
 use super::gzip;
 use crate::error::{Error, Fault, ReadError};
 use crate::limits;
 use crate::monitor::Monitor;
-use crate::warning::Warning;
-use std::cell::Cell;
+use crate::rule::decoded;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
-use std::rc::Rc;
 
 /// Longer lines come in pieces. The longest numbers fit with room to spare.
 const LONGEST_LINE: usize = 1 << 21;
@@ -46,24 +44,13 @@ pub(super) fn error(cause: impl Into<String>) -> Fault {
     ReadError { line: None, cause: cause.into() }.into()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    /// UTF-8, or Latin-1 where it is not.
-    Bytes,
-    Utf16 {
-        big_endian: bool,
-    },
-}
-
 pub(super) struct Text<'a> {
+    /// Unpacked, and in UTF-8.
     input: Box<dyn Read + 'a>,
     gzipped: bool,
-    /// Something other than padding follows the gzip data.
-    has_tail: Rc<Cell<bool>>,
-    encoding: Encoding,
-    /// Read, and not yet decoded.
+    /// Read, and not yet tidied.
     raw: Vec<u8>,
-    /// Decoded, with `\n` for line ends; from `start` on it is still to be handed out.
+    /// Tidied, with `\n` for line ends; from `start` on it is still to be handed out.
     text: String,
     start: usize,
     ended: bool,
@@ -77,7 +64,6 @@ impl<'a> Text<'a> {
     pub fn open(input: impl Read + 'a, monitor: &Monitor) -> Result<Self, Fault> {
         let mut input: Box<dyn Read + 'a> = Box::new(input);
         let mut gzipped = false;
-        let has_tail = Rc::default();
         let mut raw = Vec::new();
         // Browsers sometimes compress a .gz again.
         for layer in 0..3 {
@@ -87,21 +73,14 @@ impl<'a> Text<'a> {
                 break;
             }
             let packed = BufReader::with_capacity(CHUNK as usize, Cursor::new(raw.clone()).chain(input));
-            input = Box::new(gzip::Members::new(packed, Rc::clone(&has_tail)));
+            input = Box::new(gzip::Members::new(packed));
             gzipped = true;
         }
-        let encoding = match raw[..] {
-            [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0] => Encoding::Utf16 { big_endian: false },
-            [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80] => Encoding::Utf16 { big_endian: true },
-            _ => Encoding::Bytes,
-        };
         let monitor = monitor.clone();
         Ok(Self {
-            input,
+            input: Box::new(decoded(Cursor::new(raw).chain(input))),
             gzipped,
-            has_tail,
-            encoding,
-            raw,
+            raw: Vec::new(),
             text: String::new(),
             start: 0,
             ended: false,
@@ -148,15 +127,6 @@ impl<'a> Text<'a> {
         Ok(Some(Line { text, number: self.number, continued, unfinished: self.unfinished }))
     }
 
-    /// Reads a compressed file to its end, where its checksum is.
-    pub fn finish(mut self) -> Result<Option<Warning>, Fault> {
-        while self.gzipped && !self.ended {
-            self.start = self.text.len();
-            self.fill()?;
-        }
-        Ok(self.has_tail.get().then_some(Warning::GzipTail))
-    }
-
     fn fill(&mut self) -> Result<(), Fault> {
         self.monitor.check()?;
         self.text.drain(..self.start);
@@ -169,47 +139,21 @@ impl<'a> Text<'a> {
         if self.total > limits::FILE_BYTES {
             return Err(error(format!("the file holds more than {} GiB", limits::FILE_BYTES >> 30)));
         }
-        let complete = if self.ended { self.raw.len() } else { self.complete() };
-        let raw = &self.raw[..complete];
-        match (self.encoding, str::from_utf8(raw)) {
-            (Encoding::Bytes, Ok(text))
-                if raw.iter().fold(true, |plain, &byte| plain & (byte < 0x80) & (byte != b'\r') & (byte != 0x1a)) =>
-            {
-                self.text.push_str(text);
-            }
-            (Encoding::Bytes, _) => {
-                let chunks = raw.utf8_chunks().flat_map(|chunk| {
-                    chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte)))
-                });
-                tidy(chunks, &mut self.text);
-            }
-            (Encoding::Utf16 { big_endian }, _) => {
-                let units = raw
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&pair| if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) });
-                tidy(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)), &mut self.text);
-            }
+        // The last character, or a line end that starts with CR, may go on in the next chunk.
+        let characters = match str::from_utf8(&self.raw) {
+            Ok(whole) => whole,
+            Err(_) => self.raw.utf8_chunks().next().map_or("", |chunk| chunk.valid()),
+        };
+        let before_returns = characters.trim_end_matches('\r');
+        let complete = if self.ended || before_returns.is_empty() { characters } else { before_returns };
+        let is_tidy = |byte: u8| (byte < 0x80) & (byte != b'\r') & (byte != 0x1a);
+        if complete.bytes().fold(true, |tidy, byte| tidy & is_tidy(byte)) {
+            self.text.push_str(complete);
+        } else {
+            tidy(complete.chars(), &mut self.text);
         }
-        self.raw.drain(..complete);
+        self.raw.drain(..complete.len());
         Ok(())
-    }
-
-    /// How much of `raw` can be decoded without splitting a character or a line end.
-    fn complete(&self) -> usize {
-        let (width, low) = match self.encoding {
-            Encoding::Bytes => (1, 0),
-            Encoding::Utf16 { big_endian } => (2, usize::from(big_endian)),
-        };
-        let whole = self.raw.len() / width * width;
-        let can_follow = |unit: &[u8]| match self.encoding {
-            Encoding::Bytes => unit[0] & 0xc0 == 0x80,
-            Encoding::Utf16 { .. } => unit[1 - low] & 0xfc == 0xdc,
-        };
-        let is_cr = |unit: &[u8]| unit[low] == b'\r' && (width == 1 || unit[1 - low] == 0);
-        let splits = |at: usize| can_follow(&self.raw[at..]) || is_cr(&self.raw[at - width..]);
-        (1..=8).map(|back| whole - back * width).find(|&at| !splits(at)).unwrap_or(whole - 2 * width)
     }
 }
 

@@ -7,10 +7,11 @@ use crate::error::Halt;
 use crate::limits;
 use crate::monitor::Monitor;
 use crate::warning::Warning;
-use std::env;
-use std::io::Read;
-use std::path::PathBuf;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fs};
 
 const BUILT_IN: [(&str, &str); 1] = [("WireWorld", include_str!("../../rules/WireWorld.rule"))];
 
@@ -150,7 +151,7 @@ impl RuleLibrary {
             let place = path.display().to_string();
             match read(&path) {
                 Ok(text) => Ok((place, File::new(stem, extension, &text))),
-                Err(cause) => Err(RuleError::File { file: place, line: None, cause }),
+                Err(cause) => Err(RuleError::File { file: place, line: None, cause: cause.to_string() }),
             }
         });
         let built_in = BUILT_IN.into_iter().filter(move |(name, _)| name.eq_ignore_ascii_case(stem));
@@ -158,18 +159,16 @@ impl RuleLibrary {
     }
 }
 
-/// The text of a rule file, in UTF-8 or, if it says so, UTF-16.
-fn read(path: &std::path::Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read =
-        std::fs::File::open(path).and_then(|file| file.take(limits::RULE_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > limits::RULE_FILE_BYTES {
-        return Err(format!("a rule file has at most {} MiB", limits::RULE_FILE_BYTES >> 20));
+/// The bytes of a rule file or a pattern as UTF-8: they are that, unless a byte-order mark says UTF-16.
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
+
+/// The text of a rule file.
+fn read(path: &Path) -> io::Result<String> {
+    let file = fs::File::open(path)?;
+    if file.metadata()?.len() > limits::RULE_FILE_BYTES {
+        return Err(io::Error::other(format!("a rule file has at most {} MiB", limits::RULE_FILE_BYTES >> 20)));
     }
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(String::from_utf8_lossy(&bytes).into()),
-    };
-    Ok(String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<u16>>()))
+    io::read_to_string(decoded(file.take(limits::RULE_FILE_BYTES)))
 }

@@ -24,7 +24,7 @@ pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
 pub(crate) use file::{SURPLUS_ALLOWED, SURPLUS_CAUSE};
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
-pub(crate) use library::{PackedFile, file_name};
+pub(crate) use library::{PackedFile, decoded, file_name};
 pub(crate) use names::LONGEST as LONGEST_NAME;
 pub(crate) use parse::{Parsed, is_named, parse, split_grid, yields_to_file};
 pub(crate) use symmetry::Symmetry;
