@@ -33,16 +33,6 @@ pub enum Warning {
     /// RLE had letters from `a` to `n` other than `b`, which Golly skips.
     #[error("letters other than b and o in the RLE were read as live cells")]
     LettersAsCells,
-    /// Text with `$`, and with no header, count or `!`, was read as Golly's text picture.
-    #[error(
-        "this was read as Golly's text picture, where $ is ten dead cells; if it is RLE, where $ ends a row, end it with '!'"
-    )]
-    ReadAsPicture,
-    /// Text of nothing but `o` and `$` was read as RLE.
-    #[error(
-        "this was read as RLE, where $ ends a row; if it is Golly's text picture, where $ is ten dead cells, end a row with '.'"
-    )]
-    ReadAsRle,
     /// A History or Super pattern was loaded as its live cells.
     #[error(
         "only the live cells of this History or Super pattern were loaded; its markings were dropped (--markings, or 'markings on', keeps them)"

@@ -4,6 +4,7 @@
 //! character for each column with its top cell as bit 0. `z` starts the next strip, and `w`,
 //! `x` and `y` with a digit stand for 2, 3 and 4 to 39 empty columns.
 
+use super::detect::Preview;
 use super::header::Header;
 use super::text::{Line, Text};
 use crate::error::Fault;
@@ -11,8 +12,8 @@ use crate::leaf::bits;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
-pub(super) fn is_code(line: &str) -> bool {
-    let line = line.to_ascii_lowercase();
+pub(super) fn is_own(preview: Preview) -> bool {
+    let line = preview.first_row().to_ascii_lowercase();
     line.contains('_') && ["xs", "xp", "xq", "yl", "zz_", "ov_"].iter().any(|prefix| line.starts_with(prefix))
 }
 
@@ -22,7 +23,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     while let Some(line) = text.next_line()? {
         let code = line.whole()?.to_ascii_lowercase();
         if code.is_empty() || code.starts_with('#') {
-            header.read_rule_line(line.whole()?, &line)?;
+            if !code.is_empty() && !header.read_rule_line(line.whole()?, &line)? {
+                header.add_hash_comment(line.whole()?)?;
+            }
             continue;
         }
         if std::mem::replace(&mut seen, true) {

@@ -3,6 +3,7 @@
 //! The grammar is so small that a few states read it as a stream, and name the line of a
 //! ragged row, which a general JSON parser cannot.
 
+use super::detect::Preview;
 use super::header::Header;
 use super::text::{Text, error_at};
 use super::{Document, listed_size};
@@ -35,6 +36,10 @@ impl After {
             Self::Board => "nothing more",
         }
     }
+}
+
+pub(super) fn is_own(preview: Preview) -> bool {
+    preview.first_row().starts_with('[')
 }
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {

@@ -1,6 +1,7 @@
 //! Life 1.05 (`#P x y` blocks of `.` and `*`) and Life 1.06 (a pair of coordinates a line).
 //! One reader takes both, so a wrong version line does no harm.
 
+use super::detect::{Preview, begins, has_only};
 use super::header::{GOLLY_LINE, Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
 use super::text::Text;
 use super::{Document, is_beyond_golly, notes, warnings};
@@ -12,6 +13,21 @@ use crate::tree::{self, Canvas, Tree};
 use crate::warning::Warning;
 use num_bigint::BigInt;
 use std::io::Write;
+
+pub(super) fn is_own(preview: Preview) -> bool {
+    let row = preview.first_row();
+    if row.is_empty() {
+        return begins(preview.first_line(), "#Life");
+    }
+    let is_cells = has_only(row, ".*O") || has_only(row, "0123456789+- \t");
+    two_integers(row).is_some() || (is_cells && is_announced(preview))
+}
+
+/// Whether a `#Life` or a `#P` line stands above the cells.
+pub(super) fn is_announced(preview: Preview) -> bool {
+    let mut comments = preview.lines().take_while(|line| line.starts_with('#'));
+    comments.any(|line| begins(line, "#Life") || begins(line, "#P"))
+}
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
     let mut canvas = Canvas::new(store);

@@ -4,6 +4,7 @@
 //! smaller than our leaves are held until they make one up: as bits, or if they have a state
 //! above 1 as the four numbers of their line.
 
+use super::detect::{Preview, begins, has_only};
 use super::header::{Header, strip_prefix_ignoring_case, tag};
 use super::notes;
 use super::text::{Line, Text, error_at};
@@ -16,6 +17,12 @@ use crate::store::{Id, Keep, Pins, Store};
 use crate::tree::{self, Canvas, Tree};
 use crate::warning::Warning;
 use std::array::from_fn;
+
+/// It starts with `[M2]`, or else with a leaf.
+pub(super) fn is_own(preview: Preview) -> bool {
+    let row = preview.first_row();
+    begins(row, "[M") || (has_only(row, ".*$") && row.contains('*') && row.ends_with('$'))
+}
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
     let mut nodes = Nodes::new(store);

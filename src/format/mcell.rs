@@ -1,6 +1,7 @@
 //! Reads Mirek's Cellebration's files: lines such as `#GAME`, `#RULE` and `#BOARD`, and then RLE
 //! in `#L` lines. Cells land where Golly puts them.
 
+use super::detect::{Preview, begins};
 use super::fields::first_word;
 use super::header::{Header, Kind};
 use super::text::{Line, Text, error, error_at};
@@ -28,6 +29,10 @@ const OTHER_GAMES: [&str; 11] = [
 /// The two rules of the game "Rules table" that have other names.
 const LIFE_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
+pub(super) fn is_own(preview: Preview) -> bool {
+    begins(preview.first_line(), "#MCell")
+}
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
     let mut settings = Settings::default();

@@ -32,7 +32,7 @@ use crate::space::ReadOptions;
 use crate::store::Store;
 use crate::tree::{self, Tree};
 use crate::warning::Warning;
-use detect::Content;
+use detect::{Content, Preview};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use ruling::{Rules, Ruling, States};
@@ -116,7 +116,7 @@ fn read_text(
 ) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
     if let Some(number) = options.number.filter(|&number| number != 1) {
-        let is_rle = matches!(detect::content(text.preview()?)?, Content::Rle);
+        let is_rle = matches!(detect::content(Preview(text.preview()?))?, Content::Rle);
         if let Some(count) = if is_rle { sequel::skip_to(number, &mut text)? } else { Some(1) } {
             return Err(no_such_number(number, count));
         }
@@ -144,12 +144,8 @@ fn no_such_number(number: usize, count: usize) -> Fault {
 }
 
 fn read_cells(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
-    Ok(match detect::content(text.preview()?)? {
+    Ok(match detect::content(Preview(text.preview()?))? {
         Content::Rle => rle::read(store, text, header)?,
-        Content::DoubtfulRle => {
-            header.warn(Warning::ReadAsRle);
-            rle::read(store, text, header)?
-        }
         Content::Macrocell => (macrocell::read(store, text, header)?, Placement::Fixed),
         Content::MCell => (mcell::read(store, text, header)?, Placement::Fixed),
         Content::Life => (life::read(store, text, header)?, Placement::Fixed),

@@ -4,9 +4,10 @@
 //! and has lines of cursor moves (`2k3h@!`). Golly's text pictures have no `!` comments, and
 //! `$` for ten dead cells. And some pictures are drawn with `#`, which elsewhere starts a comment.
 
+use super::detect::{Preview, has_only};
 use super::header::{GOLLY_LINE, Header, Kind, strip_prefix_ignoring_case, write_comments};
 use super::text::{Line, Text, error_at};
-use super::{Document, listed_size};
+use super::{Document, life, listed_size, rle};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::rule::Rule;
@@ -15,8 +16,19 @@ use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
 use std::io::{self, Read, Write};
 
+pub(super) fn is_own(preview: Preview) -> bool {
+    let row = preview.first_row();
+    let is_drawn_with_dots =
+        preview.rows().all(|row| has_only(row, ".oO*Xx#$ ")) && preview.rows().any(|row| row.contains(['.', '*']));
+    match row {
+        "!" => !rle::is_empty_pattern(preview),
+        _ if row.starts_with('!') || is_cursor_moves(row) || is_drawn_with_dots => true,
+        _ => is_drawn_with_hashes(preview.0) && !life::is_announced(preview),
+    }
+}
+
 /// Whether a line is dblife's cursor moves, which hold no cells.
-pub(super) fn is_cursor_moves(line: &str) -> bool {
+fn is_cursor_moves(line: &str) -> bool {
     let is_move = |c: char| c.is_ascii_digit() || "hjklyubn@! ".contains(c.to_ascii_lowercase());
     line.chars().all(is_move) && line.contains('@')
 }
@@ -27,7 +39,7 @@ fn is_hash_row(line: &str) -> bool {
 }
 
 /// Whether `#` is the live cell of the picture that `preview` begins.
-pub(super) fn is_drawn_with_hashes(preview: &str) -> bool {
+fn is_drawn_with_hashes(preview: &str) -> bool {
     let lines = || preview.lines().map(str::trim_ascii).filter(|line| !line.starts_with('!'));
     lines().all(|line| is_hash_row(line) || line.starts_with('#'))
         && lines().any(|line| is_hash_row(line) && line.contains('#'))
@@ -85,7 +97,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             started |= !row.is_empty();
         }
         if holds_cells {
-            picture.row(row, &line, header)?;
+            picture.row(row, &line)?;
         }
     }
     Ok(picture.canvas.finish()?)
@@ -105,7 +117,7 @@ struct Picture<'a> {
 
 impl Picture<'_> {
     /// Reads a row, or a piece of a very long one.
-    fn row(&mut self, row: &str, line: &Line, header: &mut Header) -> Result<(), Fault> {
+    fn row(&mut self, row: &str, line: &Line) -> Result<(), Fault> {
         let too_long = || line.error("the row is too long for a picture");
         for character in row.chars() {
             if let Some(digit) = character.to_digit(10).filter(|_| self.is_dblife) {
@@ -121,10 +133,7 @@ impl Picture<'_> {
                 'O' | 'o' | '*' => self.canvas.draw(&Coord::Small(self.x), &Coord::Small(self.y), length.into())?,
                 '.' => {}
                 ' ' if !self.dotted && count.is_none() => {}
-                '$' if !self.is_dblife => {
-                    header.warn(Warning::ReadAsPicture);
-                    length = 10;
-                }
+                '$' if !self.is_dblife => length = 10,
                 _ => return Err(line.error(format!("the character {character:?} has no meaning in a picture of . and O, and this is no other known pattern format"))),
             }
             self.x = self.x.checked_add(length.into()).ok_or_else(too_long)?;

@@ -2,6 +2,7 @@
 //! data such as `bo$2bo$3o!`.
 
 use super::Placement;
+use super::detect::{Preview, has_only};
 use super::fields::{self, SEPARATORS};
 use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
 use super::ruling::{States, no_such_state};
@@ -14,6 +15,22 @@ use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
 use std::cell::LazyCell;
 use std::hint::select_unpredictable;
+
+pub(super) fn is_own(preview: Preview) -> bool {
+    sequel::starts_rle(preview.first_row()) || is_empty_pattern(preview)
+}
+
+/// Whether it is a `!` alone or below `#` comments. Any other first `!` starts a picture's comment.
+pub(super) fn is_empty_pattern(preview: Preview) -> bool {
+    preview.first_row() == "!" && (preview.first_line().starts_with('#') || preview.lines().count() == 1)
+}
+
+/// Whether a text that no format claims is more like RLE than like a picture.
+pub(super) fn is_nearest(preview: Preview) -> bool {
+    let row = preview.first_row();
+    let has_runs = row.contains(|c: char| c.is_ascii_digit() || "$!".contains(c));
+    row.is_empty() || fields::is_field(row) || has_runs || (has_only(row, "bo") && row.contains('b'))
+}
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
     let mut reader = Reader {
