@@ -1,11 +1,12 @@
-//! Reads a zip archive of one pattern and the rule files that it needs, sorting the members by
-//! their names as Golly does. Nothing is written to disk, and no script is run.
+//! Reads a zip archive of patterns and the rule files that they need, sorting the members by
+//! their names, or else by their content. Nothing is written to disk, and no script is run.
 
-use super::text::error;
-use super::{Loaded, no_such_number, read_text};
+use super::detect::{self, Preview};
+use super::text::{Text, error};
+use super::{Loaded, markup, no_such_number, read_text};
 use crate::error::{Error, Fault};
 use crate::limits;
-use crate::monitor::Lease;
+use crate::monitor::{Lease, Monitor};
 use crate::rule::decoded;
 use crate::space::ReadOptions;
 use crate::store::Store;
@@ -29,6 +30,10 @@ enum Role {
     Pattern,
     Rule,
     Script,
+    /// Text for people. It is the pattern only if it holds one and no other member does.
+    Document,
+    /// Its name does not tell.
+    Unknown,
     Other,
 }
 
@@ -43,7 +48,11 @@ pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -
     let packed = read_whole(input, &mut packed_lease)?;
     lease.resize(ENTRY_BYTES * packed.windows(4).filter(|&bytes| bytes == ENTRY_MAGIC).count())?;
     let mut archive = Archive::new(Cursor::new(&packed)).map_err(damaged)?;
-    let members = members(&mut archive)?;
+    let mut members = members(&mut archive)?;
+    find_patterns_among(Role::Unknown, &mut members, &mut archive, &store.monitor)?;
+    if !members.iter().any(|member| member.role == Role::Pattern) {
+        find_patterns_among(Role::Document, &mut members, &mut archive, &store.monitor)?;
+    }
     let mut options = options.clone();
     let pattern = chosen_pattern(&members, &mut options.number)?;
 
@@ -94,6 +103,33 @@ fn members(archive: &mut Archive) -> Result<Vec<Member>, Fault> {
     indices.map(member).collect()
 }
 
+/// Looks into each member of a role, and takes it for a pattern if some format claims it.
+fn find_patterns_among(
+    role: Role,
+    members: &mut [Member],
+    archive: &mut Archive,
+    monitor: &Monitor,
+) -> Result<(), Fault> {
+    let is_alone = members.iter().filter(|member| matches!(member.role, Role::Pattern | Role::Unknown)).count() == 1;
+    for member in members.iter_mut().filter(|member| member.role == role) {
+        let mut is_claimed = || {
+            let mut text = Text::open(open(archive, member, limits::ARCHIVE_BYTES)?, monitor)?;
+            markup::unwrap(&mut text)?;
+            Ok::<bool, Fault>(detect::claimant(Preview(text.preview()?))?.is_some())
+        };
+        // The only member that could be a pattern is read as one, so that any fault in it is named.
+        let is_pattern = (role == Role::Unknown && is_alone)
+            || match is_claimed() {
+                Err(Fault::Halt(halt)) => return Err(halt.into()),
+                claimed => claimed.unwrap_or(false),
+            };
+        if is_pattern {
+            member.role = Role::Pattern;
+        }
+    }
+    Ok(())
+}
+
 fn role(path: &str) -> Role {
     let name = file_name(path).to_ascii_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -101,9 +137,11 @@ fn role(path: &str) -> Role {
         _ if name.is_empty() || path.starts_with("__MACOSX") || name.starts_with("._") => Role::Other,
         "rule" => Role::Rule,
         "lua" | "py" => Role::Script,
-        "ds_store" | "table" | "tree" | "colors" | "icons" | "txt" | "doc" | "htm" | "html" => Role::Other,
-        _ if name.contains("readme") => Role::Other,
-        _ => Role::Pattern,
+        "ds_store" | "table" | "tree" | "colors" | "icons" | "doc" | "htm" | "html" => Role::Other,
+        "txt" | "md" => Role::Document,
+        _ if name.contains("readme") => Role::Document,
+        "rle" | "mc" | "cells" | "lif" | "life" | "mcl" => Role::Pattern,
+        _ => Role::Unknown,
     }
 }
 

@@ -21,6 +21,8 @@ enum After {
     BoardStart,
     RowStart,
     Cell,
+    /// The point of `1.0`, and any zeros after it.
+    Fraction,
     CellComma,
     Row,
     RowComma,
@@ -32,7 +34,7 @@ impl After {
         match self {
             Self::Nothing | Self::BoardStart | Self::RowComma => "'['",
             Self::RowStart | Self::CellComma => "0 or 1",
-            Self::Cell | Self::Row => "',' or ']'",
+            Self::Cell | Self::Fraction | Self::Row => "',' or ']'",
             Self::Board => "nothing more",
         }
     }
@@ -57,8 +59,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
                     x += 1;
                     After::Cell
                 }
-                (After::Cell, ',') => After::CellComma,
-                (After::RowStart | After::Cell, ']') => {
+                (After::Cell, '.') | (After::Fraction, '0') => After::Fraction,
+                (After::Cell | After::Fraction, ',') => After::CellComma,
+                (After::RowStart | After::Cell | After::Fraction, ']') => {
                     if height > 0 && x != width {
                         return Err(line.error(format!(
                             "the board is ragged: row {} has {x} cells, and the first has {width}",

@@ -7,6 +7,7 @@ use super::header::{Header, Kind};
 use super::text::{Line, Text, error, error_at};
 use crate::error::Fault;
 use crate::geometry::Coord;
+use crate::rule;
 use crate::store::{Keep, Store};
 use crate::tree::{self, Canvas, Held, Tree};
 use num_bigint::BigInt;
@@ -43,6 +44,9 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         if !line.continued {
             let (keyword, rest) = split_keyword(line.text);
             (in_cells, data) = (keyword == "#L", rest);
+            if keyword.starts_with('#') {
+                settings.in_comment = keyword == "#D";
+            }
             if !in_cells {
                 settings.read(&keyword, rest, &line, has_cells, header)?;
             }
@@ -89,6 +93,8 @@ struct Settings {
     wraps: bool,
     /// The longer table for History numbers its states in another way.
     renumbers: bool,
+    /// The last keyword was `#D`, whose line a mail program may have broken.
+    in_comment: bool,
 }
 
 impl Settings {
@@ -103,6 +109,9 @@ impl Settings {
     ) -> Result<(), Fault> {
         let value = rest.trim_ascii();
         match keyword {
+            _ if self.in_comment && !keyword.is_empty() && !keyword.starts_with('#') => {
+                header.add_comment(Kind::Remark, line.text)?;
+            }
             "#D" => header.add_comment(Kind::Remark, rest)?,
             "#RULE" | "#GOLLY" if self.rule.is_some() || value.is_empty() => {}
             "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if has_cells => {
@@ -110,7 +119,8 @@ impl Settings {
             }
             "#RULE" | "#GOLLY" => {
                 let is_for_golly = keyword == "#GOLLY";
-                self.rule = Some(GivenRule { text: first_word(value).into(), line: line.number, is_for_golly });
+                let text = if rule::parse(value).is_ok() { value } else { first_word(value) };
+                self.rule = Some(GivenRule { text: text.into(), line: line.number, is_for_golly });
             }
             "#GAME" => self.game = value.chars().take(60).flat_map(char::escape_debug).collect(),
             "#BOARD" => {

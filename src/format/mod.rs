@@ -13,6 +13,7 @@ mod header;
 mod life;
 mod macrocell;
 mod macrocell_writer;
+mod markup;
 mod mcell;
 mod notes;
 mod plaintext;
@@ -115,6 +116,7 @@ fn read_text(
     rule_files: &[PackedFile],
 ) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
+    markup::unwrap(&mut text)?;
     if let Some(number) = options.number.filter(|&number| number != 1) {
         let is_rle = matches!(detect::content(Preview(text.preview()?))?, Content::Rle);
         if let Some(count) = if is_rle { sequel::skip_to(number, &mut text)? } else { Some(1) } {

@@ -4,7 +4,7 @@
 use super::gzip;
 use crate::error::{Error, Fault, ReadError};
 use crate::limits;
-use crate::monitor::Monitor;
+use crate::monitor::{Lease, Monitor};
 use crate::rule::decoded;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
@@ -57,7 +57,8 @@ pub(super) struct Text<'a> {
     total: u64,
     number: u64,
     unfinished: bool,
-    monitor: Monitor,
+    /// Pays for a text that is held whole.
+    lease: Lease,
 }
 
 impl<'a> Text<'a> {
@@ -76,7 +77,6 @@ impl<'a> Text<'a> {
             input = Box::new(gzip::Members::new(packed));
             gzipped = true;
         }
-        let monitor = monitor.clone();
         Ok(Self {
             input: Box::new(decoded(Cursor::new(raw).chain(input))),
             gzipped,
@@ -87,7 +87,7 @@ impl<'a> Text<'a> {
             total: 0,
             number: 0,
             unfinished: false,
-            monitor,
+            lease: monitor.lease(),
         })
     }
 
@@ -100,6 +100,21 @@ impl<'a> Text<'a> {
             self.fill()?;
         }
         Ok(&self.text[self.start..])
+    }
+
+    /// Reads all the text ahead, and puts in its place what `change` makes of it, which is no longer.
+    pub fn rewrite(&mut self, change: impl FnOnce(&str) -> String) -> Result<(), Fault> {
+        loop {
+            // Each of the two texts may be in a buffer of twice its size.
+            self.lease.resize(4 * self.text.len())?;
+            if self.ended {
+                break;
+            }
+            self.fill()?;
+        }
+        self.text = change(&self.text[self.start..]);
+        self.start = 0;
+        Ok(())
     }
 
     /// Whether the text read so far stops short of a line end.
@@ -128,7 +143,7 @@ impl<'a> Text<'a> {
     }
 
     fn fill(&mut self) -> Result<(), Fault> {
-        self.monitor.check()?;
+        self.lease.monitor().check()?;
         self.text.drain(..self.start);
         self.start = 0;
         self.raw.reserve(CHUNK as usize);
