@@ -38,8 +38,8 @@ pub const RULE_FILE_BYTES: u64 = 64 << 20;
 /// of its orders, meeting one class of states at one node.
 pub const TABLE_STEPS: u64 = 1 << 26;
 
-/// The most bytes of comments kept from one file; the rest are dropped with a warning.
-pub const COMMENT_BYTES: usize = 1 << 20;
+/// The most memory that the comments of one file may take. A line takes about 100 bytes besides its text.
+pub const COMMENT_BYTES: usize = 1 << 26;
 
 /// The most changes that can be undone.
 pub const UNDO_DEPTH: usize = 1000;

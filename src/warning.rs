@@ -18,29 +18,11 @@ pub enum Warning {
         /// The default rule.
         to: String,
     },
-    /// RLE data did not end with `!`.
-    #[error("the RLE does not end with '!', so the file may be cut short")]
-    MissingEnd,
-    /// Some nodes of a macrocell file are not part of its last one.
-    #[error("some nodes are not part of the last one, so the file may be cut short")]
-    UnusedNodes,
-    /// A `#CXRLE` line stood below other lines.
-    #[error("a #CXRLE line below the top of the file was ignored, as in Golly")]
-    LateCxrle,
-    /// A header held these words, which are neither a field, nor its rule, nor cells.
-    #[error("'{0}' in the header was ignored")]
-    HeaderIgnored(String),
-    /// RLE had letters from `a` to `n` other than `b`, which Golly skips.
-    #[error("letters other than b and o in the RLE were read as live cells")]
-    LettersAsCells,
     /// A History or Super pattern was loaded as its live cells.
     #[error(
         "only the live cells of this History or Super pattern were loaded; its markings were dropped (--markings, or 'markings on', keeps them)"
     )]
     MarkingsDropped,
-    /// See [`limits::COMMENT_BYTES`](crate::limits::COMMENT_BYTES).
-    #[error("comments beyond the first {} KiB were dropped", crate::limits::COMMENT_BYTES >> 10)]
-    CommentsDropped,
     /// RLE or Life 1.06 was written with coordinates beyond 10^9.
     #[error("Golly would misread this file, as it has coordinates beyond 10^9; it reads .mc at any size")]
     FarCoordinates,

@@ -6,12 +6,13 @@
 use super::detect::Preview;
 use super::header::Header;
 use super::text::{Text, error_at};
-use super::{Document, listed_size};
+use super::{Document, listed_size, losses};
 use crate::error::Fault;
 use crate::rule::{Grid, Rule};
 use crate::store::{Keep, Store};
 use crate::tree::{self, Canvas, Held, Tree};
 use crate::warning::Warning;
+use num_traits::Zero;
 use std::io::Write;
 
 /// What was read last.
@@ -121,9 +122,11 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
     out.write_all(if height == 0 { b"]\n" } else { b"]]\n" })?;
 
     let grid = Grid::plane(width as u32, height as u32);
-    Ok(document.losses(
-        (&area.x, &area.y),
-        (grid.left(), grid.top()),
-        &Rule::default().with_grid((height > 0).then_some(grid)),
-    ))
+    let is_moved = !document.tree.is_empty() && (area.x, area.y) != (grid.left().into(), grid.top().into());
+    let rule_read = Rule::default().with_grid((height > 0).then_some(grid));
+    Ok(losses([
+        (is_moved, "position"),
+        (!document.generation.is_zero(), "generation"),
+        (*document.rule != rule_read, "rule"),
+    ]))
 }

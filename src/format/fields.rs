@@ -57,7 +57,44 @@ pub(super) fn rule_length(text: &str) -> usize {
     let after_name = &text[name_length..];
     let grid_length =
         if after_name.starts_with(':') { notation_length(&after_name[..value_length(after_name)]) } else { 0 };
-    length_in_field(text).max(name_length + grid_length)
+    length_in_field(text).max(name_length + grid_length).max(spaced_list_length(text))
+}
+
+/// The length of the longest rule with commas that `text` starts with, or 0. Blanks may stand
+/// anywhere in it, as in `R2, C2, S5-10, B7-9, NN`.
+fn spaced_list_length(text: &str) -> usize {
+    /// More words than a rule is written in. It bounds the attempts on a long line.
+    const MOST_WORDS: usize = 256;
+    let field = &text[..value_length(text)];
+    let starts_list =
+        field.split_once(',').is_some_and(|(range, _)| range.trim_matches(['R', 'r', ' ']).parse::<u32>().is_ok());
+    if !starts_list {
+        return 0;
+    }
+    let ends: Vec<usize> =
+        field.match_indices([' ', '\t']).map(|(at, _)| at).chain([field.len()]).take(MOST_WORDS).collect();
+    let mut lists = ends.into_iter().rev().map(|end| field[..end].trim_end_matches(SEPARATORS));
+    lists.find(|list| rule::parse(list).is_ok()).map_or(0, str::len)
+}
+
+/// Whether `words`, which follow a rule, may be meant as more of it.
+pub(super) fn may_continue_rule(rule: &str, words: &str) -> bool {
+    let Ok(own) = rule::parse(rule) else { return false };
+    if words.starts_with(['(', '#', ';']) || own.rule.source().is_some() {
+        return false;
+    }
+    let word = first_word(words).trim_end_matches(',');
+    let mut changes_nothing = false;
+    for joined in [format!("{rule}{word}"), format!("{rule},{word}"), format!("{rule}{words}")] {
+        match rule::parse(&joined) {
+            Ok(longer) if longer.rule == own.rule && longer.states == own.states => changes_nothing = true,
+            Ok(_) | Err(RuleError::Unsupported { .. }) => return true,
+            Err(_) => {}
+        }
+    }
+    // It may also be a faulty part: a grid without its colon, say, or an unknown neighbourhood.
+    let is_neighbourhood = rule.contains(',') && word.starts_with('N') && word.len() <= 2;
+    !changes_nothing && (is_neighbourhood || word.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// The length of the longest common name that `text` starts with, or 0.

@@ -3,9 +3,11 @@
 use super::fields::{self, SEPARATORS};
 use super::notes;
 use super::ruling::Ruling;
-use super::text::Line;
+use super::seal::Seal;
+use super::text::{Line, error};
 use crate::error::Fault;
 use crate::limits;
+use crate::monitor::{Lease, Monitor};
 use crate::rule;
 use crate::warning::Warning;
 use num_bigint::{BigInt, BigUint};
@@ -65,20 +67,22 @@ pub(crate) struct Header {
     pub comments: Vec<Comment>,
     pub warnings: Vec<Warning>,
     pub(super) ruling: Ruling,
+    pub(super) seal: Seal,
     /// How many more patterns follow this one in its file.
     pub(super) later_patterns: usize,
-    comment_bytes: usize,
+    comment_lease: Lease,
 }
 
 impl Header {
-    pub(super) fn new(ruling: Ruling) -> Self {
+    pub(super) fn new(ruling: Ruling, monitor: &Monitor) -> Self {
         Self {
             generation: BigUint::ZERO,
             comments: Vec::new(),
             warnings: Vec::new(),
             ruling,
+            seal: Seal::default(),
             later_patterns: 0,
-            comment_bytes: 0,
+            comment_lease: monitor.lease(),
         }
     }
 
@@ -91,23 +95,56 @@ impl Header {
     /// Takes the rule from a line such as `#R 23/36 HighLife`, and tells whether it has one.
     pub(super) fn read_rule_line(&mut self, text: &str, line: &Line) -> Result<bool, Fault> {
         let Some(text) = fields::marked_rule(text) else { return Ok(false) };
+        self.read_rule(text, line).map(|()| true)
+    }
+
+    /// Takes a rule that a remark may follow.
+    pub(super) fn read_rule(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
         let length = if rule::parse(text).is_ok() { text.len() } else { fields::rule_length(text) };
         let (rule, remark) = text.split_at(length);
         self.ruling.name(rule, line.number)?;
-        self.ignore(remark);
-        Ok(true)
+        self.add_leftover(remark, line)
     }
 
-    /// Passes over words that follow the fields or the rule. Any but a rule's name are warned of.
-    pub(super) fn ignore(&mut self, words: &str) {
+    /// Keeps as a comment the words that follow the fields or the rule, unless they may belong to the rule.
+    pub(super) fn add_leftover(&mut self, words: &str, line: &Line) -> Result<(), Fault> {
         let words = words.trim_matches(SEPARATORS);
         let named = rule::parse(words.trim_matches(['(', ')'])).ok();
         let names_the_rule =
             named.is_some_and(|named| Some(named.rule) == self.ruling.file_rule().map(|rule| rule.with_grid(None)));
-        let has_warned = self.warnings.iter().any(|warning| matches!(warning, Warning::HeaderIgnored(_)));
-        if !words.is_empty() && !names_the_rule && !has_warned {
-            self.warn(Warning::HeaderIgnored(words.chars().take(60).flat_map(char::escape_debug).collect()));
+        if words.is_empty() || names_the_rule {
+            return Ok(());
         }
+        let rule = self.ruling.written().filter(|_| !self.ruling.is_overridden());
+        if rule.is_some_and(|rule| fields::may_continue_rule(rule, words)) {
+            let words: String = words.chars().take(60).flat_map(char::escape_debug).collect();
+            return Err(line.error(format!(
+                "'{words}' could be part of the rule or a remark; join it to the rule, or move it to a comment"
+            )));
+        }
+        self.add_comment(Kind::Remark, words)
+    }
+
+    /// Reads fields such as `Pos=-5,7 Gen=1234`, and returns the position if they give one.
+    pub(super) fn read_extended_fields(
+        &mut self,
+        fields: &str,
+        line: &Line,
+    ) -> Result<Option<(BigInt, BigInt)>, Fault> {
+        line.whole()?;
+        let mut corner = None;
+        let fields = fields.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        for field in fields.replace(" =", "=").replace("= ", "=").replace(", ", ",").split_ascii_whitespace() {
+            if let Some(value) = strip_prefix_ignoring_case(field, "Gen=") {
+                self.set_generation(value, line)?;
+            } else if let Some(value) = strip_prefix_ignoring_case(field, "Pos=") {
+                let position = value.split_once(',').and_then(|(x, y)| integer(x).zip(integer(y)));
+                corner = Some(position.ok_or_else(|| line.error("Pos must be two whole numbers, as in Pos=-5,7"))?);
+            } else if !field.contains('=') {
+                return Err(line.error("#CXRLE takes fields such as Pos=-5,7 Gen=1234"));
+            }
+        }
+        Ok(corner)
     }
 
     pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
@@ -124,14 +161,15 @@ impl Header {
     }
 
     pub(super) fn add_comment(&mut self, kind: Kind, text: &str) -> Result<(), Fault> {
-        if kind == Kind::Remark && notes::read(text, &mut self.ruling)? {
+        if kind == Kind::Remark && (self.seal.read(text.trim_ascii()) || notes::read(text, &mut self.ruling)?) {
             return Ok(());
         }
-        self.comment_bytes += text.len() + 8;
-        if self.comment_bytes > limits::COMMENT_BYTES {
-            self.warn(Warning::CommentsDropped);
-            return Ok(());
+        // The list may be half empty, and the allocator adds to each text.
+        let bytes = self.comment_lease.bytes() + text.len() + 3 * size_of::<Comment>();
+        if bytes > limits::COMMENT_BYTES {
+            return Err(error(format!("the comments take more than {} MiB", limits::COMMENT_BYTES >> 20)));
         }
+        self.comment_lease.resize(bytes)?;
         self.comments.push(Comment::new(kind, text.strip_prefix(' ').unwrap_or(text)));
         Ok(())
     }

@@ -3,15 +3,15 @@
 
 use super::detect::{Preview, begins, has_only};
 use super::header::{GOLLY_LINE, Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
-use super::text::Text;
-use super::{Document, is_beyond_golly, notes, warnings};
+use super::text::{Text, error};
+use super::{Document, is_beyond_golly, losses, notes, warnings};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{self, Canvas, Tree};
 use crate::warning::Warning;
-use num_bigint::BigInt;
+use num_traits::Zero;
 use std::io::Write;
 
 pub(super) fn is_own(preview: Preview) -> bool {
@@ -32,22 +32,30 @@ pub(super) fn is_announced(preview: Preview) -> bool {
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
     let mut canvas = Canvas::new(store);
     let (mut left, mut y) = (Coord::Small(0), Coord::Small(0));
+    let mut is_cut_in_header = false;
+    let mut has_cells = false;
     while let Some(line) = text.next_line()? {
         let text = line.whole()?;
         let coordinates = |text: &str| {
             let (x, y) = two_integers(text).ok_or_else(|| line.error("two coordinates are expected"))?;
             Ok::<(Coord, Coord), Fault>((x.into(), y.into()))
         };
+        has_cells |= !text.is_empty() && !text.starts_with('#');
+        is_cut_in_header = !has_cells && !line.has_end;
         match text.as_bytes() {
             [] => {}
             [b'#', ..] if strip_prefix_ignoring_case(text, "#Life").is_some() => {}
+            [b'#', ..] if notes::read_rule_in_comment(&line, &mut header.ruling)? => {}
             [b'#', ..] if header.read_rule_line(text, &line)? => {}
             [b'#', ..] => match tag(text) {
                 // Alone, #R is XLife's mark for a list of coordinates.
                 ('P' | 'R', "") => {}
                 ('P', corner) => (left, y) = coordinates(corner)?,
                 ('N', "") => header.ruling.name("B3/S23", line.number)?,
-                _ => header.add_hash_comment(text)?,
+                (_, comment) => match notes::fields_in(comment) {
+                    Some(fields) => _ = header.read_extended_fields(fields, &line)?,
+                    None => header.add_hash_comment(text)?,
+                },
             },
             [b'0'..=b'9' | b'-' | b'+', ..] => {
                 let (x, y) = coordinates(text)?;
@@ -69,24 +77,30 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             }
         }
     }
+    if is_cut_in_header {
+        return Err(error("the file is cut short before its cells"));
+    }
     Ok(canvas.finish()?)
 }
 
 /// Writes Life 1.06.
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
     writeln!(out, "#Life 1.06")?;
+    document.open_seal(out, "#D ")?;
     write_comments(out, document.comments, ["#D "; 3], GOLLY_LINE)?;
     notes::write(out, "#D ", document.rule)?;
+    notes::write_fields(out, "#D ", None, document)?;
     if *document.rule != Rule::default() {
         writeln!(out, "#R {}", document.rule)?;
     }
+    notes::write_rule_in_comments(out, '#', document)?;
     tree::for_each_cell(document.store, document.tree, |x, y| writeln!(out, "{x} {y}").map_err(Fault::from))?;
 
     let has_digits = document.comments.iter().any(|comment| comment.text.contains(|c: char| c.is_ascii_digit()));
     let misreadings = warnings([
         (is_beyond_golly(&document.bounds()), Warning::FarCoordinates),
-        (has_digits, Warning::DigitsInComments),
+        (has_digits || document.notes_generation(), Warning::DigitsInComments),
     ]);
-    let losses = document.losses((&BigInt::ZERO, &BigInt::ZERO), (0, 0), document.rule);
+    let losses = losses([(!document.generation.is_zero() && !document.notes_generation(), "generation")]);
     Ok(losses.into_iter().chain(misreadings).collect())
 }

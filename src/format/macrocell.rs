@@ -5,17 +5,17 @@
 //! above 1 as the four numbers of their line.
 
 use super::detect::{Preview, begins, has_only};
-use super::header::{Header, strip_prefix_ignoring_case, tag};
+use super::header::{Header, tag};
+use super::macrocell_writer::FIRST_WORDS;
 use super::notes;
 use super::text::{Line, Text, error_at};
-use crate::error::{Fault, Halt};
+use crate::error::{Error, Fault, Halt};
 use crate::geometry::Coord;
 use crate::leaf::{Leaf, Patch};
 use crate::limits;
 use crate::monitor::Lease;
 use crate::store::{Id, Keep, Pins, Store};
 use crate::tree::{self, Canvas, Tree};
-use crate::warning::Warning;
 use std::array::from_fn;
 
 /// It starts with `[M2]`, or else with a leaf.
@@ -25,38 +25,76 @@ pub(super) fn is_own(preview: Preview) -> bool {
 }
 
 pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
+    let first_line = Preview(text.preview()?).first_line();
+    let is_ours = first_line.starts_with(FIRST_WORDS);
+    if !is_ours {
+        // Another program that saves one of our files again keeps only the comments at its top.
+        header.seal.vouch_for_cells();
+    }
     let mut nodes = Nodes::new(store);
-    let mut is_timeline = false;
+    let mut timeline = Timeline::default();
+    let (mut last_line, mut has_end) = (0, true);
     while let Some(line) = text.next_line()? {
-        let text = line.whole()?;
-        match text.as_bytes() {
-            [] => {}
-            [b'.' | b'*' | b'$', ..] => {
-                let block = parse_block(text, &line)?;
-                nodes.add(store, |nodes, _| nodes.add_block(3, block))?;
+        (last_line, has_end) = (line.number, line.has_end);
+        read_line(store, &line, &mut nodes, &mut timeline, header).map_err(|fault| match fault {
+            Fault::Error(Error::Read(error)) if !line.has_end && line.number > 1 => {
+                line.error(format!("{}; the file seems to be cut short", error.cause))
             }
-            [b'0'..=b'9', ..] => nodes.read_node(store, text, &line, header)?,
-            [b'#', ..] if strip_prefix_ignoring_case(text, "#FRAME").is_some() => is_timeline = true,
-            [b'#', ..] if notes::read_rule_in_comment(&line, &mut header.ruling)? => {}
-            [b'#', ..] if header.read_rule_line(text, &line)? => {}
-            [b'#', ..] => match tag(text) {
-                ('R', "") => return Err(line.error("a rule is missing after #R")),
-                ('G', generation) => header.set_generation(generation.trim_ascii(), &line)?,
-                _ => header.add_hash_comment(text)?,
-            },
-            _ if nodes.entries.len() == 1 && strip_prefix_ignoring_case(text, "[M2]").is_some() => {}
-            [b'[', ..] => return Err(line.error("only one [M2] line may start a macrocell file")),
-            _ => {
-                return Err(
-                    line.error("a macrocell line must be a leaf of . * $, a node of five numbers, or start with #")
-                );
-            }
+            other => other,
+        })?;
+    }
+    let is_empty = nodes.entries.len() == 1;
+    let missing = match timeline.frames_promised {
+        Some(promised) if timeline.frames < promised => format!("it has {} of its {promised} frames", timeline.frames),
+        None if timeline.frames == 0 && nodes.has_unused() => "some nodes are not part of the last one".into(),
+        _ if is_empty && header.ruling.written().is_none() && (is_ours || !has_end) => "it has no nodes".into(),
+        _ => return Ok(nodes.root(store)?),
+    };
+    Err(error_at(last_line, format!("the macrocell file is cut short: {missing}")))
+}
+
+/// Golly's record of several generations, of which the last is read. Each has its own root.
+#[derive(Default)]
+struct Timeline {
+    frames_promised: Option<u64>,
+    frames: u64,
+}
+
+#[inline]
+fn read_line(
+    store: &mut Store,
+    line: &Line,
+    nodes: &mut Nodes,
+    timeline: &mut Timeline,
+    header: &mut Header,
+) -> Result<(), Fault> {
+    let text = line.whole()?;
+    match text.as_bytes() {
+        [] => {}
+        [b'.' | b'*' | b'$', ..] => {
+            let block = parse_block(text, line)?;
+            nodes.add(store, |nodes, _| nodes.add_block(3, block))?;
+        }
+        [b'0'..=b'9', ..] => nodes.read_node(store, text, line, header)?,
+        [b'#', ..] if begins(text, "#FRAMES") => {
+            let count = text.split_ascii_whitespace().nth(1).and_then(|count| count.parse().ok());
+            timeline.frames_promised = Some(count.unwrap_or(0));
+        }
+        [b'#', ..] if begins(text, "#FRAME") => timeline.frames += 1,
+        [b'#', ..] if notes::read_rule_in_comment(line, &mut header.ruling)? => {}
+        [b'#', ..] if header.read_rule_line(text, line)? => {}
+        [b'#', ..] => match tag(text) {
+            ('R', "") => return Err(line.error("a rule is missing after #R")),
+            ('G', generation) => header.set_generation(generation.trim_ascii(), line)?,
+            _ => header.add_hash_comment(text)?,
+        },
+        _ if nodes.entries.len() == 1 && begins(text, "[M2]") => {}
+        [b'[', ..] => return Err(line.error("only one [M2] line may start a macrocell file")),
+        _ => {
+            return Err(line.error("a macrocell line must be a leaf of . * $, a node of five numbers, or start with #"));
         }
     }
-    if !is_timeline && nodes.entries.iter().skip(1).rev().skip(1).any(|entry| entry.level & Entry::USED == 0) {
-        header.warn(Warning::UnusedNodes);
-    }
-    Ok(nodes.root(store)?)
+    Ok(())
 }
 
 /// An 8x8 block: row y is byte y, and its leftmost cell bit 0.
@@ -121,6 +159,11 @@ impl Nodes {
     fn new(store: &Store) -> Self {
         let entries = vec![Entry { level: 0, id: Id::EMPTY, place: 0 }];
         Self { entries, blocks: vec![0; 4], leases: [store.monitor.lease(), store.monitor.lease()] }
+    }
+
+    /// Whether a node other than the last, which is the root, is part of no other.
+    fn has_unused(&self) -> bool {
+        self.entries.iter().skip(1).rev().skip(1).any(|entry| entry.level & Entry::USED == 0)
     }
 
     #[inline]

@@ -14,11 +14,16 @@ use std::array::from_fn;
 use std::hash::Hash;
 use std::io::Write;
 
+/// How our files start.
+pub(super) const FIRST_WORDS: &str = "[M2] (hashlife";
+
 /// The bytes in a line of macrocell that Golly reads. It takes the rest for a new line.
 const GOLLY_LINE: usize = 10_000;
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
-    writeln!(out, "[M2] (hashlife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "{FIRST_WORDS} {})", env!("CARGO_PKG_VERSION"))?;
+    // A file that is cut above the rule is refused for having neither that nor a node.
+    document.open_seal(out, "#C ")?;
     writeln!(out, "#R {}", document.rule)?;
     let generation = format!("#G {}", document.generation);
     if !document.generation.is_zero() {
@@ -26,7 +31,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     }
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
     notes::write(out, "#C ", document.rule)?;
-    notes::write_rule_in_comments(out, document)?;
+    notes::write_rule_in_comments(out, '#', document)?;
 
     let Document { store, tree, .. } = *document;
     let mut lines = Lines { out, count: 0 };

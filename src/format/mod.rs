@@ -1,7 +1,7 @@
 //! Pattern files: one module for each format, and what they share.
 //!
 //! Readers stream, so a file never has to fit in memory. Where a file could mean two things,
-//! they refuse it, or warn of the reading they chose.
+//! they refuse it.
 
 pub(crate) mod apgcode;
 mod archive;
@@ -20,6 +20,7 @@ mod plaintext;
 mod rle;
 mod rle_writer;
 mod ruling;
+mod seal;
 mod sequel;
 mod text;
 
@@ -49,11 +50,11 @@ pub enum Format {
     Rle,
     /// `.mc`: keeps the same, and holds a pattern of any size.
     Macrocell,
-    /// `.cells`: keeps comments.
+    /// `.cells`: keeps rule and comments, and in a saved file position and generation.
     Plaintext,
-    /// `.lif` or `.life`: keeps position, rule and comments.
+    /// `.lif` or `.life`: keeps position, rule and comments, and in a saved file the generation.
     Life106,
-    /// `.json`: a matrix of 0 and 1, of the whole grid if it is finite.
+    /// `.json`: a matrix of 0 and 1, of the whole grid if it is finite. Only Life can be saved so.
     Board,
 }
 
@@ -61,6 +62,16 @@ impl Format {
     /// Whether it has a way to write the states above 1.
     pub(crate) fn holds_states(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell)
+    }
+
+    /// What starts a comment, if it has any.
+    fn comment_mark(self) -> Option<&'static str> {
+        match self {
+            Self::Rle | Self::Macrocell => Some("#C "),
+            Self::Plaintext => Some("! "),
+            Self::Life106 => Some("#D "),
+            Self::Board => None,
+        }
     }
 
     /// The format that a file's extension names, and whether `.gz` follows it.
@@ -83,6 +94,8 @@ impl Format {
 pub(crate) enum Placement {
     /// Where they were read.
     Fixed,
+    /// With the corner at this position.
+    At(BigInt, BigInt),
     /// At (0, 0), having no position of their own.
     Free,
     /// RLE with no position: at (0, 0), or on a grid where Golly puts it, given this size.
@@ -123,8 +136,16 @@ fn read_text(
             return Err(no_such_number(number, count));
         }
     }
-    let mut header = Header::new(Ruling::new(options, rule_files, &store.monitor)?);
-    let (tree, placement) = read_cells(store, &mut text, &mut header).map_err(|fault| header.ruling.blame(fault))?;
+    let mut header = Header::new(Ruling::new(options, rule_files, &store.monitor)?, &store.monitor);
+    let cells = read_cells(store, &mut text, &mut header);
+    // A cut explains whatever else is wrong with the last line.
+    if text.is_exhausted() && !matches!(cells, Err(Fault::Halt(_))) {
+        header.seal.check()?;
+    }
+    let (tree, placement) = cells.map_err(|fault| header.ruling.blame(fault))?;
+    if !header.seal.is_opened() {
+        header.ruling.allow_surplus_if_saved();
+    }
     if options.number.is_none() && header.later_patterns > 0 {
         let count = header.later_patterns + 1;
         if options.refuses_several {
@@ -152,7 +173,7 @@ fn read_cells(store: &mut Store, text: &mut Text, header: &mut Header) -> Result
         Content::MCell => (mcell::read(store, text, header)?, Placement::Fixed),
         Content::Life => (life::read(store, text, header)?, Placement::Fixed),
         Content::Board => (board::read(store, text, header)?, Placement::Fixed),
-        Content::Plaintext => (plaintext::read(store, text, header)?, Placement::Free),
+        Content::Plaintext => plaintext::read(store, text, header)?,
         Content::Apgcode => (apgcode::read(store, text, header)?, Placement::Free),
     })
 }
@@ -166,11 +187,28 @@ pub(crate) struct Document<'a> {
     pub comments: &'a [Comment],
     /// Whether it carries its rule's file even if that is installed here.
     pub is_self_contained: bool,
+    /// Whether it goes to a file. Unlike a print, that has comments which mark its end, and which keep
+    /// what the format has no place for.
+    pub is_saved: bool,
 }
 
 impl Document<'_> {
     /// Returns warnings of what the file does not keep, and of how other programs misread it.
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
+        let Some(mark) = format.comment_mark().filter(|_| self.is_saved) else { return self.write_body(format, out) };
+        let mut measured = seal::Measured::new(out);
+        let warnings = self.write_body(format, &mut measured)?;
+        // LifeViewer takes the digits in a comment of Life 1.06 for cells.
+        measured.close(mark, format != Format::Life106)?;
+        Ok(warnings)
+    }
+
+    /// In a saved file, writes the comment that promises a last one.
+    fn open_seal(&self, out: &mut dyn Write, mark: &str) -> std::io::Result<()> {
+        if self.is_saved { writeln!(out, "{mark}{}", seal::OPENING) } else { Ok(()) }
+    }
+
+    fn write_body(&self, format: Format, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
         match format {
             Format::Rle => rle_writer::write(self, out),
             Format::Macrocell => macrocell_writer::write(self, out),
@@ -199,15 +237,17 @@ impl Document<'_> {
         })
     }
 
-    /// A warning that names what would not be read back from a format that has no place for
-    /// the generation, and that would give this corner and rule.
-    fn losses(&self, corner: (&BigInt, &BigInt), corner_read: (i64, i64), rule_read: &Rule) -> Option<Warning> {
-        let moved = !self.tree.is_empty() && (corner.0, corner.1) != (&corner_read.0.into(), &corner_read.1.into());
-        let losses =
-            [(moved, "position"), (!self.generation.is_zero(), "generation"), (self.rule != rule_read, "rule")];
-        let lost: Vec<&str> = losses.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect();
-        (!lost.is_empty()).then(|| Warning::NotSaved(lost.join(" or the ")))
+    /// Whether a format that has no place for the generation keeps it in a comment. Where the
+    /// background strobes, the cells mean nothing without it.
+    fn notes_generation(&self) -> bool {
+        !self.generation.is_zero() && (self.is_saved || self.rule.strobes())
     }
+}
+
+/// A warning that names each thing whose condition for being lost holds.
+fn losses<const N: usize>(conditions: [(bool, &str); N]) -> Option<Warning> {
+    let lost: Vec<&str> = conditions.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+    (!lost.is_empty()).then(|| Warning::NotSaved(lost.join(" or the ")))
 }
 
 /// Whether an area has coordinates beyond 10^9, where Golly reads only macrocell.

@@ -1,26 +1,32 @@
-//! What a saved file says of its rule besides the name, in lines that Golly passes over.
+//! What a saved file says that its format has no place for, in lines that Golly passes over.
 //!
 //! ```text
 //! #C This pattern needs the rule file Moss.rule.
 //! #C This pattern keeps its markings.
 //! #@ @RULE Moss
+//! ! hashlife: Pos=-5,7 Gen=1234
 //! ```
 //!
-//! These lines follow from the rule, so reading does not keep them as comments.
+//! These lines follow from the pattern, so reading does not keep them as comments.
 
 use super::Document;
+use super::detect::begins;
+use super::header::strip_prefix_ignoring_case;
 use super::ruling::Ruling;
 use super::text::Line;
 use crate::error::Fault;
+use crate::geometry::Rect;
 use crate::rule::{Family, Rule, RuleLibrary, file_name};
 use std::fs;
 use std::io::{self, Write};
 
 const NEEDS_FILE: &str = "This pattern needs the rule file ";
 const MARKINGS: &str = "This pattern keeps its markings.";
-/// Before each line of a rule file in macrocell, and before the further pieces of a long line.
-const RULE_LINE: &str = "#@ ";
-const RULE_PIECE: &str = "#@+";
+/// Before the fields of a `#CXRLE` line, in a format that has no such line.
+const FIELDS: &str = "hashlife:";
+/// After the comment's mark: before each line of a rule file, and before the further pieces of a long line.
+const RULE_LINE: &str = "@ ";
+const RULE_PIECE: &str = "@+";
 /// Well within the lines that Golly reads.
 const PIECE_BYTES: usize = 4000;
 
@@ -43,9 +49,32 @@ pub(super) fn read(comment: &str, ruling: &mut Ruling) -> Result<bool, Fault> {
     } else if let Some(sentence) = comment.strip_prefix(NEEDS_FILE).filter(|rest| rest.ends_with(".rule.")) {
         ruling.need_file(sentence.trim_end_matches('.'))?;
     } else {
-        return Ok(false);
+        // Outside the formats that need them, such fields are left over from an earlier save.
+        return Ok(fields_in(comment).is_some());
     }
     Ok(true)
+}
+
+/// Writes the note of a position and of the generation, if either is to be kept.
+pub(super) fn write_fields(
+    out: &mut dyn Write,
+    mark: &str,
+    corner: Option<&Rect>,
+    document: &Document,
+) -> io::Result<()> {
+    let position = corner.map(|corner| format!(" Pos={},{}", corner.x, corner.y)).unwrap_or_default();
+    let generation = if document.notes_generation() { format!(" Gen={}", document.generation) } else { String::new() };
+    if position.is_empty() && generation.is_empty() {
+        Ok(())
+    } else {
+        writeln!(out, "{mark}{FIELDS}{position}{generation}")
+    }
+}
+
+/// The fields in a comment that [`write_fields`] wrote.
+pub(super) fn fields_in(comment: &str) -> Option<&str> {
+    let fields = strip_prefix_ignoring_case(comment.trim_ascii(), FIELDS)?;
+    (begins(fields, " Pos=") || begins(fields, " Gen=")).then_some(fields)
 }
 
 /// Whether `source` is what the name means anyway, wherever the saved file is opened from.
@@ -70,13 +99,13 @@ pub(super) fn carried_rule(document: &Document) -> Vec<String> {
     std::iter::once(format!("@RULE {name}")).chain(lines.map(str::to_owned)).collect()
 }
 
-pub(super) fn write_rule_in_comments(out: &mut dyn Write, document: &Document) -> io::Result<()> {
+pub(super) fn write_rule_in_comments(out: &mut dyn Write, mark: char, document: &Document) -> io::Result<()> {
     for line in carried_rule(document) {
         let (first, mut rest) = line.split_at(line.floor_char_boundary(PIECE_BYTES));
-        writeln!(out, "{RULE_LINE}{first}")?;
+        writeln!(out, "{mark}{RULE_LINE}{first}")?;
         while !rest.is_empty() {
             let (piece, more) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-            writeln!(out, "{RULE_PIECE}{piece}")?;
+            writeln!(out, "{mark}{RULE_PIECE}{piece}")?;
             rest = more;
         }
     }
@@ -85,9 +114,9 @@ pub(super) fn write_rule_in_comments(out: &mut dyn Write, document: &Document) -
 
 /// Takes in a line if [`write_rule_in_comments`] wrote it, and tells whether it did.
 pub(super) fn read_rule_in_comment(line: &Line, ruling: &mut Ruling) -> Result<bool, Fault> {
-    let text = line.text.trim_ascii_start();
-    let starts_rule = text.starts_with("#@ @RULE ") && ruling.takes_rule_file();
-    let is_rule = starts_rule || (ruling.has_embedded_rule() && text.starts_with("#@"));
+    let text = line.text.trim_ascii_start().strip_prefix(['#', '!']).unwrap_or_default();
+    let starts_rule = text.starts_with("@ @RULE ") && ruling.takes_rule_file();
+    let is_rule = starts_rule || (ruling.has_embedded_rule() && text.starts_with('@'));
     if is_rule {
         ruling.embed(text.get(RULE_LINE.len()..).unwrap_or(""), text.starts_with(RULE_PIECE), line)?;
     }

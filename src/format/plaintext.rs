@@ -6,14 +6,15 @@
 
 use super::detect::{Preview, has_only};
 use super::header::{GOLLY_LINE, Header, Kind, strip_prefix_ignoring_case, write_comments};
-use super::text::{Line, Text, error_at};
-use super::{Document, life, listed_size, rle};
+use super::text::{Line, Text, error, error_at};
+use super::{Document, Placement, fields, life, listed_size, losses, notes, rle};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 use crate::warning::Warning;
+use num_traits::Zero;
 use std::io::{self, Read, Write};
 
 pub(super) fn is_own(preview: Preview) -> bool {
@@ -64,7 +65,7 @@ fn check_hash_rows(preview: &str) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<Tree, Fault> {
+pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> Result<(Tree, Placement), Fault> {
     let preview = text.preview()?;
     let hashes = is_drawn_with_hashes(preview);
     if hashes {
@@ -76,6 +77,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     };
     let dotted = preview.lines().any(|line| !is_comment(line, false) && line.contains('.'));
     let mut picture = Picture { canvas: Canvas::new(store), dotted, is_dblife: false, x: 0, y: -1, count: None };
+    let mut comments = Comments { placement: Placement::Free, has_rule_field: false };
     let (mut started, mut holds_cells) = (false, false);
     while let Some(line) = text.next_line()? {
         let mut row = if line.unfinished { line.text } else { line.text.trim_ascii_end() };
@@ -84,9 +86,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             holds_cells = false;
             if is_comment(row, picture.y >= 0) {
                 picture.is_dblife |= trimmed.starts_with('!');
-                if !header.read_rule_line(trimmed, &line)? {
-                    add_comment(header, &trimmed[1..])?;
-                }
+                comments.read(trimmed, &line, header)?;
             } else if started || !row.is_empty() {
                 // As in Golly, a line of cursor moves is an empty row.
                 (picture.x, picture.y) = (0, picture.y + 1);
@@ -100,7 +100,49 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             picture.row(row, &line)?;
         }
     }
-    Ok(picture.canvas.finish()?)
+    if picture.y < 0 {
+        return Err(error("the file has only comments, and no pattern"));
+    }
+    Ok((picture.canvas.finish()?, comments.placement))
+}
+
+/// What the comments have said so far.
+struct Comments {
+    placement: Placement,
+    /// There was a `!Rule:`, which outranks a remark such as `! Rule: B3/S23`.
+    has_rule_field: bool,
+}
+
+impl Comments {
+    /// Reads a line that starts with `!` or `#`.
+    fn read(&mut self, text: &str, line: &Line, header: &mut Header) -> Result<(), Fault> {
+        let comment = &text[1..];
+        if let Some(fields) = notes::fields_in(comment) {
+            if let Some((x, y)) = header.read_extended_fields(fields, line)? {
+                self.placement = Placement::At(x, y);
+            }
+            return Ok(());
+        }
+        if notes::read_rule_in_comment(line, &mut header.ruling)? || header.read_rule_line(text, line)? {
+            return Ok(());
+        }
+        let is_field = !comment.starts_with([' ', '\t']);
+        let is_rule = |rule: &&str| fields::starts_with_rule(rule) || (is_field && fields::first_word(rule) == *rule);
+        match rule_in(comment).filter(is_rule) {
+            Some(rule) if is_field || !self.has_rule_field => {
+                self.has_rule_field |= is_field;
+                header.read_rule(rule, line)
+            }
+            _ => add_comment(header, comment),
+        }
+    }
+}
+
+/// What follows the key in a comment such as `Rule: B36/S23` or `rule = HighLife`.
+fn rule_in(comment: &str) -> Option<&str> {
+    let (key, rule) = comment.split_once([':', '='])?;
+    let is_key = ["rule", "rules"].iter().any(|known| key.trim_ascii().eq_ignore_ascii_case(known));
+    Some(rule.trim_ascii()).filter(|rule| is_key && !rule.is_empty())
 }
 
 struct Picture<'a> {
@@ -162,6 +204,14 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
         writeln!(out, "!Name:")?;
     }
     write_comments(out, document.comments, ["!Name: ", "!Author: ", "! "], GOLLY_LINE)?;
+    document.open_seal(out, "! ")?;
+    notes::write(out, "! ", document.rule)?;
+    if *document.rule != Rule::default() || document.comments.iter().any(|comment| rule_in(&comment.text).is_some()) {
+        writeln!(out, "!Rule: {}", document.rule)?;
+    }
+    notes::write_rule_in_comments(out, '!', document)?;
+    let is_moved = !(bounds.x.is_zero() && bounds.y.is_zero());
+    notes::write_fields(out, "! ", Some(&bounds).filter(|_| is_moved && document.is_saved), document)?;
     let (mut x, mut y) = (0, 0);
     document.for_each_run_in(&bounds, |start, row, length| {
         while y < row {
@@ -175,5 +225,6 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
         Ok(())
     })?;
     out.write_all(if x == 0 { b".\n" } else { b"\n" })?;
-    Ok(document.losses((&bounds.x, &bounds.y), (0, 0), &Rule::default()))
+    let loses_generation = !document.generation.is_zero() && !document.notes_generation();
+    Ok(losses([(is_moved && !document.is_saved, "position"), (loses_generation, "generation")]))
 }

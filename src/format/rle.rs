@@ -7,12 +7,11 @@ use super::fields::{self, SEPARATORS};
 use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_integers};
 use super::ruling::{States, no_such_state};
 use super::sequel::{self, Remarks};
-use super::text::{Line, Text, error};
+use super::text::{Line, Text, error, error_at};
 use crate::error::Fault;
 use crate::geometry::Coord;
 use crate::store::Store;
-use crate::tree::{Canvas, Tree};
-use crate::warning::Warning;
+use crate::tree::{self, Canvas, Tree};
 use std::cell::LazyCell;
 use std::hint::select_unpredictable;
 
@@ -36,7 +35,12 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     let mut reader = Reader {
         header,
         canvas: Canvas::new(store),
-        placement: Placement::Sized(None, None),
+        width: None,
+        height: None,
+        has_extended_line: false,
+        has_position: false,
+        top: Coord::Small(0),
+        first_odd_letter: None,
         rule_in_header: false,
         stage: Stage::Top,
         left: Coord::Small(0),
@@ -45,6 +49,8 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
         count: None,
         prefix: None,
         has_runs: false,
+        last_line: LastLine::default(),
+        data_lines: 0,
         has_header: false,
         remarks: Remarks::default(),
         letters: Letters::default(),
@@ -66,16 +72,25 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     match reader.stage {
         Stage::Top | Stage::Comments => return Err(error("the file has only comments, and no pattern")),
         Stage::Ended => reader.header.later_patterns = sequel::read(text, reader.header, &mut reader.remarks)?,
-        Stage::Data if reader.count.is_some() && reader.prefix.is_none() && !reader.has_runs => {
+        Stage::Data if reader.count.is_some() && reader.prefix.is_none() && !reader.has_runs && !reader.has_header => {
             return Err(error("the data has only digits; a matrix of 0 and 1 is written [[0,1],[1,1]]"));
         }
-        Stage::Header | Stage::Data => {
-            reader.end_prefix()?;
-            reader.header.warn(Warning::MissingEnd);
-        }
+        Stage::Header | Stage::Data => reader.end_without_mark()?,
     }
     reader.letters.check()?;
-    Ok((reader.canvas.finish()?, reader.placement))
+    let Reader { canvas, width, height, has_position, first_odd_letter, .. } = reader;
+    let tree = canvas.finish()?;
+    // A stray word would pass for cells, were it not for the header's size.
+    if let Some((line, letter)) = first_odd_letter
+        && let Some(bounds) = tree::bounds(store, tree)
+        && (bounds.width > width.unwrap_or(0).into() || bounds.height > height.unwrap_or(0).into())
+    {
+        let cause = format!(
+            "the letter {letter:?} has no meaning in RLE, and as a live cell it does not fit the header's size"
+        );
+        return Err(error_at(line, cause));
+    }
+    Ok((tree, if has_position { Placement::Fixed } else { Placement::Sized(width, height) }))
 }
 
 /// Whether cells are written in the way of more than two states. `B` and `O` could be either.
@@ -111,10 +126,24 @@ impl Letters {
     }
 }
 
+/// The last line of header or cells so far.
+#[derive(Default)]
+struct LastLine {
+    number: u64,
+    has_end: bool,
+}
+
 struct Reader<'a> {
     header: &'a mut Header,
     canvas: Canvas<'a>,
-    placement: Placement,
+    /// The size that the header states.
+    width: Option<u64>,
+    height: Option<u64>,
+    has_extended_line: bool,
+    has_position: bool,
+    top: Coord,
+    /// The first letter from `a` to `n` that was taken for a live cell, and its line.
+    first_odd_letter: Option<(u64, char)>,
     rule_in_header: bool,
     stage: Stage,
     left: Coord,
@@ -125,6 +154,9 @@ struct Reader<'a> {
     /// A letter from `p` to `y`, whose meaning depends on what follows.
     prefix: Option<u8>,
     has_runs: bool,
+    last_line: LastLine,
+    /// The lines that are neither blank nor comments.
+    data_lines: u64,
     has_header: bool,
     remarks: Remarks,
     letters: Letters,
@@ -133,11 +165,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn hash_line(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
         if let Some(fields) = strip_prefix_ignoring_case(text, "#CXRLE") {
-            if self.stage == Stage::Top {
-                return self.extended_fields(fields, line);
-            }
-            self.header.warn(Warning::LateCxrle);
-            return Ok(());
+            return self.extended_line(fields, line);
         }
         self.stage = self.stage.max(Stage::Comments);
         match tag(text) {
@@ -149,26 +177,59 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// `Pos=-5,7 Gen=1234`.
-    fn extended_fields(&mut self, fields: &str, line: &Line) -> Result<(), Fault> {
-        line.whole()?;
-        let fields = fields.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-        for field in fields.replace(" =", "=").replace("= ", "=").replace(", ", ",").split_ascii_whitespace() {
-            if let Some(value) = strip_prefix_ignoring_case(field, "Gen=") {
-                self.header.set_generation(value, line)?;
-            } else if let Some(value) = strip_prefix_ignoring_case(field, "Pos=") {
-                let position = value.split_once(',').and_then(|(x, y)| integer(x).zip(integer(y)));
-                let (x, y) = position.ok_or_else(|| line.error("Pos must be two whole numbers, as in Pos=-5,7"))?;
-                (self.left, self.y, self.placement) = (x.into(), y.into(), Placement::Fixed);
-                self.x = self.left.clone();
-            } else if !field.contains('=') {
-                return Err(line.error("#CXRLE takes fields such as Pos=-5,7 Gen=1234"));
-            }
+    /// The fields of a `#CXRLE` line. Golly reads one only at the top, but a comment that someone
+    /// puts above it must not move the pattern.
+    fn extended_line(&mut self, fields: &str, line: &Line) -> Result<(), Fault> {
+        // Below comments, a second such line is left over from an earlier save.
+        if std::mem::replace(&mut self.has_extended_line, true) && self.stage != Stage::Top {
+            return Ok(());
+        }
+        if self.stage == Stage::Data {
+            return Err(line.error("#CXRLE must come before the cells"));
+        }
+        if let Some((x, y)) = self.header.read_extended_fields(fields, line)? {
+            (self.left, self.y) = (x.into(), y.into());
+            self.x = self.left.clone();
+            self.top = self.y.clone();
+            self.has_position = true;
         }
         Ok(())
     }
 
+    /// Accepts cells that lack their `!` only if nothing suggests that more should follow.
+    fn end_without_mark(&mut self) -> Result<(), Fault> {
+        let is_within_run = match self.prefix {
+            Some(_) => self.header.ruling.states != States::Two,
+            None => self.count.is_some(),
+        };
+        self.end_prefix()?;
+        let (row, column) =
+            (self.y.beyond(&self.top).unwrap_or(u128::MAX), self.x.beyond(&self.left).unwrap_or(u128::MAX));
+        let rows_begun = row.saturating_add((column > 0).into());
+        let is_whole = match self.height.map(u128::from) {
+            _ if is_within_run || self.header.seal.is_opened() => false,
+            Some(height) if rows_begun < height => false,
+            Some(height) if rows_begun == height && height > 0 => {
+                let is_row_full = column == 0 || self.width.is_some_and(|width| column >= width.into());
+                is_row_full || self.last_line.has_end
+            }
+            // No size helps: there is none, or a wrong one. One line with no header was typed.
+            _ if !self.has_header && self.data_lines == 1 => true,
+            _ => self.last_line.has_end && (self.has_runs || self.height == Some(0)),
+        };
+        if is_whole {
+            return Ok(());
+        }
+        let place = self.height.map(|height| format!(", and stops in row {} of {height}", row.saturating_add(1)));
+        let cause = format!("the RLE is cut short: it does not end with '!'{}", place.unwrap_or_default());
+        Err(error_at(self.last_line.number, cause))
+    }
+
     fn content(&mut self, mut text: &str, line: &Line) -> Result<(), Fault> {
+        if !text.is_empty() {
+            self.last_line = LastLine { number: line.number, has_end: line.has_end };
+            self.data_lines += u64::from(!line.continued);
+        }
         if self.stage < Stage::Data && fields::is_field(text) {
             self.stage = Stage::Header;
             self.has_header = true;
@@ -206,21 +267,21 @@ impl Reader<'_> {
             "x" | "y" => rest.find(SEPARATORS).unwrap_or(rest.len()),
             _ => fields::value_length(rest),
         });
-        match (key.as_str(), &mut self.placement) {
-            ("rule", _) if value.is_empty() => {}
-            ("rule", _) => {
+        match key.as_str() {
+            "rule" if value.is_empty() => {}
+            "rule" => {
                 self.header.ruling.name(value, line.number)?;
                 self.rule_in_header = true;
             }
-            ("z", _) => return Err(line.error("three-dimensional RLE is not supported")),
+            "z" => return Err(line.error("three-dimensional RLE is not supported")),
             _ if value.contains(['$', '!', '=']) => {
                 return Err(line.error(format!("a comma or a line break is missing after the header's {key}")));
             }
-            ("x" | "y", _) if !value.is_empty() && integer(value).is_none() => {
+            "x" | "y" if !value.is_empty() && integer(value).is_none() => {
                 return Err(line.error(format!("the header's {key} must be a number")));
             }
-            ("x", Placement::Sized(width, _)) => *width = value.parse().ok(),
-            ("y", Placement::Sized(_, height)) => *height = value.parse().ok(),
+            "x" => self.width = value.parse().ok(),
+            "y" => self.height = value.parse().ok(),
             // A misspelt key must not leave the pattern to run as Life.
             _ if !self.rule_in_header
                 && (key.starts_with('r') || value.contains('/'))
@@ -233,7 +294,7 @@ impl Reader<'_> {
         Ok(rest)
     }
 
-    /// Passes over words in a header that belong to no field, and returns what follows.
+    /// Takes words in a header that belong to no field, and returns what follows.
     fn stray_words<'t>(&mut self, text: &'t str, line: &Line) -> Result<&'t str, Fault> {
         let (words, rest) = text.split_at(fields::value_length(text));
         let has_key = strip_prefix_ignoring_case(words, "rule").is_some();
@@ -243,7 +304,7 @@ impl Reader<'_> {
         if words.contains(['$', '!']) && !words.starts_with(['(', '#']) {
             return Err(line.error("the header's line ends with text that is neither a field nor cells"));
         }
-        self.header.ignore(words);
+        self.header.add_leftover(words, line)?;
         Ok(rest)
     }
 
@@ -281,6 +342,7 @@ impl Reader<'_> {
                 b'$' => (self.x, self.y) = (self.left.clone(), self.y.plus(self.count.take().unwrap_or(1))),
                 b'!' => {
                     self.stage = Stage::Ended;
+                    self.header.seal.vouch_for_cells();
                     self.remarks.add(&text[at + 1..], self.header)?;
                     break;
                 }
@@ -295,7 +357,7 @@ impl Reader<'_> {
                 // Mark Niemiec's syntheses mark live cells with x, y and z.
                 b'z' => self.run(true)?,
                 b'a'..=b'n' if self.has_header && self.header.ruling.states == States::Two && !*is_prose => {
-                    self.header.warn(Warning::LettersAsCells);
+                    self.first_odd_letter.get_or_insert((line.number, byte.into()));
                     self.run(true)?;
                 }
                 _ => {

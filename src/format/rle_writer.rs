@@ -1,7 +1,7 @@
 //! Writes RLE as Golly does, with the position and generation in a `#CXRLE` line.
 
 use super::header::{GOLLY_LINE, write_comments};
-use super::{Document, is_beyond_golly, notes, warnings};
+use super::{Document, is_beyond_golly, notes, seal, warnings};
 use crate::error::{Fault, Limit};
 use crate::geometry::Coord;
 use crate::tree;
@@ -23,11 +23,16 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     let generation =
         if document.generation.is_zero() { String::new() } else { format!(" Gen={}", document.generation) };
     writeln!(out, "{position}{generation}")?;
+    document.open_seal(out, "#C ")?;
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
     notes::write(out, "#C ", document.rule)?;
+    let rule_file = notes::carried_rule(document);
+    if document.is_saved && !rule_file.is_empty() {
+        writeln!(out, "#C {}", seal::RULE_FOLLOWS)?;
+    }
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, document.rule)?;
     write_data(document, &corner, out)?;
-    notes::carried_rule(document).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    rule_file.iter().try_for_each(|line| writeln!(out, "{line}"))?;
 
     let is_cut = !generation.is_empty() && position.len() + generation.len() > GOLLY_LINE;
     Ok(warnings([(is_beyond_golly(&bounds), Warning::FarCoordinates), (is_cut, Warning::LongGeneration)]))

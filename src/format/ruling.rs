@@ -7,7 +7,7 @@ use super::text::{Line, error_at};
 use crate::error::{Error, Fault, Halt};
 use crate::limits;
 use crate::monitor::{Lease, Monitor};
-use crate::rule::{self, Family, PackedFile, Rule, RuleError};
+use crate::rule::{self, Family, PackedFile, Rule, RuleError, SURPLUS_ALLOWED, SURPLUS_CAUSE};
 use crate::space::ReadOptions;
 use std::sync::Arc;
 
@@ -51,6 +51,7 @@ pub(super) struct Ruling {
     needed_file: Option<String>,
     /// The rule files in the pattern's archive, and at the end the embedded one.
     packed_files: Vec<PackedFile>,
+    allows_surplus: bool,
     pub states: States,
     /// Each kept state that was higher than all before it, with its line.
     highest: Vec<(u32, u64)>,
@@ -77,6 +78,7 @@ impl Ruling {
             embedded: None,
             needed_file: None,
             packed_files: Vec::new(),
+            allows_surplus: false,
             states: States::Two,
             highest: Vec::new(),
             lease: monitor.lease(),
@@ -249,10 +251,24 @@ impl Ruling {
         }
     }
 
+    /// For a file without a [seal](super::seal). If it has the note of a saved one, the release
+    /// that saved it took surplus entries in a table as Golly does, and it must open as it did.
+    pub fn allow_surplus_if_saved(&mut self) {
+        self.allows_surplus = self.needed_file.is_some();
+    }
+
     /// The rules, now that all of the file is read.
     pub fn settle(&mut self) -> Result<Rules, Fault> {
-        if let Some(embedded) = self.embedded.take() {
-            self.define(&embedded)?;
+        if let Some(mut embedded) = self.embedded.take() {
+            match self.define(&embedded) {
+                Err(Fault::Error(Error::Read(error)))
+                    if self.allows_surplus && error.cause.starts_with(SURPLUS_CAUSE) =>
+                {
+                    embedded.text.extend([SURPLUS_ALLOWED, "\n"]);
+                    self.define(&embedded)?;
+                }
+                defined => defined?,
+            }
         }
         let in_force = match (&self.imposed, &self.named) {
             (Some(rule), _) => rule.clone()?,

@@ -9,9 +9,9 @@
 //! @RULE Moss               a rule file runs to the end, whatever RLE it quotes
 //! ```
 
-use super::fields;
 use super::header::{Header, Kind};
 use super::text::{Line, Text};
+use super::{fields, seal};
 use crate::error::Fault;
 
 /// Reads what follows the `!` of the wanted pattern. It returns how many more patterns there are.
@@ -19,7 +19,8 @@ pub(super) fn read(text: &mut Text, header: &mut Header, remarks: &mut Remarks) 
     let mut walk = Walk::new(Place::AfterCells);
     while let Some(line) = walk.next_line(text)? {
         let ruling = &mut header.ruling;
-        if walk.place == Place::RuleFile {
+        let is_in_rule_file = walk.place == Place::RuleFile && !is_last_comment(line.text);
+        if is_in_rule_file {
             if let Some(name) = rule_file_name(line.text).filter(|_| walk.is_first_of_rule_file) {
                 let is_named = ruling.is_named(name);
                 walk.keeps_rule_file = !ruling.has_embedded_rule() && (is_named || walk.patterns_begun == 0);
@@ -30,7 +31,7 @@ pub(super) fn read(text: &mut Text, header: &mut Header, remarks: &mut Remarks) 
             }
         }
         // A rule file that the pattern does not run in is comment too, so that saving keeps it.
-        if walk.patterns_begun == 0 && !(walk.place == Place::RuleFile && walk.needs_rule_file) {
+        if walk.patterns_begun == 0 && !(is_in_rule_file && walk.needs_rule_file) {
             remarks.add(line.text, header)?;
         }
     }
@@ -67,6 +68,11 @@ fn rule_file_name(line: &str) -> Option<&str> {
     line.trim_ascii().strip_prefix("@RULE ").map(str::trim_ascii)
 }
 
+/// Whether a line is the comment that ends a saved file.
+fn is_last_comment(line: &str) -> bool {
+    line.trim_ascii_start().strip_prefix("#C").is_some_and(seal::is_closing)
+}
+
 fn is_comment(line: &str) -> bool {
     line.trim_ascii_start().starts_with('#') || line.trim_ascii().is_empty()
 }
@@ -86,6 +92,8 @@ struct Walk {
     place: Place,
     patterns_begun: usize,
     in_comment_line: bool,
+    /// Only here can a pattern follow a rule file.
+    is_after_saved_file: bool,
     is_first_of_rule_file: bool,
     /// Whether the present rule file goes with the wanted pattern, and whether that runs in it.
     keeps_rule_file: bool,
@@ -98,6 +106,7 @@ impl Walk {
             place,
             patterns_begun: 0,
             in_comment_line: false,
+            is_after_saved_file: false,
             is_first_of_rule_file: false,
             keeps_rule_file: false,
             needs_rule_file: false,
@@ -106,19 +115,21 @@ impl Walk {
 
     /// Notes whether another pattern starts on the next line.
     fn look_ahead(&mut self, text: &mut Text) -> Result<(), Fault> {
-        if self.place != Place::AfterCells || text.is_within_line() {
+        let may_start = self.place == Place::AfterCells || (self.place == Place::RuleFile && self.is_after_saved_file);
+        if !may_start || text.is_within_line() {
             return Ok(());
         }
         let ahead = text.preview()?;
         let next = ahead.lines().next().unwrap_or_default();
-        let stays_with_last_pattern = next.trim_ascii().is_empty() || (is_comment(next) && next.contains("[["));
+        let stays_with_last_pattern =
+            next.trim_ascii().is_empty() || is_last_comment(next) || (is_comment(next) && next.contains("[["));
         if stays_with_last_pattern {
             return Ok(());
         }
         if ahead.lines().find(|line| !is_comment(line)).is_some_and(starts_rle) {
             self.place = Place::Cells;
             self.patterns_begun += 1;
-        } else if is_comment(next) {
+        } else if self.place == Place::AfterCells && is_comment(next) {
             self.place = Place::Comments;
         }
         Ok(())
@@ -129,6 +140,9 @@ impl Walk {
         let Some(line) = text.next_line()? else { return Ok(None) };
         if !line.continued {
             self.in_comment_line = is_comment(line.text);
+        }
+        if !line.text.trim_ascii().is_empty() {
+            self.is_after_saved_file = is_last_comment(line.text);
         }
         let is_after_cells = matches!(self.place, Place::AfterCells | Place::Comments);
         self.is_first_of_rule_file = is_after_cells && rule_file_name(line.text).is_some();

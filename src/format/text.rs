@@ -20,6 +20,8 @@ pub(super) struct Line<'a> {
     pub continued: bool,
     /// Whether another piece of the same line follows.
     pub unfinished: bool,
+    /// Whether a line end follows. A file that is cut short seldom ends with one.
+    pub has_end: bool,
 }
 
 impl Line<'_> {
@@ -117,6 +119,11 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
+    /// Whether every line has been handed out.
+    pub fn is_exhausted(&self) -> bool {
+        self.ended && self.start == self.text.len()
+    }
+
     /// Whether the text read so far stops short of a line end.
     pub fn is_within_line(&self) -> bool {
         self.unfinished
@@ -139,7 +146,7 @@ impl<'a> Text<'a> {
         self.start += length + usize::from(ends_line);
         let continued = std::mem::replace(&mut self.unfinished, !ends_line && !self.ended);
         self.number += u64::from(!continued);
-        Ok(Some(Line { text, number: self.number, continued, unfinished: self.unfinished }))
+        Ok(Some(Line { text, number: self.number, continued, unfinished: self.unfinished, has_end: ends_line }))
     }
 
     fn fill(&mut self) -> Result<(), Fault> {

@@ -85,6 +85,7 @@ impl Space {
         // or the pattern is centred if it only fits that way.
         let file_grid = file_rule.as_ref().and_then(Rule::grid);
         let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.store, tree)) {
+            (Placement::At(x, y), ..) => Some((x, y)),
             (Placement::Sized(width, height), Some(grid), _) if file_grid.is_some() => {
                 Some(golly_corner(grid, width, height))
             }
@@ -152,11 +153,18 @@ impl Space {
         format: Format,
         gzipped: bool,
     ) -> Result<(), Error> {
+        let is_life_on_plane = pattern.rule.is_life() && !pattern.rule.grid().is_some_and(Grid::wraps);
+        if format == Format::Board && !is_life_on_plane {
+            return Err(Error::Invalid(format!(
+                "a .json board would load as Life on a plane, not as {}; .rle and .mc keep the rule, and 'board' gives the cells alone",
+                pattern.rule
+            )));
+        }
         self.check_listing(pattern, format)?;
         let warning = self.with_room(|store| {
             replace_file(path.as_ref(), |file| {
                 let write = if gzipped { write_gzipped } else { write_buffered };
-                write(&pattern.document(store), format, file)
+                write(&Document { is_saved: true, ..pattern.document(store) }, format, file)
             })
         })?;
         warning.into_iter().for_each(|warning| self.warn(warning));
@@ -196,7 +204,7 @@ impl Space {
 impl Pattern {
     fn document<'a>(&'a self, store: &'a crate::store::Store) -> Document<'a> {
         let Self { rule, generation, comments, .. } = self;
-        Document { store, tree: self.tree(), rule, generation, comments, is_self_contained: false }
+        Document { store, tree: self.tree(), rule, generation, comments, is_self_contained: false, is_saved: false }
     }
 }
 
