@@ -70,7 +70,7 @@ fn a_rule_line_counts_in_every_format() {
 
 #[test]
 fn what_is_left_of_a_header_is_never_cells() {
-    for (fields, rule, ignored) in [
+    for (fields, rule, remark) in [
         ("rule = Replicator 2", "B1357/S02468", None),
         ("rule = Replicator 2, color = red", "B1357/S02468", None),
         ("rule = Day & Night", "B3678/S34678", None),
@@ -93,10 +93,10 @@ fn what_is_left_of_a_header_is_never_cells() {
         ("rule = HighLife (p2)", "B36/S23", Some("(p2)")),
         ("12", "B3/S23", Some("12")),
     ] {
-        let warnings = Vec::from_iter(ignored.map(|words| Warning::HeaderIgnored(words.into())));
         for gap in ["\n", " "] {
             let text = format!("x = 3, y = 1, {fields}{gap}3o!");
-            assert_eq!(read(&text), (rule.into(), ROW.into(), warnings.clone()), "{text:?}");
+            assert_eq!(read(&text), (rule.into(), ROW.into(), vec![]), "{text:?}");
+            assert_eq!(loaded(&text).snapshot().comments().next(), remark, "{text:?}");
         }
     }
     assert_eq!(read("x = 3, y = 1, rule = B3/S23 2o\no!").1, ROW);
@@ -154,8 +154,13 @@ fn letters_mark_live_cells() {
     for data in ["3z!", "xyz!", "z\n2o!"] {
         assert_eq!(read(&format!("x = 3, y = 1\n{data}")), ("B3/S23".into(), ROW.into(), vec![]));
     }
-    assert_eq!(read("x = 3, y = 1\na2k!"), ("B3/S23".into(), ROW.into(), vec![Warning::LettersAsCells]));
-    for text in ["x = 3, y = 1\nthe blinker\n3o!", "hello!", "x = 3, y = 1, rule = LifeHistory\n3d!"] {
+    assert_eq!(read("x = 3, y = 1\na2k!"), ("B3/S23".into(), ROW.into(), vec![]));
+    for text in [
+        "x = 3, y = 1\nthe blinker\n3o!",
+        "x = 3, y = 1\nblinker\n3o!",
+        "hello!",
+        "x = 3, y = 1, rule = LifeHistory\n3d!",
+    ] {
         assert!(refusal(text).contains("no meaning in RLE"), "{text:?}");
     }
 }
@@ -183,17 +188,12 @@ fn pictures_in_every_dialect() {
 }
 
 #[test]
-fn a_dollar_that_could_be_ten_cells_or_a_new_row_is_warned_of() {
-    for (text, rle, warning) in [
-        ("...ooo$$$ooo", "3b3o30b3o!", Warning::ReadAsPicture),
-        ("***$$$***", "3o30b3o!", Warning::ReadAsPicture),
-        ("o$o\n.o", "o10bo$bo!", Warning::ReadAsPicture),
-        (".o\no$o", "bo$o10bo!", Warning::ReadAsPicture),
-        ("oo$oo", "2o$2o!", Warning::ReadAsRle),
-    ] {
-        let (_, cells, warnings) = read(text);
-        assert_eq!((cells, &warnings[0]), (read(rle).1, &warning), "{text:?}");
+fn a_dollar_that_could_be_ten_cells_or_a_new_row_is_refused() {
+    for text in ["...ooo$$$ooo", "***$$$***", "oo$oo"] {
+        assert!(refusal(text).starts_with("line 1: $ could end a row"), "{text:?}");
     }
+    assert_eq!(read("o$o\n.o"), read("o10bo$bo!"));
+    assert_eq!(read(".o\no$o"), read("bo$o10bo!"));
     assert_eq!(read(".o$..o$ooo!"), read("bo$2bo$3o!"));
 }
 
@@ -212,10 +212,12 @@ fn gzip_may_be_padded_or_joined() {
         encoder.finish().unwrap()
     };
     let joined = [packed("2o"), packed("o!")].concat();
-    for (tail, warnings) in [(&[0; 512][..], vec![]), (b"\r\n", vec![]), (b"\n-- \nBob", vec![Warning::GzipTail])] {
+    for (bytes, tail) in
+        [(&joined, &[0; 512][..]), (&joined, b"\r\n"), (&joined, b"\n-- \nBob"), (&packed("2o"), b"o!")]
+    {
         let mut universe = Universe::default();
-        universe.load_from(&[&joined, tail].concat()[..]).unwrap();
-        assert_eq!((cells(&mut universe), universe.take_warnings()), (ROW.into(), warnings));
+        universe.load_from(&[bytes, tail].concat()[..]).unwrap();
+        assert_eq!((cells(&mut universe), universe.take_warnings()), (ROW.into(), vec![]));
     }
     let error = Universe::default().load_from(&joined[..joined.len() - 3]).unwrap_err();
     assert!(error.to_string().contains("cut short"), "{error}");

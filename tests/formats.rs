@@ -183,15 +183,21 @@ fn huge_runs_load_and_the_longest_are_refused() {
 }
 
 #[test]
-fn files_that_may_be_cut_short_or_lose_something_warn() {
-    for (text, warning) in [
-        ("x = 3, y = 1\n3o", Warning::MissingEnd),
-        ("[M2]\n*$\n4 0 0 0 1\n**$", Warning::UnusedNodes),
-        ("#C first\n#CXRLE Pos=5,5\n3o!", Warning::LateCxrle),
-        ("x = 3, y = 1, rule = LifeHistory\nABC!", Warning::MarkingsDropped),
-    ] {
-        assert_eq!(loaded(text).take_warnings(), [warning]);
-    }
+fn dropping_markings_is_warned_of() {
+    assert_eq!(loaded("x = 3, y = 1, rule = LifeHistory\nABC!").take_warnings(), [Warning::MarkingsDropped]);
+}
+
+#[test]
+fn a_position_counts_anywhere_above_the_cells() {
+    assert_eq!(cells(&mut loaded("#C first\n#CXRLE Pos=5,5\no!")), [(5, 5)]);
+    assert_eq!(cells(&mut loaded("#CXRLE Pos=1,1\n#C saved again\n#CXRLE Pos=5,5\no!")), [(1, 1)]);
+    assert!(Universe::default().load_from("o$\n#CXRLE Pos=5,5\no!".as_bytes()).is_err());
+}
+
+#[test]
+fn long_comments_are_kept_whole() {
+    let text = format!("#C {}\n", "a".repeat(997)).repeat(2000) + "o!";
+    assert_eq!(loaded(&text).snapshot().comments().count(), 2000);
 }
 
 #[test]

@@ -50,7 +50,7 @@ def test_what_a_release_saved_opens(root, table):
         assert " ".join(map(str, words)) == row["generation rule population bbox hash"]
 
 
-@pytest.mark.parametrize("name", ["far.rle", "far.mc", "far.mc.gz"])
+@pytest.mark.parametrize("name", ["far.rle", "far.mc", "far.mc.gz", "far.cells"])
 def test_a_saved_pattern_comes_back_whole(tmp_path, name):
     pattern = hl.load("acorn")[5000]
     pattern.save(tmp_path / name)
@@ -68,6 +68,21 @@ def test_rule_files_are_sought_in_the_folders_given(tmp_path):
         hl.load("glider", rules=[tmp_path / "missing"])
 
 
+def test_the_working_directory_has_rule_files_too(tmp_path, monkeypatch):
+    (tmp_path / "Fade.rule").write_text(FADE)
+    monkeypatch.chdir(tmp_path)
+    assert hl.Pattern("o!", "Fade")[1].get(0, 0) == 2
+
+
+def test_a_number_chooses_among_the_patterns_of_a_file(tmp_path):
+    (tmp_path / "two.rle").write_text("x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n")
+    with pytest.warns(hl.PatternWarning, match="2 patterns"):
+        assert hl.load(tmp_path / "two.rle").population == 1
+    assert hl.load(tmp_path / "two.rle:2").population == 2
+    with pytest.raises(hl.InvalidError, match="no pattern 3"):
+        hl.load(tmp_path / "two.rle:3")
+
+
 def test_file_errors_are_the_usual_kinds(tmp_path):
     with pytest.raises(FileNotFoundError, match="did you mean 'glider'") as raised:
         hl.load("glidr")
@@ -83,8 +98,8 @@ def test_warnings_point_at_the_callers_line(tmp_path):
     with pytest.warns(hl.PatternWarning, match=r"\(markings=True keeps them\)") as caught:
         assert hl.Pattern("x = 2, y = 1, rule = LifeHistory\nAB!").population == 1
     assert [warning.filename for warning in caught] == [__file__]
-    with pytest.warns(hl.PatternWarning, match="does not keep the generation"):
-        hl.load("block")[1].save(tmp_path / "block.cells")
+    with pytest.warns(hl.PatternWarning, match="does not keep the position or the generation"):
+        hl.load("block")[1].save(tmp_path / "block.json")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assert hl.load("block")[1].shift(4, 4).board() == [[1, 1], [1, 1]]
