@@ -125,8 +125,16 @@ fn is_binary(line: &str) -> bool {
 }
 
 fn refuse_ambiguous_text(preview: Preview) -> Result<(), Fault> {
-    if preview.0 == "#" {
-        return Err(error_at(1, "a lone # could be a cell, or a file that is cut short; write a cell as O"));
+    // RLE that is cut at the start of a comment or of its header would pass for a picture of one cell.
+    let is_comment = |line: &str| line.starts_with('#') && line.contains(char::is_alphabetic);
+    let mut others = preview.numbered_lines().filter(|(_, line)| !is_comment(line));
+    if let (Some((number, mark @ ("#" | "x"))), None) = (others.next(), others.next())
+        && !preview.0.ends_with('\n')
+    {
+        return Err(error_at(
+            number,
+            format!("a lone {mark} could be a cell, or RLE that is cut short; write a cell as O"),
+        ));
     }
     // Rows that are drawn with dots on several lines are plainly a picture.
     let could_be_rle = preview.rows().all(|row| has_only(row, "oO$")) || preview.rows().count() == 1;

@@ -9,7 +9,7 @@ use super::header::{Header, tag};
 use super::macrocell_writer::FIRST_WORDS;
 use super::notes;
 use super::text::{Line, Text, error_at};
-use crate::error::{Error, Fault, Halt};
+use crate::error::{Fault, Halt};
 use crate::geometry::Coord;
 use crate::leaf::{Leaf, Patch};
 use crate::limits;
@@ -36,12 +36,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
     let (mut last_line, mut has_end) = (0, true);
     while let Some(line) = text.next_line()? {
         (last_line, has_end) = (line.number, line.has_end);
-        read_line(store, &line, &mut nodes, &mut timeline, header).map_err(|fault| match fault {
-            Fault::Error(Error::Read(error)) if !line.has_end && line.number > 1 => {
-                line.error(format!("{}; the file seems to be cut short", error.cause))
-            }
-            other => other,
-        })?;
+        read_line(store, &line, &mut nodes, &mut timeline, header)?;
     }
     let is_empty = nodes.entries.len() == 1;
     let missing = match timeline.frames_promised {
@@ -168,8 +163,9 @@ impl Nodes {
 
     #[inline]
     fn read_node(&mut self, store: &mut Store, text: &str, line: &Line, header: &mut Header) -> Result<(), Fault> {
-        let [level, parts @ ..] =
-            five_numbers(text).ok_or_else(|| line.error("a node line needs a level and four children"))?;
+        let hint = if line.has_end { "" } else { "; the file seems to be cut short" };
+        let [level, parts @ ..] = five_numbers(text)
+            .ok_or_else(|| line.error(format!("a node line needs a level and four children{hint}")))?;
         if !(1..=limits::LEVEL).contains(&level) {
             return Err(line.error(format!("a node's level must be from 1 to {}", limits::LEVEL)));
         }
@@ -192,9 +188,10 @@ impl Nodes {
             };
             let found = child.level();
             if found != level - 1 && number != 0 {
-                return Err(
-                    line.error(format!("child node {number} has level {found} where level {} is needed", level - 1))
-                );
+                return Err(line.error(format!(
+                    "child node {number} has level {found} where level {} is needed{hint}",
+                    level - 1
+                )));
             }
             child.level |= Entry::USED;
         }
