@@ -1,7 +1,7 @@
 //! The names that rules commonly go by, from `names.tsv`.
 //!
-//! Blanks never matter. Letter case and punctuation matter only where they tell two rules apart,
-//! as in `OLife` and `olife`, or `Conway` and `Conway--`.
+//! Blanks, letter case and punctuation matter only where they tell two rules apart, as in
+//! `Hex Life` and `HexLife`, `OLife` and `olife`, or `Conway` and `Conway--`.
 
 use hashbrown::HashMap;
 use std::sync::LazyLock;
@@ -44,7 +44,7 @@ pub(super) fn notation(name: &str) -> Result<Option<&'static str>, String> {
     let spelt_alike = |form: fn(&str) -> String| -> Vec<&Entry> {
         entries.iter().filter(|entry| form(entry.0) == form(name)).collect()
     };
-    let forms = [without_blanks, in_lower_case, loosest];
+    let forms = [str::to_owned, without_blanks, in_lower_case, loosest];
     let closest = forms.into_iter().map(spelt_alike).find(|found| !found.is_empty());
     let closest = closest.expect("all the entries are alike in the loosest form");
     let (first, notation) = closest[0];

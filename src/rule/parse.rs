@@ -61,7 +61,7 @@ pub(super) struct Outline<'a> {
 impl<'a> Outline<'a> {
     pub fn of(text: &'a str, markings: bool) -> Self {
         let (base, grid) = split_grid(text);
-        let notation = match without_blanks(base).as_str() {
+        let notation = match base {
             "" => Err("the birth and survival counts are missing".into()),
             base => notation(base, markings),
         };
@@ -122,7 +122,7 @@ fn common_name(text: &str) -> Option<String> {
 
 /// A rule without its grid, and the states that its files may use.
 fn notation(base: &str, markings: bool) -> Result<(Rule, u32), Refusal> {
-    let base = names::notation(base)?.unwrap_or(base);
+    let base = &without_blanks(names::notation(base)?.unwrap_or(base));
     if !base.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(Refusal::Unknown);
     }
