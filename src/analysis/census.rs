@@ -88,7 +88,7 @@ impl Space {
 
         let settling = self.settle(pattern, &limit)?;
         let settled = match settling.proof {
-            Some(Proof::Apart(ash)) => Some(Census::of(&settling.pattern, true, ash.entries()?)),
+            Some(Proof::Apart(ash)) => Some(Census::of(&settling.pattern, true, self.entries(&ash)?)),
             Some(Proof::Cycle(found)) => self.census_of_cycle(&settling.pattern, &found)?,
             None => None,
         };
@@ -108,7 +108,7 @@ impl Space {
     ) -> Result<Result<Census, Inventory>, Error> {
         let ash = match ash {
             Some(ash) if !ash.has_strays() => ash,
-            Some(ash) => return ash.inventory().map(Err),
+            Some(ash) => return self.inventory(ash).map(Err),
             None => {
                 let unrecognised = Vec::from_iter(self.bounding_box(pattern)?);
                 return Ok(Err(Inventory { recognised: Vec::new(), unrecognised }));
@@ -124,7 +124,7 @@ impl Space {
         {
             return self.census_of_one(pattern, &found).map(Ok);
         }
-        Ok(Ok(Census::of(pattern, settled, ash.entries()?)))
+        Ok(Ok(Census::of(pattern, settled, self.entries(&ash)?)))
     }
 
     /// Whether all the objects have one velocity, and the whole pattern returns with them.
@@ -144,11 +144,25 @@ impl Space {
         let is_apart = |ash: &Ash| ash.parts.is_clear || !ash.repeated.is_empty();
         match ash {
             Some(ash) if is_apart(&ash) || pattern.rule.has_grid() => {
-                Ok(Some(Census::of(pattern, is_apart(&ash), ash.entries()?)))
+                Ok(Some(Census::of(pattern, is_apart(&ash), self.entries(&ash)?)))
             }
             _ if pattern.rule.has_grid() => Ok(None),
             _ => self.census_of_one(pattern, found).map(Some),
         }
+    }
+
+    /// The objects of the bodies of some ash, the commonest first.
+    pub(crate) fn entries(&mut self, ash: &Ash) -> Result<Vec<CensusEntry>, Error> {
+        self.spell_large_bodies(ash)?;
+        tally(&ash.catalogue, ash.species())
+    }
+
+    fn inventory(&mut self, mut ash: Ash) -> Result<Inventory, Error> {
+        ash.part_close_neighbours();
+        let mut areas: Vec<Area> = ash.parts.strays.iter().map(|stray| Area::of(stray)).collect();
+        areas.sort_by_key(|area| area.low);
+        let unrecognised = areas.into_iter().map(|area| ash.frame.rect(area)).collect();
+        Ok(Inventory { recognised: self.entries(&ash)?, unrecognised })
     }
 
     fn census_of_one(&mut self, pattern: &Pattern, found: &Period) -> Result<Census, Error> {
@@ -164,19 +178,6 @@ impl Census {
 }
 
 impl Ash {
-    /// The objects of its bodies, the commonest first.
-    pub(crate) fn entries(&self) -> Result<Vec<CensusEntry>, Error> {
-        tally(&self.catalogue, self.species())
-    }
-
-    fn inventory(mut self) -> Result<Inventory, Error> {
-        self.part_close_neighbours();
-        let mut areas: Vec<Area> = self.parts.strays.iter().map(|stray| Area::of(stray)).collect();
-        areas.sort_by_key(|area| area.low);
-        let unrecognised = areas.into_iter().map(|area| self.frame.rect(area)).collect();
-        Ok(Inventory { recognised: self.entries()?, unrecognised })
-    }
-
     fn species(&self) -> impl Iterator<Item = (&Arc<Species>, BigUint)> {
         let listed = self.parts.bodies.iter().map(|body| (&body.species, BigUint::from(1u32)));
         listed.chain(self.repeated.iter().map(|(species, count)| (species, count.clone())))
@@ -184,7 +185,7 @@ impl Ash {
 }
 
 /// The objects that so many of each species make, the commonest first.
-pub(crate) fn tally<'a>(
+fn tally<'a>(
     catalogue: &Catalogue,
     counted: impl Iterator<Item = (&'a Arc<Species>, BigUint)>,
 ) -> Result<Vec<CensusEntry>, Error> {

@@ -1,8 +1,8 @@
 //! Objects whose phases are too many, or too large, to keep as lists. The engine finds their
 //! periods, and gives their phases when they are needed.
 
-use super::Period;
-use crate::ash::{Area, Cell, Host, Piece, Species};
+use super::{Ash, Period};
+use crate::ash::{Area, Body, Cell, Form, Host, Piece, Species};
 use crate::bounded;
 use crate::error::Error;
 use crate::limits;
@@ -47,19 +47,24 @@ impl Host for Engine<'_> {
             (shift == Cell::ZERO && size <= TRACED).then(|| space.trail(&pattern, found.period)).transpose()?;
         // Nothing spreads faster than a cell a generation, and the even motion is no faster.
         let swept = envelope.as_deref().map_or(area.grown(2 * found.period as i64), Area::of);
-        let piece = Piece {
-            apgcode: space.code_of_cycle(&pattern, &found)?,
-            name: None,
-            period: found.period,
-            shift,
-            area,
-            lane: Piece::lane_of(cells.iter().copied(), shift),
-        };
-        Ok(Some(Species::large(cells.to_vec(), pattern, piece, swept, envelope)))
+        let form = Form::Large { first: cells.to_vec(), pattern };
+        Ok(Some(Species::large(form, found.period, shift, swept, envelope)))
     }
 }
 
 impl Space {
+    /// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
+    pub(super) fn spell_large_bodies(&mut self, ash: &Ash) -> Result<(), Error> {
+        for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
+            let Form::Large { first, pattern } = &species.form else { continue };
+            let (period, shift) = (species.period, species.shift);
+            let apgcode = self.code_of_cycle(pattern, &Period { period, dx: shift.x.into(), dy: shift.y.into() })?;
+            let lane = Piece::lane_of(first.iter().copied(), shift);
+            species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
+        }
+        Ok(())
+    }
+
     /// Every cell that is live in the next so many generations, in reading order.
     fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
         self.engine.set_rule(&mut self.store, &pattern.rule);

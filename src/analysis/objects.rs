@@ -66,6 +66,7 @@ impl Space {
 
     fn objects_meeting(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
         let ash = self.listed_ash(pattern, "list their objects; give a rectangle, or take a census")?;
+        self.spell_large_bodies(&ash)?;
         let mut objects = Vec::new();
         for body in &ash.parts.bodies {
             objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));

@@ -74,16 +74,19 @@ impl Species {
         Self { period: period as u64, shift, swept, form, envelope: OnceLock::new(), pieces: OnceLock::new() }
     }
 
-    /// A species that is one `piece`. If it stays in place, its `envelope` may be known.
-    pub fn large(first: Vec<Cell>, pattern: Pattern, piece: Piece, swept: Area, envelope: Option<Vec<Cell>>) -> Self {
-        Self {
-            period: piece.period,
-            shift: piece.shift,
-            swept,
-            form: Form::Large { first, pattern },
-            envelope: envelope.map(OnceLock::from).unwrap_or_default(),
-            pieces: vec![piece].into(),
-        }
+    /// A species that is one object, whose piece is [given](Self::set_piece) once it is needed. If it
+    /// stays in place, its `envelope` may be known.
+    pub fn large(form: Form, period: u64, shift: Cell, swept: Area, envelope: Option<Vec<Cell>>) -> Self {
+        let envelope = envelope.map(OnceLock::from).unwrap_or_default();
+        Self { period, shift, swept, form, envelope, pieces: OnceLock::new() }
+    }
+
+    pub fn has_pieces(&self) -> bool {
+        self.pieces.get().is_some()
+    }
+
+    pub fn set_piece(&self, piece: Piece) {
+        _ = self.pieces.set(vec![piece]);
     }
 
     pub fn moves(&self) -> bool {
@@ -225,13 +228,13 @@ impl Catalogue {
         self.shapes.insert(shape, known);
     }
 
-    /// The objects that a species is, split as Catagolue does.
+    /// The objects that a species is, split as Catagolue does. A large one must have been given its piece.
     pub fn pieces<'a>(&self, species: &'a Species) -> Result<&'a [Piece], Error> {
         if let (None, Some(phases)) = (species.pieces.get(), species.phases()) {
             let pieces = self.split(phases, species.shift).map_err(|halt| self.monitor.explain(halt))?;
             _ = species.pieces.set(pieces);
         }
-        Ok(species.pieces.get().expect("a large species comes with its piece"))
+        Ok(species.pieces.get().expect("a large species has been given its piece"))
     }
 
     fn split(&self, phases: &[Vec<Cell>], shift: Cell) -> Result<Vec<Piece>, Halt> {

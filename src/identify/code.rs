@@ -65,7 +65,7 @@ impl Window {
         let watched = (PERIODS_WATCHED * self.fit.period).next_power_of_two().max(self.fit.populations.len());
         let later = trial.step(&self.first, watched.next_multiple_of(self.fit.period))?;
         let Some(later_ash) = trial.space.take_apart(&later, EFFORT)? else { return Ok(Vec::new()) };
-        let made = kinds_made(&ash, &later_ash)?;
+        let made = kinds_made(trial.space, &ash, &later_ash)?;
         let is_made = |body: &Body| {
             let pieces = ash.catalogue.pieces(&body.species).unwrap_or_default();
             pieces.iter().all(|piece| piece.period == 1 || made.contains(&piece.apgcode))
@@ -108,8 +108,8 @@ impl Trial<'_> {
 }
 
 /// The codes of the objects of which there are more in `later`.
-fn kinds_made(earlier: &Ash, later: &Ash) -> Result<Vec<String>, Error> {
-    let (before, mut after) = (earlier.entries()?, later.entries()?);
+fn kinds_made(space: &mut Space, earlier: &Ash, later: &Ash) -> Result<Vec<String>, Error> {
+    let (before, mut after) = (space.entries(earlier)?, space.entries(later)?);
     after.retain(|entry| !before.iter().any(|old| old.apgcode == entry.apgcode && old.count >= entry.count));
     Ok(after.into_iter().map(|entry| entry.apgcode).collect())
 }

@@ -177,7 +177,7 @@ impl Model {
             motion,
             core,
             ash: motion.convoys(free),
-            objects: output.entries()?,
+            objects: trial.space.entries(&output)?,
             output: motion.convoys(output.parts.bodies),
             area,
         }))

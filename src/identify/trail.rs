@@ -45,7 +45,7 @@ impl Wick {
         // One repeat is `gain` lines long, and the head lays `laid / parts` repeats in its motion.
         let laid = lead(head).unsigned_abs();
         let parts = (generations * self.ends.gain()).unsigned_abs() * (period / motion.period);
-        let mut output = ash.entries()?;
+        let mut output = trial.space.entries(&ash)?;
         if output.iter().any(|entry| &entry.count * laid % parts != 0u32.into()) {
             return Ok(None);
         }
@@ -103,9 +103,9 @@ impl Wick {
             let copy = |number: u32| repeat.iter().map(move |&cell| cell + (head - tail) * number.into());
             let Some(one) = self.objects_of(trial, copy(0))? else { continue };
             let Some(several) = self.objects_of(trial, (0..REPEATS).flat_map(copy))? else { continue };
-            let mut expected = one.entries()?;
+            let mut expected = trial.space.entries(&one)?;
             expected.iter_mut().for_each(|entry| entry.count *= REPEATS);
-            if several.entries()? == expected {
+            if trial.space.entries(&several)? == expected {
                 return Ok(Some(one));
             }
         }
