@@ -11,7 +11,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 fn releases() -> Vec<PathBuf> {
-    let folders: Vec<PathBuf> = fs::read_dir("tests/released").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let entries = fs::read_dir("tests/released").unwrap().map(|entry| entry.unwrap().path());
+    let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
     assert!(!folders.is_empty());
     folders
 }

@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import hashlife as hl
@@ -43,3 +45,11 @@ def test_patterns_travel_to_spawned_processes():
     with multiprocessing.get_context("spawn").Pool(2) as pool:
         settled = pool.map(hl.Pattern.stabilize, methuselahs)
     assert [(ash.generation, ash.population) for ash in settled] == [(1103, 116), (5206, 633), (130, 0)]
+
+
+def test_what_each_release_pickled_prints_the_same(root):
+    programs = sorted((root / "tests" / "released").glob("*/kept.py"))
+    assert programs
+    for program in programs:
+        run = subprocess.run([sys.executable, program], cwd=program.parent, capture_output=True, text=True, check=True)
+        assert run.stdout == program.with_suffix(".txt").read_text()
