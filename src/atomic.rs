@@ -17,7 +17,7 @@ pub fn replace_file<T, E: From<io::Error>>(path: &Path, write: impl FnOnce(&File
 }
 
 /// Fails as a save to `path` would for a missing folder or permission, and changes nothing.
-pub fn check_writable(path: &Path) -> io::Result<()> {
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     Replacement::begin(path).map(drop)
 }
 

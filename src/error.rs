@@ -40,6 +40,9 @@ pub enum Error {
     /// The request has no meaning for this pattern or rule.
     #[error("{0}")]
     Invalid(String),
+    /// A [`Checkpoint`](crate::Checkpoint)'s file cannot serve this run.
+    #[error("{0}")]
+    Checkpoint(String),
     /// The system will not give the memory that the work needs, so a higher
     /// [`Options::memory`](crate::Options::memory) would not help.
     #[error("the system refuses the memory that this needs")]

@@ -51,7 +51,7 @@ mod universe;
 mod warning;
 
 pub use analysis::{Census, CensusEntry, Inventory, Matches, Object, Period};
-pub use atomic::{check_writable, replace_file};
+pub use atomic::replace_file;
 pub use error::{Error, Limit, ReadError};
 pub use format::Format;
 pub use geometry::{Rect, Transform};
@@ -65,5 +65,5 @@ pub use rule::{Rule, RuleError, RuleLibrary};
 pub use search::{Haul, HaulEntry, SoupSymmetry};
 pub use series::Spacing;
 pub use space::{Alignment, Combination, PasteMode, ReadOptions, Reservation, Space, Stats};
-pub use universe::Universe;
+pub use universe::{Checkpoint, CheckpointEvent, Universe};
 pub use warning::Warning;

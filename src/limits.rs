@@ -12,14 +12,14 @@ pub const LISTED_CELLS: u64 = 1 << 32;
 pub const VERIFIED_CELLS: u64 = 2_000_000;
 
 /// The most live cells that are taken apart into objects, or given an apgcode. A larger pattern
-/// is undecided.
+/// is undecided, and `apgcode` refuses it.
 pub const ANALYSED_CELLS: u64 = 4_000_000;
 
 /// The most live cells in an object that [`Universe::find`](crate::Universe::find) looks for.
 pub const SOUGHT_CELLS: u64 = 100_000;
 
-/// The longest period of an object whose other phases [`Universe::find`](crate::Universe::find)
-/// looks for.
+/// [`Universe::find`](crate::Universe::find) looks this far for any object's period, and further
+/// for one that keeps its size.
 pub const SOUGHT_PERIOD: u64 = 1024;
 
 /// The most bytes in a pattern file, after decompression.

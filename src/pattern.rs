@@ -12,7 +12,8 @@ use std::sync::Arc;
 /// [`Space`](crate::Space) that made it, and no other space accepts it.
 ///
 /// Two patterns of one space are equal if they have the same rule, and the same cells in the same
-/// place, whatever their generations and comments. Comparing takes no time at any size.
+/// place, whatever their comments. The generation counts only under B0 without S8, where its parity
+/// says whether the background is live. Comparing takes no time at any size.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) cells: Held,
@@ -20,11 +21,22 @@ pub struct Pattern {
     pub(crate) rule: Rule,
     pub(crate) comments: Arc<[Comment]>,
     pub(crate) owner: Monitor,
+    /// `None` if the rule has no marks, or no cell is marked yet.
+    pub(crate) marks: Option<Arc<Marks>>,
+}
+
+/// Every state of a History or Super pattern, at its own generation or an earlier one.
+#[derive(Debug)]
+pub(crate) struct Marks {
+    pub marked: Pattern,
+    /// If so, the generation is the pattern's own.
+    pub has_walls: bool,
 }
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.owner.is(&other.owner) && self.tree() == other.tree() && self.rule == other.rule
+        let has_same_cells = self.tree() == other.tree() && self.has_live_background() == other.has_live_background();
+        self.owner.is(&other.owner) && has_same_cells && self.rule == other.rule
     }
 }
 
@@ -38,6 +50,7 @@ impl Pattern {
             rule,
             comments: Arc::new([]),
             owner: store.monitor.clone(),
+            marks: None,
         }
     }
 
@@ -45,14 +58,41 @@ impl Pattern {
         self.cells.tree()
     }
 
-    /// Other cells, with the same generation, rule and comments.
+    /// Other cells, none of them marked, with the same generation, rule and comments.
     pub(crate) fn with_cells(&self, cells: Held) -> Self {
-        Self { cells, ..self.clone() }
+        Self { cells, marks: None, ..self.clone() }
     }
 
-    /// The same cells with no grid around them.
+    /// The pattern that this one becomes, given the live cells of that generation.
+    pub(crate) fn grown_into(&self, cells: Held, generation: BigUint) -> Self {
+        let (rule, comments, owner) = (self.rule.clone(), self.comments.clone(), self.owner.clone());
+        Self { cells, generation, rule, comments, owner, marks: self.marks_or_fresh() }
+    }
+
+    /// Its marks, if its rule has them.
+    pub(crate) fn marks_or_fresh(&self) -> Option<Arc<Marks>> {
+        let fresh = || Marks { marked: Self { rule: self.rule.with_marks(), ..self.clone() }, has_walls: false };
+        self.rule.has_marks().then(|| self.marks.clone().unwrap_or_else(|| fresh().into()))
+    }
+
+    pub(crate) fn has_walls(&self) -> bool {
+        self.marks.as_ref().is_some_and(|marks| marks.has_walls)
+    }
+
+    /// The live cells of a History or Super pattern alone, in their two-state rule. Any other
+    /// pattern stays as it is, as does one whose marks count as states.
+    pub fn without_marks(&self) -> Self {
+        Self { rule: self.rule.without_marks(), marks: None, ..self.clone() }
+    }
+
+    /// Whether the cells stored are the dead ones, as in the odd generations of B0 without S8.
+    pub(crate) fn has_live_background(&self) -> bool {
+        self.rule.strobes() && self.generation.bit(0)
+    }
+
+    /// The same live cells with no grid around them.
     pub(crate) fn on_plane(&self) -> Self {
-        Self { rule: self.rule.with_grid(None), ..self.clone() }
+        Self { rule: self.rule.without_marks().with_grid(None), marks: None, ..self.clone() }
     }
 
     /// The generation of the cells.

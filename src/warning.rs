@@ -18,11 +18,6 @@ pub enum Warning {
         /// The default rule.
         to: String,
     },
-    /// A History or Super pattern was loaded as its live cells.
-    #[error(
-        "only the live cells of this History or Super pattern were loaded; its markings were dropped (--markings, or 'markings on', keeps them)"
-    )]
-    MarkingsDropped,
     /// RLE or Life 1.06 was written with coordinates beyond 10^9.
     #[error("Golly would misread this file, as it has coordinates beyond 10^9; it reads .mc at any size")]
     FarCoordinates,
@@ -43,11 +38,8 @@ pub enum Warning {
     /// The format written has no place for the things named.
     #[error("this format does not keep the {0}; .rle and .mc do")]
     NotSaved(String),
-    /// See [`limits::SOUGHT_PERIOD`](crate::limits::SOUGHT_PERIOD).
-    #[error(
-        "the object does not return within {} generations, so only this phase was sought",
-        crate::limits::SOUGHT_PERIOD
-    )]
+    /// The object that was sought has no period.
+    #[error("the object spreads or turns into something else, so only this phase was sought")]
     OnePhaseSought,
     /// The undo history gave way for memory.
     #[error("the undo history was dropped to free memory")]

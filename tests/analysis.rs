@@ -201,7 +201,7 @@ fn find_seeks_every_phase_of_a_large_object_at_the_right_parity() {
     assert_eq!((universe.find(&object, 1).unwrap().count, universe.take_warnings()), (1u32.into(), vec![]));
 
     let other_parity = "rule B0124/S1; pattern xp2_77; store a; step; store b; new; paste b 0 0";
-    assert_eq!(eval(&format!("{other_parity}; find a")), "0 found");
+    assert!(run(&["-e", other_parity]).err.contains("odd generation"));
     assert!(run(&["acorn", "-e", "find acorn"]).err.contains("only this phase"));
 }
 

@@ -127,9 +127,9 @@ fn odd_rule_spellings_mean_what_they_do_in_golly() {
 
 #[test]
 fn a_rule_tells_of_its_markings_and_its_grid() {
-    let parse = |text: &str| Rule::parse_with_warning(text).map(|(rule, warning)| (rule.has_grid(), warning)).unwrap();
-    assert_eq!(parse("B36/S23Super:T0,9"), (true, Some(Warning::MarkingsDropped)));
-    assert_eq!(parse("Life:T0,0"), (false, None));
+    let parse = |text: &str| text.parse().map(|rule: Rule| (rule.has_grid(), rule.with_marks().states())).unwrap();
+    assert_eq!(parse("B36/S23Super:T0,9"), (true, 26));
+    assert_eq!(parse("Life:T0,0"), (false, 2));
 }
 
 #[test]

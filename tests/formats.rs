@@ -23,14 +23,9 @@ fn written(universe: &mut Universe, format: Format) -> String {
 
 #[test]
 fn the_corpus_gives_its_expected_rows() {
-    let mut refusals = String::new();
     for row in rows("expected.tsv") {
         let mut universe = Universe::default();
         let read = universe.load_from(fs::File::open(Path::new(CORPUS).join(&row[0])).unwrap());
-        if row[0].contains("state6") {
-            refusals += &format!("{}: {}\n", row[0], read.unwrap_err());
-            continue;
-        }
         read.unwrap_or_else(|error| panic!("{}: {error}", row[0]));
         assert!(universe.verify(row[1].parse().unwrap()).unwrap(), "{}", row[0]);
         let (width, height) = universe.bounding_box().map(|bounds| (bounds.width, bounds.height)).unwrap_or_default();
@@ -41,7 +36,6 @@ fn the_corpus_gives_its_expected_rows() {
             row[0]
         );
     }
-    insta::assert_snapshot!(refusals);
 }
 
 #[test]
@@ -180,11 +174,6 @@ fn huge_runs_load_and_the_longest_are_refused() {
     assert_eq!(universe.take_warnings(), [Warning::FarCoordinates]);
     universe.set(0, power(2, 128), true).unwrap();
     assert!(matches!(universe.write(Format::Rle, Vec::new()), Err(Error::Limit(Limit::RunLength))));
-}
-
-#[test]
-fn dropping_markings_is_warned_of() {
-    assert_eq!(loaded("x = 3, y = 1, rule = LifeHistory\nABC!").take_warnings(), [Warning::MarkingsDropped]);
 }
 
 #[test]

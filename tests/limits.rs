@@ -7,15 +7,17 @@ use common::program;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
-const LIMIT: usize = 80 << 20;
-
 /// Runs commands and then `echo alive` at the prompt under the limit, and checks the peak of
 /// resident memory. Returns the first line of the results, and the messages.
 fn within_limit(flags: &[&str], commands: &str) -> (String, String) {
+    within_mebibytes(80, flags, commands)
+}
+
+fn within_mebibytes(limit: usize, flags: &[&str], commands: &str) -> (String, String) {
     let folder = tempfile::tempdir().unwrap();
     let [script, messages] = ["run.hl", "messages"].map(|name| folder.path().join(name));
     std::fs::write(&script, commands).unwrap();
-    let mut command = program(folder.path(), &["--memory", "80M", "-f", "run.hl", "-i"]);
+    let mut command = program(folder.path(), &["--memory", &format!("{limit}M"), "-f", "run.hl", "-i"]);
     let mut child = command.args(flags).stderr(std::fs::File::create(&messages).unwrap()).spawn().unwrap();
     writeln!(child.stdin.as_mut().unwrap(), "echo alive").unwrap();
 
@@ -27,7 +29,7 @@ fn within_limit(flags: &[&str], commands: &str) -> (String, String) {
     drop(child.stdin.take());
     assert!(child.wait().unwrap().success());
     // An emulator's own memory would count too.
-    assert!(peak <= LIMIT || common::runner().is_some(), "{} MiB for {commands:.80}", peak >> 20);
+    assert!(peak <= limit << 20 || common::runner().is_some(), "{} MiB for {commands:.80}", peak >> 20);
     (first, std::fs::read_to_string(messages).unwrap())
 }
 
@@ -111,4 +113,19 @@ fn far_matches_are_listed_in_json() {
 #[test]
 fn a_step_that_fills_the_memory_stays_within_it() {
     within_limit(&["--threads", "2"], "soup 2048 2048 50 1; step 3000");
+}
+
+#[test]
+fn a_small_limit_holds_or_is_refused() {
+    for limit in [16, 24] {
+        within_mebibytes(limit, &["--threads", "2"], "soup 1024 1024 50 1; step 1000");
+    }
+    assert_eq!(common::run(&["--memory", "6M"]).status, 2);
+}
+
+#[test]
+fn the_working_space_of_larger_than_life_counts() {
+    let commands = "rule R500,C0,M1,S1..9,B400..900,NM; soup 1000 1000 1 1; step";
+    assert!(within_mebibytes(24, &[], commands).1.contains("--memory"));
+    assert!(!within_mebibytes(64, &["--threads", "2"], commands).1.contains("--memory"));
 }

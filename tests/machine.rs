@@ -26,7 +26,7 @@ fn a_pattern_that_fills_most_of_the_memory_can_be_drawn() {
         assert_eq!(status, 0, "{err}");
         (out, std::fs::read(folder.path().join("soup.png")).unwrap())
     };
-    assert!(drawn("19M") == drawn("1G"));
+    assert!(drawn("31M") == drawn("1G"));
 }
 
 #[test]
@@ -75,7 +75,7 @@ mod linux {
                 assert!(err.contains("the system refuses") && !err.contains("--memory"), "{err}");
             }
             assert_eq!(limited(limit, &["-e", "soup 700 700 50 1; step 1000"]), (Some(0), String::new()));
-            assert!(limited(limit, &[&["--memory", "2M"], &census[..]].concat()).1.contains("--memory"));
+            assert!(limited(limit, &[&["--memory", "16M"], &census[..]].concat()).1.contains("--memory"));
         }
     }
 

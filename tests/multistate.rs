@@ -170,12 +170,12 @@ fn the_rule_in_force_decides_what_states_mean() {
     options.default_rule = "/2/4".parse().unwrap();
     assert_eq!(cells(".A$2B!", &options).unwrap(), ".A$2B!");
     assert_eq!(cells("3D!", &options), None);
-    assert_eq!(cells(history, &options).unwrap(), "obo!");
+    assert_eq!(cells(history, &options).unwrap(), "ABC!");
 
     options.rules.markings = true;
     assert_eq!(cells(history, &options).unwrap(), "ABC!");
     options.rule = Some("B36/S23".parse().unwrap());
-    assert_eq!(cells(history, &options).unwrap(), "obo!");
+    assert_eq!(cells(history, &options).unwrap(), "ABC!");
     assert_eq!(cells("x = 2, y = 1, rule = /2/3\nAB!", &options), None);
     options.rule = Some("/2/5".parse().unwrap());
     assert_eq!(cells("x = 2, y = 1, rule = Nowhere\nAD!", &options).unwrap(), "AD!");
@@ -194,7 +194,7 @@ fn an_embedded_rule_outranks_any_other_and_limits_the_states() {
 #[test]
 fn mcell_games_are_read_or_refused_by_name() {
     assert_eq!(rle(&mut loaded("#MCell 4.20\n#L .2A$\n#L C")), "#CXRLE Pos=0,0 x = 3, y = 2, rule = B3/S23 b2o$o!");
-    assert_eq!(loaded(corpus("mcell-history.mcl")).take_warnings(), [Warning::MarkingsDropped]);
+    assert_eq!(loaded(corpus("mcell-history.mcl")).rule().with_marks().to_string(), "LifeHistory");
     assert!(refusal("#MCell 4.20\n#GAME Vote for Life\n#RULE 46789\n#L A").contains("Vote for Life"));
     assert!(refusal("#MCell 4.20\n#L A2\n#L A").starts_with("line 2:"));
     assert!(refusal("#MCell 4.20\n#L A\n#BOARD 9x9").starts_with("line 3:"));

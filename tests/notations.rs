@@ -13,7 +13,7 @@ const CORPUS: &str = "tests/conformance/multistate";
 fn parse(text: &str) -> Result<Rule, RuleError> {
     let mut library = RuleLibrary::default();
     library.markings = true;
-    library.parse(text).map(|(rule, _)| rule)
+    library.parse(text)
 }
 
 fn spellings() -> Vec<Vec<String>> {

@@ -127,7 +127,7 @@ fn a_part_is_printed_or_saved_and_a_name_may_have_spaces() {
 #[test]
 fn the_prompt_says_when_a_load_falls_back_on_life() {
     for (load, is_told) in [("load xs4_33", true), ("load 3o!", true), ("pattern 3o!", false)] {
-        let run = run_in(Path::new("."), &["-i"], &format!("rule Seeds\n{load}\n"));
+        let run = run_in(Path::new("."), &["-i"], &format!("rule Seeds\nstep\n{load}\n"));
         assert_eq!(run.err.contains("from B2/S to B3/S23"), is_told, "{}", run.err);
     }
     assert_eq!(eval("load x = 3, y = 1, rule = B2/S 3o!; rule; pop"), "B2/S\n3");
@@ -292,14 +292,6 @@ fn a_paste_may_be_any_rle_but_no_mistyped_command_is_one() {
         let run = run(&["-e", mistake]);
         assert!(run.status == 1 && run.err.contains("unknown command"), "{mistake}: {}", run.err);
     }
-}
-
-#[test]
-fn a_rule_with_markings_warns_as_a_load_does() {
-    let loaded = run(&["-e", "pattern x = 1, y = 1, rule = LifeHistory A!"]);
-    let set = run(&["-e", "rule LifeHistory; rule; rule Life"]);
-    assert!(set.err.starts_with("warning:"));
-    assert_eq!((set.out.as_str(), set.err), ("B3/S23\n", loaded.err));
 }
 
 #[test]

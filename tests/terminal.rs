@@ -239,9 +239,9 @@ fn usage_errors_and_help_heed_the_colour_flag() {
 }
 
 #[test]
-fn a_rule_flag_with_markings_warns_as_a_load_does() {
+fn a_rule_flag_with_markings_acts_as_a_load_does() {
     let loaded = run_in(std::path::Path::new("."), &["-", "-e", "rule"], "x = 1, y = 1, rule = LifeHistory\nA!");
     let flagged = run(&["--rule", "LifeHistory", "-e", "rule"]);
-    assert!(flagged.err.starts_with("warning: "));
+    assert_eq!((flagged.out.trim(), flagged.err.as_str()), ("B3/S23", ""));
     assert_eq!((flagged.out, flagged.err), (loaded.out, loaded.err));
 }

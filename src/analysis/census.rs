@@ -65,7 +65,7 @@ impl Space {
 
     /// The [census](Self::census), or if that is undecided, what can be recognised now.
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
-        super::require_binary(&pattern.rule, "a census")?;
+        let pattern = &self.binary_cells(pattern, "a census")?;
         let limit = limit.into();
         let small_limit = limit.to_u64().unwrap_or(u64::MAX);
         let population = self.population(pattern)?;

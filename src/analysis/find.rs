@@ -43,7 +43,8 @@ impl Space {
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
     pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
-        super::require_binary(&pattern.rule, "finding an object")?;
+        let pattern = &self.binary_cells(pattern, "finding an object")?;
+        let object = &self.live_cells_alone(object, "finding an object")?;
         if self.states(object)?.iter().any(|&(state, _)| state > 1) {
             return Err(Error::Invalid(format!("the object has states that {} lacks", pattern.rule)));
         }

@@ -67,7 +67,7 @@ impl Space {
 
     /// Every cell that is live in the next so many generations, in reading order.
     fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
-        self.engine.set_rule(&mut self.store, &pattern.rule);
+        self.engine.set_rule(&mut self.store, &pattern.rule).map_err(|halt| self.explain(halt))?;
         let traced = bounded::trace(&self.store, self.engine.kernel(), pattern, generations);
         let mut cells: Vec<Cell> = traced.map_err(|fault| self.explain(fault))?.into_iter().map(Cell::from).collect();
         cells.sort_unstable();

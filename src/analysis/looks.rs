@@ -37,12 +37,6 @@ pub(super) struct Plan {
     pub seek_period: bool,
 }
 
-impl Default for Looks {
-    fn default() -> Self {
-        Self::within(&u64::MAX.into())
-    }
-}
-
 impl Looks {
     /// For a run of at most `limit` generations.
     pub fn within(limit: &BigUint) -> Self {

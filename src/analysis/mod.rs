@@ -20,7 +20,7 @@ pub use census::{Census, CensusEntry, Inventory};
 pub use find::Matches;
 pub use objects::Object;
 pub use period::Period;
-pub(crate) use stabilize::Proof;
+pub(crate) use stabilize::{Look, Proof, Settling, Stabilizing};
 
 use crate::error::Error;
 use crate::rule::Rule;
@@ -31,4 +31,12 @@ pub(crate) fn require_binary(rule: &Rule, what: &str) -> Result<(), Error> {
         return Ok(());
     }
     Err(Error::Invalid(format!("{what} serves only rules of two states on the 3x3 neighbourhood, which {rule} is not")))
+}
+
+impl crate::space::Space {
+    /// The live cells of a pattern, if `what` can take them apart into objects.
+    fn binary_cells(&self, pattern: &crate::Pattern, what: &str) -> Result<crate::Pattern, Error> {
+        require_binary(&pattern.rule, what)?;
+        self.live_cells_alone(pattern, what)
+    }
 }

@@ -40,7 +40,7 @@ impl Space {
     /// Each object present now, or each whose box meets a rectangle, in the reading order of the
     /// corners of their boxes. Every live cell belongs to one of them.
     pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
-        super::require_binary(&pattern.rule, "listing objects")?;
+        let pattern = &self.binary_cells(pattern, "listing objects")?;
         let is_large = self.population(pattern)? > LARGE.into();
         let Some(rect) = within.filter(|_| is_large) else { return self.objects_meeting(pattern, within) };
         let mut margin = MARGIN;
@@ -83,7 +83,7 @@ impl Space {
     /// The bounding box without the ships that are leaving the rest behind. If there are only
     /// ships, it holds them all.
     pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
-        super::require_binary(&pattern.rule, "finding the core")?;
+        let pattern = &self.binary_cells(pattern, "finding the core")?;
         let population = self.population(pattern)?;
         let mut rest = pattern.clone();
         if population > LARGE.into() && !pattern.rule.has_grid() {

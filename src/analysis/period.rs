@@ -64,7 +64,7 @@ impl Space {
     /// Along a finite side of a grid, it must return to the same place. Under B0 without S8 the
     /// background flips in every generation, so the period is even.
     pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
-        self.check_owner(pattern)?;
+        let pattern = &self.live_cells_alone(pattern, "a period")?;
         if pattern.tree().level > DEEP && self.outgrows(pattern, limit)? {
             return Ok(None);
         }
@@ -77,7 +77,7 @@ impl Space {
     /// where the cells of a bounded grid must return. As in Catagolue, an object that is too large
     /// to spell out has a code such as `ov_p88`.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
-        super::require_binary(&pattern.rule, "an apgcode")?;
+        let pattern = &self.binary_cells(pattern, "an apgcode")?;
         if self.population(pattern)? > limits::ANALYSED_CELLS.into() {
             return Err(Error::Invalid(format!("an apgcode is for at most {} cells", limits::ANALYSED_CELLS)));
         }

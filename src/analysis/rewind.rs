@@ -16,8 +16,11 @@ impl Space {
     /// fails unless stepping the result by as many gives these cells. Ships go back across the
     /// edges of a torus.
     pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
-        super::require_binary(&pattern.rule, "rewinding")?;
-        self.check_owner(pattern)?;
+        let earlier = self.rewind_live_cells(&self.binary_cells(pattern, "rewinding")?, generations)?;
+        self.among_marks_of(pattern, earlier)
+    }
+
+    fn rewind_live_cells(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
         check_bits(generations.bits())?;
         if pattern.rule.strobes() && generations.bit(0) {
             return Err(Error::Invalid(format!(

@@ -6,15 +6,16 @@
 
 use super::Period;
 use super::apart::Ash;
-use super::looks::Looks;
+use super::looks::{Looks, Plan};
 use crate::ash::{Doubt, Traffic};
 use crate::error::Error;
 use crate::pattern::Pattern;
-use crate::space::Space;
+use crate::space::{Run, Space};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 /// The generations before the second look.
 const FIRST_STRIDE: u32 = 128;
@@ -32,6 +33,51 @@ pub(crate) enum Proof {
     Cycle(Period),
 }
 
+/// A run that looks for the generation at which it has settled. It goes the same way from any
+/// generation on, given its start and its looks so far, so a checkpoint keeps just those.
+pub(crate) struct Stabilizing {
+    pub start: Pattern,
+    pub now: Pattern,
+    pub looks: Vec<Look>,
+    /// The pattern at the last look, or where the run was taken up.
+    before: Pattern,
+    limit: BigUint,
+}
+
+/// What was measured at a look that proved nothing.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Look {
+    elapsed: BigUint,
+    population: BigUint,
+    girth: BigUint,
+    is_erratic: bool,
+}
+
+impl Stabilizing {
+    pub fn new(start: Pattern, limit: BigUint) -> Self {
+        Self::resumed(start.clone(), start, Vec::new(), limit)
+    }
+
+    pub fn resumed(start: Pattern, now: Pattern, looks: Vec<Look>, limit: BigUint) -> Self {
+        Self { start, before: now.clone(), now, looks, limit }
+    }
+
+    /// The generations from the start to the next look.
+    fn next_look(&self) -> BigUint {
+        let Some(Look { elapsed, .. }) = self.looks.last() else { return BigUint::ZERO };
+        // A look at a grid costs about as much as the run so far, so they are rarer.
+        let stride = if self.start.rule.has_grid() { elapsed * 3u32 } else { elapsed.clone() };
+        (elapsed + stride.max(FIRST_STRIDE.into())).min(self.limit.clone())
+    }
+}
+
+impl Look {
+    fn plan(&self, planner: &mut Looks, is_last: bool) -> Plan {
+        let elapsed = self.elapsed.to_u64().unwrap_or(u64::MAX);
+        planner.plan(self.population.clone(), self.girth.clone(), elapsed, self.is_erratic, is_last)
+    }
+}
+
 type Test<'a> = &'a mut dyn FnMut(&mut Space, &Pattern) -> Result<bool, Error>;
 
 impl Space {
@@ -40,60 +86,78 @@ impl Space {
     /// pattern starts to cycle. If that is undecided, the pattern after `limit` generations, and
     /// false.
     pub fn stabilize(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<(Pattern, bool), Error> {
+        let run = Stabilizing::new(self.to_stabilize(pattern)?, limit.into());
+        self.finish_settling(run).map(|settling| (settling.pattern, settling.proof.is_some()))
+    }
+
+    /// The pattern, if its rule can be stabilized.
+    pub(crate) fn to_stabilize(&self, pattern: &Pattern) -> Result<Pattern, Error> {
+        self.live_cells_alone(pattern, "stabilizing")?;
         if !pattern.rule.has_grid() {
             super::require_binary(&pattern.rule, "on the unbounded plane, stabilizing")?;
         }
-        self.settle(pattern, &limit.into()).map(|settling| (settling.pattern, settling.proof.is_some()))
+        Ok(pattern.clone())
     }
 
     pub(crate) fn settle(&mut self, start: &Pattern, limit: &BigUint) -> Result<Settling, Error> {
         self.check_owner(start)?;
-        let (mut looks, mut before, mut now) = (Looks::default(), start.clone(), start.clone());
+        self.finish_settling(Stabilizing::new(start.clone(), limit.clone()))
+    }
+
+    fn finish_settling(&mut self, mut run: Stabilizing) -> Result<Settling, Error> {
         loop {
-            let elapsed = &now.generation - &start.generation;
-            let is_last = elapsed == *limit;
-            let proof = match start.rule.grid() {
-                Some(_) => self.period(&now, elapsed.to_u64().unwrap_or(u64::MAX).max(30))?.map(Proof::Cycle),
-                None => self.look(&mut looks, &now, &elapsed, is_last)?,
-            };
-            let pattern = match &proof {
-                Some(Proof::Apart(ash)) => self.first_agreeing(start, &before, &now, ash)?,
-                Some(Proof::Cycle(found)) => {
-                    let mut cycles =
-                        |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
-                    self.first_passing(start, &now, &mut cycles)?
-                }
-                None if is_last => now,
-                None => {
-                    // A look at a grid costs about as much as the run so far, so they are rarer.
-                    let stride = if start.rule.has_grid() { &elapsed * 3u32 } else { elapsed.clone() };
-                    let later = self.step(&now, stride.max(FIRST_STRIDE.into()).min(limit - elapsed))?;
-                    before = std::mem::replace(&mut now, later);
-                    continue;
-                }
-            };
-            return Ok(Settling { pattern, proof });
+            if let Some(settling) = self.settle_further(&mut run, Duration::MAX)? {
+                return Ok(settling);
+            }
         }
     }
 
+    /// Runs on to the next look and takes it, unless the run has to `pause` first. It gives the
+    /// answer once there is one.
+    pub(crate) fn settle_further(&mut self, run: &mut Stabilizing, pause: Duration) -> Result<Option<Settling>, Error> {
+        let elapsed = run.next_look();
+        let mut stride = Run::to(&run.start.generation + &elapsed, pause)?;
+        self.run(&mut stride, &mut run.now, &mut ())?;
+        if !stride.has_arrived(&run.now) {
+            return Ok(None);
+        }
+        let [start, before, now] = &[&run.start, &run.before, &run.now].map(Pattern::without_marks);
+        let is_last = elapsed == run.limit;
+        let (look, proof) = self.look(run, elapsed, is_last)?;
+        let pattern = match &proof {
+            Some(Proof::Apart(ash)) => self.first_agreeing(start, before, now, ash)?,
+            Some(Proof::Cycle(found)) => {
+                let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
+                self.first_passing(start, now, &mut cycles)?
+            }
+            None if is_last => now.clone(),
+            None => {
+                run.before = run.now.clone();
+                run.looks.push(look);
+                return Ok(None);
+            }
+        };
+        Ok(Some(Settling { pattern: run.start.grown_into(pattern.cells, pattern.generation), proof }))
+    }
+
     /// Tries whichever proofs the run so far makes worth trying.
-    fn look(
-        &mut self,
-        looks: &mut Looks,
-        now: &Pattern,
-        elapsed: &BigUint,
-        is_last: bool,
-    ) -> Result<Option<Proof>, Error> {
+    fn look(&mut self, run: &Stabilizing, elapsed: BigUint, is_last: bool) -> Result<(Look, Option<Proof>), Error> {
+        let (now, longest_period) = (&run.now.without_marks(), elapsed.to_u64().unwrap_or(u64::MAX).max(30));
+        if now.rule.has_grid() {
+            return Ok((Look { elapsed, ..Look::default() }, self.period(now, longest_period)?.map(Proof::Cycle)));
+        }
+        let mut planner = Looks::within(&run.limit);
+        run.looks.iter().for_each(|earlier| _ = earlier.plan(&mut planner, false));
         let population = self.population(now)?;
-        let is_erratic = looks.wants_pulse(&population) && self.is_erratic(now, &population)?;
-        let elapsed = elapsed.to_u64().unwrap_or(u64::MAX);
-        let plan = looks.plan(population, self.girth(now), elapsed, is_erratic, is_last);
+        let is_erratic = planner.wants_pulse(&population) && self.is_erratic(now, &population)?;
+        let look = Look { elapsed, population, girth: self.girth(now), is_erratic };
+        let plan = look.plan(&mut planner, is_last);
         if let Some(effort) = plan.take_apart
             && let Some(ash) = self.take_apart(now, effort)?.filter(|ash| ash.parts.is_clear)
         {
-            return Ok(Some(Proof::Apart(ash.into())));
+            return Ok((look, Some(Proof::Apart(ash.into()))));
         }
-        Ok(if plan.seek_period { self.period(now, elapsed.max(30))?.map(Proof::Cycle) } else { None })
+        Ok((look, if plan.seek_period { self.period(now, longest_period)?.map(Proof::Cycle) } else { None }))
     }
 
     /// Whether the population changes as fast as a fresh soup's.

@@ -21,6 +21,10 @@ impl Space {
         if generations > 1_000_000_000 {
             return Err(Limit::Verify.into());
         }
+        if pattern.has_walls() {
+            let marked = self.with_marks(pattern)?;
+            return self.verify(&marked, generations)?.map(|later| self.fold_marks(later, &pattern.rule)).transpose();
+        }
         let origin =
             self.bounding_box(pattern)?.map_or_else(Default::default, |bounds| anchor(pattern.rule.grid(), &bounds));
         if !pattern.rule.is_binary() {

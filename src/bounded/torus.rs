@@ -42,6 +42,21 @@ pub(crate) fn rolled(store: &mut Store, tree: Tree, grid: &Grid, mut dx: BigInt,
     cropped(store, copies, grid)
 }
 
+/// Cells that lie anywhere, brought onto a torus. They stay where they are if the grid is no torus,
+/// or if they are too wide or too high for it, as some might then land on others.
+pub(crate) fn wrapped(store: &mut Store, tree: Tree, grid: &Grid) -> Result<Tree, Halt> {
+    let fits = |side: u32, size: &BigUint| side == 0 || *size <= side.into();
+    match tree::bounds(store, tree) {
+        Some(Rect { x, y, width, height })
+            if grid.lattice().is_some() && fits(grid.width, &width) && fits(grid.height, &height) =>
+        {
+            let in_the_corner = tree::shift(store, tree, &(grid.left() - &x), &(grid.top() - &y))?;
+            rolled(store, in_the_corner, grid, x - grid.left(), y - grid.top())
+        }
+        _ => Ok(tree),
+    }
+}
+
 /// The cells of a torus, with enough copies around them to hold anything that starts on it and is
 /// no larger.
 pub(crate) fn tiled(store: &mut Store, mut tree: Tree, grid: &Grid) -> Result<Tree, Halt> {

@@ -80,14 +80,14 @@ fn spaced_list_length(text: &str) -> usize {
 /// Whether `words`, which follow a rule, may be meant as more of it.
 pub(super) fn may_continue_rule(rule: &str, words: &str) -> bool {
     let Ok(own) = rule::parse(rule) else { return false };
-    if words.starts_with(['(', '#', ';']) || own.rule.source().is_some() {
+    if words.starts_with(['(', '#', ';']) || own.source().is_some() {
         return false;
     }
     let word = first_word(words).trim_end_matches(',');
     let mut changes_nothing = false;
     for joined in [format!("{rule}{word}"), format!("{rule},{word}"), format!("{rule}{words}")] {
         match rule::parse(&joined) {
-            Ok(longer) if longer.rule == own.rule && longer.states == own.states => changes_nothing = true,
+            Ok(longer) if longer == own && longer.has_marks() == own.has_marks() => changes_nothing = true,
             Ok(_) | Err(RuleError::Unsupported { .. }) => return true,
             Err(_) => {}
         }

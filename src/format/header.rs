@@ -111,7 +111,7 @@ impl Header {
         let words = words.trim_matches(SEPARATORS);
         let named = rule::parse(words.trim_matches(['(', ')'])).ok();
         let names_the_rule =
-            named.is_some_and(|named| Some(named.rule) == self.ruling.file_rule().map(|rule| rule.with_grid(None)));
+            named.is_some_and(|named| Some(named) == self.ruling.file_rule().map(|rule| rule.with_grid(None)));
         if words.is_empty() || names_the_rule {
             return Ok(());
         }

@@ -88,7 +88,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     writeln!(out, "#Life 1.06")?;
     document.open_seal(out, "#D ")?;
     write_comments(out, document.comments, ["#D "; 3], GOLLY_LINE)?;
-    notes::write(out, "#D ", document.rule)?;
+    notes::write(out, "#D ", document)?;
     notes::write_fields(out, "#D ", None, document)?;
     if *document.rule != Rule::default() {
         writeln!(out, "#R {}", document.rule)?;

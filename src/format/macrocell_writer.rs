@@ -30,7 +30,8 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
         writeln!(out, "{generation}")?;
     }
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
-    notes::write(out, "#C ", document.rule)?;
+    notes::write(out, "#C ", document)?;
+    super::checkpoint::write_record(out, document.record)?;
     notes::write_rule_in_comments(out, '#', document)?;
 
     let Document { store, tree, .. } = *document;

@@ -6,6 +6,7 @@
 pub(crate) mod apgcode;
 mod archive;
 mod board;
+mod checkpoint;
 mod detect;
 mod fields;
 mod gzip;
@@ -24,6 +25,7 @@ mod seal;
 mod sequel;
 mod text;
 
+pub(crate) use checkpoint::{CheckpointFile, examine_checkpoint};
 pub(crate) use header::{Comment, Header, Kind};
 
 use crate::error::{Fault, Limit};
@@ -37,7 +39,7 @@ use crate::warning::Warning;
 use detect::{Content, Preview};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
-use ruling::{Rules, Ruling, States};
+use ruling::{Rules, Ruling};
 use std::io::{Read, Write};
 use std::path::Path;
 use text::{Text, error};
@@ -155,9 +157,6 @@ fn read_text(
         }
         header.warn(Warning::SeveralPatterns(count));
     }
-    if let States::Folded(_) = header.ruling.states {
-        header.warn(Warning::MarkingsDropped);
-    }
     Ok(Loaded { tree, rules: header.ruling.settle()?, header, placement })
 }
 
@@ -190,6 +189,10 @@ pub(crate) struct Document<'a> {
     /// Whether it goes to a file. Unlike a print, that has comments which mark its end, and which keep
     /// what the format has no place for.
     pub is_saved: bool,
+    /// Whether its markings count as states, and so are to when it is read.
+    pub counts_marks: bool,
+    /// What a checkpoint says of its run.
+    pub record: &'a str,
 }
 
 impl Document<'_> {

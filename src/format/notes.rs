@@ -16,7 +16,7 @@ use super::ruling::Ruling;
 use super::text::Line;
 use crate::error::Fault;
 use crate::geometry::Rect;
-use crate::rule::{Family, Rule, RuleLibrary, file_name};
+use crate::rule::{RuleLibrary, file_name};
 use std::fs;
 use std::io::{self, Write};
 
@@ -31,11 +31,12 @@ const RULE_PIECE: &str = "@+";
 const PIECE_BYTES: usize = 4000;
 
 /// Writes the notes as comments that start with `mark`.
-pub(super) fn write(out: &mut dyn Write, mark: &str, rule: &Rule) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, mark: &str, document: &Document) -> io::Result<()> {
+    let rule = document.rule;
     if rule.source().is_some() {
         writeln!(out, "{mark}{NEEDS_FILE}{}.", file_name(&rule.with_grid(None).to_string()))?;
     }
-    if matches!(rule.family(), Family::Marked(_)) {
+    if document.counts_marks {
         writeln!(out, "{mark}{MARKINGS}")?;
     }
     Ok(())
@@ -50,7 +51,7 @@ pub(super) fn read(comment: &str, ruling: &mut Ruling) -> Result<bool, Fault> {
         ruling.need_file(sentence.trim_end_matches('.'))?;
     } else {
         // Outside the formats that need them, such fields are left over from an earlier save.
-        return Ok(fields_in(comment).is_some());
+        return Ok(fields_in(comment).is_some() || comment.starts_with(super::checkpoint::BEFORE_PIECE));
     }
     Ok(true)
 }
@@ -82,7 +83,7 @@ fn is_installed(name: &str, source: &str) -> bool {
     let is_source = |text: &str| text.trim_start_matches('\u{feff}').lines().eq(source.lines());
     let folders = RuleLibrary::from_environment().folders;
     let installed = folders.iter().find_map(|folder| fs::read(folder.join(file_name(name))).ok());
-    let is_built_in = || RuleLibrary::default().resolve(name).is_ok_and(|parsed| parsed.rule.source() == Some(source));
+    let is_built_in = || RuleLibrary::default().parse(name).is_ok_and(|rule| rule.source() == Some(source));
     installed.is_some_and(|bytes| is_source(&String::from_utf8_lossy(&bytes))) || is_built_in()
 }
 
@@ -101,13 +102,8 @@ pub(super) fn carried_rule(document: &Document) -> Vec<String> {
 
 pub(super) fn write_rule_in_comments(out: &mut dyn Write, mark: char, document: &Document) -> io::Result<()> {
     for line in carried_rule(document) {
-        let (first, mut rest) = line.split_at(line.floor_char_boundary(PIECE_BYTES));
-        writeln!(out, "{mark}{RULE_LINE}{first}")?;
-        while !rest.is_empty() {
-            let (piece, more) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-            writeln!(out, "{mark}{RULE_PIECE}{piece}")?;
-            rest = more;
-        }
+        let kinds = std::iter::once(RULE_LINE).chain(std::iter::repeat(RULE_PIECE));
+        kinds.zip(pieces(&line)).try_for_each(|(kind, piece)| writeln!(out, "{mark}{kind}{piece}"))?;
     }
     Ok(())
 }
@@ -121,4 +117,11 @@ pub(super) fn read_rule_in_comment(line: &Line, ruling: &mut Ruling) -> Result<b
         ruling.embed(text.get(RULE_LINE.len()..).unwrap_or(""), text.starts_with(RULE_PIECE), line)?;
     }
     Ok(is_rule)
+}
+
+/// A text in pieces that each fit a line. There is at least one.
+pub(super) fn pieces<'a>(text: &'a str) -> impl Iterator<Item = &'a str> {
+    let split = |text: &'a str| text.split_at(text.floor_char_boundary(PIECE_BYTES));
+    let next = move |&(_, rest): &(&'a str, &'a str)| (!rest.is_empty()).then(|| split(rest));
+    std::iter::successors(Some(split(text)), next).map(|(piece, _)| piece)
 }

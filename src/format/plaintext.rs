@@ -205,7 +205,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Option<W
     }
     write_comments(out, document.comments, ["!Name: ", "!Author: ", "! "], GOLLY_LINE)?;
     document.open_seal(out, "! ")?;
-    notes::write(out, "! ", document.rule)?;
+    notes::write(out, "! ", document)?;
     if *document.rule != Rule::default() || document.comments.iter().any(|comment| rule_in(&comment.text).is_some()) {
         writeln!(out, "!Rule: {}", document.rule)?;
     }

@@ -25,7 +25,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warn
     writeln!(out, "{position}{generation}")?;
     document.open_seal(out, "#C ")?;
     write_comments(out, document.comments, ["#N ", "#O ", "#C "], GOLLY_LINE)?;
-    notes::write(out, "#C ", document.rule)?;
+    notes::write(out, "#C ", document)?;
     let rule_file = notes::carried_rule(document);
     if document.is_saved && !rule_file.is_empty() {
         writeln!(out, "#C {}", seal::RULE_FOLLOWS)?;

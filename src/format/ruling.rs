@@ -7,7 +7,7 @@ use super::text::{Line, error_at};
 use crate::error::{Error, Fault, Halt};
 use crate::limits;
 use crate::monitor::{Lease, Monitor};
-use crate::rule::{self, Family, PackedFile, Rule, RuleError, SURPLUS_ALLOWED, SURPLUS_CAUSE};
+use crate::rule::{self, PackedFile, Rule, RuleError, SURPLUS_ALLOWED, SURPLUS_CAUSE};
 use crate::space::ReadOptions;
 use std::sync::Arc;
 
@@ -16,8 +16,6 @@ use std::sync::Arc;
 pub(super) enum States {
     /// There are none.
     Two,
-    /// They are the markings of a History or Super rule of so many states. Odd ones are live.
-    Folded(u32),
     Kept,
 }
 
@@ -134,10 +132,8 @@ impl Ruling {
 
     /// How many states the file's cells may have.
     pub fn state_count(&self) -> u32 {
-        match self.states {
-            States::Folded(count) => count,
-            _ => self.rule().map_or(256, Rule::states),
-        }
+        let named_marks = self.file_rule().filter(|rule| rule.has_marks());
+        named_marks.or(self.rule()).map_or(256, |rule| rule.with_marks().states())
     }
 
     /// Whether the file's rule is, or could be, that of a rule file.
@@ -163,8 +159,7 @@ impl Ruling {
 
     fn resolve_imposed(&mut self) -> Result<(), Halt> {
         if let Some(text) = &self.options.rule_text {
-            let parsed = self.options.rules.resolve_within(text, self.lease.monitor())?;
-            self.imposed = Some(parsed.map(|parsed| parsed.rule));
+            self.imposed = Some(self.options.rules.resolve_within(text, self.lease.monitor())?);
         }
         Ok(())
     }
@@ -172,27 +167,22 @@ impl Ruling {
     fn resolve(&mut self) -> Result<(), Halt> {
         match &self.imposed {
             Some(Ok(rule)) if rule.states() == 2 => self.options.rules.markings = false,
-            Some(Ok(rule)) if matches!(rule.family(), Family::Marked(_)) => self.options.rules.markings = true,
+            Some(Ok(rule)) if rule.counts_marks() => self.options.rules.markings = true,
             _ => {}
         }
-        let mut folded = None;
         if let Some(named) = &mut self.named {
             let name = without_grid(&named.text);
             let needs_file = self.needed_file == Some(rule::file_name(name));
             named.rule = match self.options.rules.resolve_within(&named.text, self.lease.monitor())? {
-                Ok(parsed) if needs_file && parsed.rule.source().is_none() => Err(self.options.rules.missing(name)),
-                Ok(parsed) => {
-                    folded = Some(parsed.states).filter(|&states| states > parsed.rule.states());
-                    Ok(parsed.rule)
-                }
-                Err(cause) => Err(cause),
+                Ok(rule) if needs_file && rule.source().is_none() => Err(self.options.rules.missing(name)),
+                parsed => parsed,
             };
         }
         let may_be_redefined = self.deciding_text().is_some() && self.rule().is_none_or(|rule| rule.source().is_some());
-        self.states = match folded {
-            Some(count) => States::Folded(count),
-            None if may_be_redefined || self.rule().is_some_and(|rule| rule.states() > 2) => States::Kept,
-            None => States::Two,
+        self.states = if may_be_redefined || (self.rule().is_some() && self.state_count() > 2) {
+            States::Kept
+        } else {
+            States::Two
         };
         Ok(())
     }
@@ -203,11 +193,6 @@ impl Ruling {
         match self.states {
             _ if state <= 1 => Ok(state as u8),
             States::Two => Err(no_such_state(state, 2, line.number)),
-            States::Folded(count) if state >= count => Err(no_such_state(state, count, line.number)),
-            States::Folded(_) if state == 6 => Err(line.error(
-                "state 6 (a boundary cell) of History and Super rules needs --markings, or 'markings on': it kills its neighbours, so the live cells alone would give a wrong answer",
-            )),
-            States::Folded(_) => Ok((state % 2) as u8),
             States::Kept => {
                 if self.highest.last().is_none_or(|&(highest, _)| state > highest) {
                     self.highest.push((state, line.number));
@@ -270,13 +255,18 @@ impl Ruling {
                 defined => defined?,
             }
         }
-        let in_force = match (&self.imposed, &self.named) {
+        let mut in_force = match (&self.imposed, &self.named) {
             (Some(rule), _) => rule.clone()?,
             (None, Some(named)) => named.rule.clone().map_err(|cause| error_at(named.line, cause.to_string()))?,
             (None, None) => self.options.default_rule.clone(),
         };
-        if let Some(&(state, line)) = self.highest.iter().find(|&&(state, _)| state >= in_force.states()) {
-            return Err(no_such_state(state, in_force.states(), line));
+        if let Some((named, &(_, line))) = self.file_rule().filter(|rule| rule.has_marks()).zip(self.highest.first()) {
+            let no_place = || error_at(line, format!("{in_force} cannot have the marks of {}", named.with_marks()));
+            in_force = in_force.carrying_marks_of(named).ok_or_else(no_place)?;
+        }
+        let count = in_force.with_marks().states();
+        if let Some(&(state, line)) = self.highest.iter().find(|&&(state, _)| state >= count) {
+            return Err(no_such_state(state, count, line));
         }
         Ok(Rules {
             in_force: in_force.with_packed_files(std::mem::take(&mut self.packed_files)),

@@ -202,7 +202,7 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn growth(&mut self, pattern: &Pattern, limit: u64) -> Result<Growth, Error> {
-        self.check_owner(pattern)?;
+        let pattern = &self.live_cells_alone(pattern, "a law of growth")?;
         let mut trial = Trial::new(self, limit);
         let trend = Trend::of(&mut trial, pattern, limit)?;
         let mut found = None;

@@ -135,6 +135,7 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn identify(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+        let pattern = &self.live_cells_alone(pattern, "identifying")?;
         if let Some(found) = self.period(pattern, limit.min(SHORT_PERIOD))? {
             return self.identify_cycle(pattern, &found).map(Some);
         }

@@ -50,8 +50,13 @@ impl Sheet {
             rows: 0..0,
             touched: 0..0,
             spoilt: 0,
-            sums: Vec::new(),
+            sums: Vec::with_capacity((side + 1).pow(2)),
         }
+    }
+
+    /// The most memory that a sheet takes, with its table of sums.
+    pub fn bytes(side: usize) -> usize {
+        (side + 1).pow(2) * (1 + size_of::<i32>())
     }
 
     pub fn clear(&mut self) {
@@ -93,21 +98,10 @@ impl Sheet {
 impl Summer {
     /// One more state than the rule has weights for is a trace.
     pub fn new(rule: &Larger, states: u32) -> Self {
-        let (side, empty) = (2 * rule.reach as usize + 1, rule.state_weights[0]);
-        let corners_of = |upside_down: bool| {
-            // With a border of zeros above and to the left, and another below and to the right.
-            let weight = |x: usize, y: usize| match (1..=side).contains(&x) && (1..=side).contains(&y) {
-                true => rule.weights[if upside_down { side - y } else { y - 1 } * side + x - 1],
-                false => 0,
-            };
-            let places = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y)));
-            let corners =
-                places.map(|(x, y)| (x, y, weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1)));
-            corners.filter(|&(.., factor)| factor != 0).collect()
-        };
+        let empty = rule.state_weights[0];
         Self {
             reach: rule.reach as usize,
-            corners: [false, true][..1 + usize::from(rule.flips)].iter().map(|&flipped| corners_of(flipped)).collect(),
+            corners: orientations(rule).map(|upside_down| corners_of(rule, upside_down).collect()).collect(),
             background: empty * rule.weights.iter().sum::<i32>(),
             state_weights: std::array::from_fn(|state| rule.state_weights.get(state).map_or(0, |own| own - empty)),
             conditions: rule.conditions.clone(),
@@ -115,6 +109,12 @@ impl Summer {
             states: states as u8,
             traces: states as usize > rule.state_weights.len(),
         }
+    }
+
+    /// The most memory that one for this rule takes, allowing for the growth of its lists.
+    pub fn bytes(rule: &Larger) -> usize {
+        let corners: usize = orientations(rule).map(|upside_down| corners_of(rule, upside_down).count()).sum();
+        2 * corners * size_of::<Corner>() + size_of_val(rule.weights.as_slice())
     }
 
     /// Steps a sheet, whose corner has an odd sum of coordinates as a tree's squares do, by one
@@ -221,6 +221,25 @@ impl Summer {
             *state = if is_live { 1 } else { otherwise };
         }
     }
+}
+
+/// For each way up that the neighbourhood can be, whether that is upside down.
+fn orientations(rule: &Larger) -> impl Iterator<Item = bool> {
+    std::iter::once(false).chain(rule.flips.then_some(true))
+}
+
+/// The corners that do not cancel.
+fn corners_of(rule: &Larger, upside_down: bool) -> impl Iterator<Item = Corner> {
+    let side = 2 * rule.reach as usize + 1;
+    // With a border of zeros above and to the left, and another below and to the right.
+    let weight = move |x: usize, y: usize| match (1..=side).contains(&x) && (1..=side).contains(&y) {
+        true => rule.weights[if upside_down { side - y } else { y - 1 } * side + x - 1],
+        false => 0,
+    };
+    let places = (0..=side).flat_map(move |y| (0..=side).map(move |x| (x, y)));
+    let corners =
+        places.map(move |(x, y)| (x, y, weight(x, y) - weight(x + 1, y) - weight(x, y + 1) + weight(x + 1, y + 1)));
+    corners.filter(|&(.., factor)| factor != 0)
 }
 
 fn least_for_birth(rule: &Larger) -> i32 {

@@ -58,6 +58,7 @@ impl Space {
     /// pixels a side. Zoomed out, it is shaded by density. A rule of more than two states has its
     /// own [colours](Self::colours).
     pub fn write_png(&mut self, pattern: &Pattern, area: Option<&Rect>, mut out: impl Write) -> Result<(), Error> {
+        let pattern = &self.with_marks(pattern)?;
         let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
         Picture::fitting(area, PNG_SIDE).write_png(self, pattern, &mut out)
     }
@@ -71,6 +72,7 @@ impl Space {
         scale: usize,
         mut out: impl Write,
     ) -> Result<(), Error> {
+        let pattern = &self.with_marks(pattern)?;
         let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
         Picture::scaled(area, scale)?.write_png(self, pattern, &mut out)
     }
@@ -103,10 +105,12 @@ impl Space {
         mut visit: impl FnMut(&mut Self, &Pattern) -> Result<(), Error>,
     ) -> Result<Pattern, Error> {
         let mut frame = first.clone();
-        visit(self, &frame)?;
-        for _ in 1..frames {
-            frame = self.step(&frame, stride.clone())?;
-            visit(self, &frame)?;
+        for number in 0..frames.max(1) {
+            if number > 0 {
+                frame = self.step(&frame, stride.clone())?;
+            }
+            let marked = self.with_marks(&frame)?;
+            visit(self, &marked)?;
         }
         Ok(frame)
     }

@@ -6,6 +6,7 @@ use hashlife::{Algorithm, Options, Simd};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,6 +15,10 @@ Examples:
   hashlife big.mc -f run.hl -D n=2^40 --memory 8G --checkpoint run.mc
 
 Exit status: 0 done; 1 a command failed or a limit was hit; 2 wrong usage; 130 interrupted.";
+
+/// What the program's code, stacks and buffers come to take, beyond what they do at the start.
+const PROGRAM_GROWTH: usize = 6 << 20;
+const LEAST_ENGINE_MEMORY: usize = 1 << 20;
 
 /// Run Conway's Life, or another cellular automaton, exactly and far into the future.
 #[derive(Parser)]
@@ -40,7 +45,7 @@ pub struct Cli {
     /// A folder of rule files, sought after the pattern's own; it repeats
     #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(folder), value_hint = ValueHint::DirPath)]
     pub rules: Vec<PathBuf>,
-    /// Keep the markings of History and Super rules, as states
+    /// Count the markings of History and Super rules as states
     #[arg(long)]
     pub markings: bool,
     /// Print one JSON object for each result, one a line
@@ -52,13 +57,13 @@ pub struct Cli {
     /// Threads for wide work [default: the cores available]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Stop any one command after this long, such as 30s or 2h
+    /// Stop any one command, or block of them, after this long, such as 30s or 2h
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub timeout: Option<Duration>,
-    /// Keep the latest exact generation of each step or goto in this macrocell file
+    /// Keep the progress of long commands in this macrocell file, and resume from it
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub checkpoint: Option<PathBuf>,
-    /// How often a running step writes the checkpoint
+    /// How often a running command writes the checkpoint
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "10m", requires = "checkpoint")]
     pub checkpoint_every: Duration,
     /// How to step Conway's Life
@@ -101,7 +106,7 @@ impl Cli {
     pub fn options(&self) -> Result<(Options, usize), String> {
         let mut options = Options::default();
         let memory = self.memory.unwrap_or(options.memory);
-        options.memory = engine_share(memory);
+        options.memory = self.memory.map_or(Ok(engine_share(memory)), share_beside_the_program)?;
         options.threads = self.threads.map_or(options.threads, usize::from);
         options.algorithm = match self.algorithm {
             AlgorithmName::Auto => Algorithm::Auto,
@@ -114,10 +119,28 @@ impl Cli {
 }
 
 /// What the engine may use of a limit on the whole process. Code, stacks and buffers take a few MiB,
-/// and each arena ends in a huge page that is not full. A small limit cannot spare all that.
+/// and each arena ends in a huge page that is not full. A small limit does without huge pages.
 pub fn engine_share(memory: usize) -> usize {
     let overhead = (memory / 16).max(memory.saturating_sub(64 << 20)).min(16 << 20);
     memory - overhead
+}
+
+/// The engine's share of a `--memory` that may be little more than the program itself takes.
+fn share_beside_the_program(memory: usize) -> Result<usize, String> {
+    let own_memory = resident_memory().next_multiple_of(1 << 20) + PROGRAM_GROWTH;
+    if memory < own_memory + LEAST_ENGINE_MEMORY {
+        let least = (own_memory + LEAST_ENGINE_MEMORY) >> 20;
+        return Err(format!("--memory cannot be held below {least}M, as the program itself takes most of that"));
+    }
+    Ok(engine_share(memory).min(memory - own_memory))
+}
+
+/// The bytes that the process has in memory now. Started by Python, it has the interpreter's too.
+fn resident_memory() -> usize {
+    let (own, mut system) = (Pid::from_u32(std::process::id()), System::new());
+    let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, only_memory);
+    system.process(own).map_or(0, |process| process.memory() as usize)
 }
 
 /// The cap that `HASHLIFE_SIMD` sets, or else what the CPU has.

@@ -83,18 +83,19 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     };
     let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
         .map_err(|error| format!("cannot start a thread: {error}"))?;
-    let results = Results::new(Outlet::new(io::stdout(), supervisor.clone()));
-    let messages = Outlet::new(io::stderr(), supervisor.clone());
-    let output =
-        Output::new(Box::new(results), Box::new(messages), supervisor.clone(), cli.json, is_coloured(to_terminal));
+    let output_to = |results: Box<dyn Write>| {
+        let messages = Box::new(Outlet::new(io::stderr(), supervisor.clone()));
+        Output::new(results, messages, supervisor.clone(), cli.json, is_coloured(to_terminal))
+    };
+    let output = output_to(Box::new(Results::new(Outlet::new(io::stdout(), supervisor.clone()))));
+    let checkpoint = |path| shell::checkpoint(path, cli.checkpoint_every, output_to(Box::new(io::sink())));
     let rules = Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref());
     let settings = Settings {
         rule: None,
         rule_text: cli.rule.clone(),
         rules,
         colour: !cli.json && is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),
-        checkpoint: cli.checkpoint.clone(),
-        checkpoint_every: cli.checkpoint_every,
+        checkpoint: cli.checkpoint.clone().map(checkpoint),
         memory,
     };
     let mut shell = Shell::new(universe, output, supervisor, settings);

@@ -25,8 +25,10 @@ pub enum Cause {
 
 #[derive(Default)]
 struct State {
-    /// When the latest command began.
+    /// When the latest command began, or the block that it is in.
     began: Option<Instant>,
+    /// How many blocks are running, one within another.
+    open_blocks: usize,
     running: bool,
     /// A signal that has not been dealt with.
     signal: Option<Signal>,
@@ -80,14 +82,37 @@ impl Supervisor {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A command begins; false if a signal has come first.
+    /// A command begins; false if a signal has come first, or its block is out of time.
     pub fn begin(&self) -> bool {
         let (mut state, now) = (self.state(), Instant::now());
-        state.began = Some(now);
+        if state.open_blocks == 0 {
+            state.began = Some(now);
+        }
         state.running = true;
-        state.timed_out = false;
+        state.timed_out = self.is_out_of_time(&state);
         state.progress_due = Some(now + PROGRESS_AFTER);
-        state.signal.is_none()
+        state.signal.is_none() && !state.timed_out
+    }
+
+    /// Until the block is closed, all of its commands share one timeout.
+    pub fn open_block(&self) {
+        let mut state = self.state();
+        if state.open_blocks == 0 {
+            state.began = Some(Instant::now());
+        }
+        state.open_blocks += 1;
+    }
+
+    pub fn close_block(&self) {
+        self.state().open_blocks -= 1;
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.state().open_blocks > 0
+    }
+
+    fn is_out_of_time(&self, state: &State) -> bool {
+        self.timeout.zip(state.began).is_some_and(|(timeout, began)| began.elapsed() >= timeout)
     }
 
     /// The command has ended; says why, if it was told to stop.
@@ -103,7 +128,7 @@ impl Supervisor {
     /// Why the latest command should be over by now, even if only its output is left to write.
     pub fn overdue(&self) -> Option<Cause> {
         let state = self.state();
-        let timeout = self.timeout.filter(|&timeout| state.began.is_some_and(|began| began.elapsed() >= timeout));
+        let timeout = self.timeout.filter(|_| self.is_out_of_time(&state));
         state.signal.map(|_| Cause::Signal).or(timeout.map(Cause::Timeout))
     }
 
@@ -170,7 +195,7 @@ impl Supervisor {
     fn on_tick(&self, show_progress: bool) {
         let (mut state, now) = (self.state(), Instant::now());
         let Some(elapsed) = state.began.filter(|_| state.running).map(|began| now - began) else { return };
-        if !state.shielded && self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+        if !state.shielded && self.is_out_of_time(&state) {
             state.timed_out = true;
             self.monitor.stop();
         }

@@ -2,11 +2,10 @@
 
 use super::file::{File, Flaw};
 use super::parse::Outline;
-use super::{Parsed, Rule, RuleError};
+use super::{Rule, RuleError};
 use crate::error::Halt;
 use crate::limits;
 use crate::monitor::Monitor;
-use crate::warning::Warning;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -42,7 +41,7 @@ pub(crate) fn file_name(name: &str) -> String {
 pub struct RuleLibrary {
     /// The folders in which rule files are sought, in order, before the built-in rules.
     pub folders: Vec<PathBuf>,
-    /// Whether History and Super rules keep their markings, as rules of 7 and 26 states.
+    /// Whether History and Super rules count their markings, as rules of 7 and 26 states.
     pub markings: bool,
     /// They outrank the folders.
     pub(crate) files: Vec<PackedFile>,
@@ -59,18 +58,14 @@ impl RuleLibrary {
         Self { folders, ..Self::default() }
     }
 
-    /// Parses a rule, and tells what the string names that the rule does not keep. Nothing bounds the
+    /// Parses a rule. Nothing bounds the
     /// time and memory that a large table takes, as [`Space::parse_rule`](crate::Space::parse_rule) does.
-    pub fn parse(&self, text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
-        self.resolve(text).map(Parsed::with_warning)
-    }
-
-    pub(crate) fn resolve(&self, text: &str) -> Result<Parsed, RuleError> {
+    pub fn parse(&self, text: &str) -> Result<Rule, RuleError> {
         self.resolve_within(text, &Monitor::new(usize::MAX)).expect("a new monitor without a limit halts nothing")
     }
 
     /// Parses a rule. Compiling its file heeds the monitor's stop flag and its memory limit.
-    pub(crate) fn resolve_within(&self, text: &str, monitor: &Monitor) -> Result<Result<Parsed, RuleError>, Halt> {
+    pub(crate) fn resolve_within(&self, text: &str, monitor: &Monitor) -> Result<Result<Rule, RuleError>, Halt> {
         let outline = Outline::of(text, self.markings);
         let from_file = outline.file_name().map(|name| self.find(name, monitor)).transpose()?;
         Ok(outline.complete(from_file))

@@ -1,7 +1,8 @@
 //! Suffixes that add states to a two-state rule: `LifeHistory`, `B36/S23Super`, `LifeInvestigator`.
 
 use super::parse::{Refusal, TwoState, two_state};
-use super::{Definition, Family, Underlying, counts, generations, map, names};
+use super::{Definition, Family, Rule, Underlying, counts, generations, map, names};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Suffix {
@@ -19,7 +20,7 @@ impl Suffix {
         }
     }
 
-    pub fn states(self) -> u32 {
+    fn states(self) -> u32 {
         match self {
             Self::History => 7,
             Self::Super => 26,
@@ -36,7 +37,8 @@ pub(super) fn split(text: &str) -> Option<(&str, Suffix)> {
     })
 }
 
-/// Without `markings`, History and Super give the two-state rule that their live cells follow.
+/// Without `markings`, History and Super give the two-state rule that their live cells follow, and keep
+/// the rule of all their states beside it.
 pub(super) fn parse(base: &str, suffix: Suffix, markings: bool) -> Result<Definition, Refusal> {
     let base = names::notation(base)?.unwrap_or(base);
     if generations::split(base).is_some() {
@@ -50,7 +52,8 @@ pub(super) fn parse(base: &str, suffix: Suffix, markings: bool) -> Result<Defini
         return Err(format!("{families} cannot have B0 without S8").into());
     }
     if !keeps_states {
-        return Ok(Definition::binary(name, table));
+        let marked = parse(base, suffix, true).ok().map(|definition| Rule(Arc::new(definition)));
+        return Ok(Definition { marked, ..Definition::binary(name, table) });
     }
     if name.starts_with('W') {
         return Err(format!("{} cannot follow a Wolfram rule", suffix.name()).into());
@@ -63,4 +66,44 @@ pub(super) fn parse(base: &str, suffix: Suffix, markings: bool) -> Result<Defini
     };
     let name = if counts::is_written_as_life(&base.to_ascii_lowercase()) { "Life" } else { &name };
     Ok(Definition::new(format!("{name}{}", suffix.name()), suffix.states(), family))
+}
+
+impl Rule {
+    /// For a History or Super rule whose markings do not count as states, the rule of 7 or 26 states
+    /// in which they do. Any other rule stays as it is.
+    ///
+    /// ```
+    /// let rule: hashlife::Rule = "LifeHistory".parse()?;
+    /// assert_eq!([rule.to_string(), rule.with_marks().to_string()], ["B3/S23", "LifeHistory"]);
+    /// # Ok::<(), hashlife::RuleError>(())
+    /// ```
+    pub fn with_marks(&self) -> Self {
+        self.0.marked.as_ref().map_or_else(|| self.clone(), |marked| marked.with_grid(self.0.grid))
+    }
+
+    /// Whether its patterns keep marks beside their live cells.
+    pub(crate) fn has_marks(&self) -> bool {
+        self.0.marked.is_some()
+    }
+
+    /// Whether it is History or Super with the markings as states.
+    pub(crate) fn counts_marks(&self) -> bool {
+        matches!(self.family(), Family::Marked(_))
+    }
+
+    pub(crate) fn without_marks(&self) -> Self {
+        if self.has_marks() { Self(Arc::new(Definition { marked: None, ..(*self.0).clone() })) } else { self.clone() }
+    }
+
+    /// This rule, with room for the marks that patterns of `other` have, if it can have them.
+    pub(crate) fn carrying_marks_of(&self, other: &Self) -> Option<Self> {
+        let states = other.with_marks().states();
+        if self.has_marks() && self.with_marks().states() >= states {
+            return Some(self.clone());
+        }
+        let suffix = if states > Suffix::History.states() { Suffix::Super } else { Suffix::History };
+        let marked = super::parse(&format!("{}{}", self.0.name, suffix.name())).ok();
+        let marked = marked.filter(|marked| marked.steps_like(self))?.0.marked.clone()?;
+        Some(Self(Arc::new(Definition { marked: Some(marked), ..(*self.0).clone() })))
+    }
 }

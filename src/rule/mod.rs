@@ -26,12 +26,11 @@ pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
 pub(crate) use library::{PackedFile, decoded, file_name};
 pub(crate) use names::LONGEST as LONGEST_NAME;
-pub(crate) use parse::{Parsed, is_named, parse, split_grid, yields_to_file};
+pub(crate) use parse::{is_named, parse, split_grid, yields_to_file};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 
 use crate::geometry::Rect;
-use crate::warning::Warning;
 use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 /// A rule, with its bounded grid if it has one. Parse it from a string as Golly writes them;
@@ -58,6 +57,8 @@ struct Definition {
     /// Golly runs it with one of its multi-state algorithms.
     state_leaves: bool,
     file: Option<Arc<RuleFile>>,
+    /// For a History or Super rule whose markings do not count: the rule, without a grid, in which they do.
+    marked: Option<Rule>,
     /// The rule files that came with the pattern that named this rule, for [`RuleLibrary::learn_from`].
     packed_files: Arc<[PackedFile]>,
 }
@@ -72,7 +73,7 @@ struct RuleFile {
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        let Self { name, states, family, strobes, grid, state_leaves: _, file: _, packed_files: _ } = self;
+        let Self { name, states, family, strobes, grid, state_leaves: _, file: _, marked: _, packed_files: _ } = self;
         (name, states, family, strobes, grid)
             == (&other.name, &other.states, &other.family, &other.strobes, &other.grid)
     }
@@ -96,6 +97,7 @@ impl Definition {
             grid: None,
             state_leaves: true,
             file: None,
+            marked: None,
             packed_files: Arc::default(),
         }
     }
@@ -232,19 +234,6 @@ impl Rule {
         matches!(self.family(), Family::Binary(_))
     }
 
-    /// Parses a rule as [`str::parse`] does, and tells what the string names that the rule
-    /// does not keep: the markings of a History or Super rule.
-    ///
-    /// ```
-    /// use hashlife::{Rule, Warning};
-    /// let parsed = Rule::parse_with_warning("LifeHistory")?;
-    /// assert_eq!(parsed, (Rule::default(), Some(Warning::MarkingsDropped)));
-    /// # Ok::<(), hashlife::RuleError>(())
-    /// ```
-    pub fn parse_with_warning(text: &str) -> Result<(Rule, Option<Warning>), RuleError> {
-        parse(text).map(Parsed::with_warning)
-    }
-
     /// Whether the rule has a bounded grid, even one with an infinite side.
     pub fn has_grid(&self) -> bool {
         self.grid().is_some()
@@ -309,9 +298,10 @@ impl Default for Rule {
 impl FromStr for Rule {
     type Err = RuleError;
 
-    /// A History or Super rule gives the two-state rule that its live cells follow.
+    /// A History or Super rule gives the two-state rule that its live cells follow, with
+    /// the [marks](Self::with_marks) beside it.
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        parse(text).map(|parsed| parsed.rule)
+        parse(text)
     }
 }
 

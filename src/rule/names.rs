@@ -68,7 +68,7 @@ mod tests {
             assert!(name.len() < LONGEST, "{name}");
             match (parse(name), parse(notation)) {
                 (Ok(named), Ok(written)) => {
-                    assert_eq!(named.rule, written.rule, "{name}");
+                    assert_eq!(named, written, "{name}");
                     run += 1;
                 }
                 (Err(RuleError::Unsupported { family, .. }), Err(RuleError::Unsupported { family: own, .. })) => {

@@ -2,24 +2,7 @@
 
 use super::table::{MOORE, Table};
 use super::{Definition, Grid, Rule, RuleError, counts, foreign, generations, larger, map, marked, names};
-use crate::warning::Warning;
 use std::sync::Arc;
-
-/// A rule string's rule, and how many states a file in that rule may use. Those are more than
-/// the rule's if its markings were dropped.
-#[derive(Clone, Debug)]
-pub(crate) struct Parsed {
-    pub rule: Rule,
-    pub states: u32,
-}
-
-impl Parsed {
-    /// The rule, and a warning if its markings were dropped.
-    pub fn with_warning(self) -> (Rule, Option<Warning>) {
-        let warning = (self.states > self.rule.states()).then_some(Warning::MarkingsDropped);
-        (self.rule, warning)
-    }
-}
 
 /// Why no notation accepts a string.
 pub(super) enum Refusal {
@@ -43,9 +26,9 @@ pub(super) struct TwoState {
     pub neighbours: u16,
 }
 
-/// Parses a rule that needs no file but a built-in one, and drops its markings.
-pub(crate) fn parse(text: &str) -> Result<Parsed, RuleError> {
-    super::RuleLibrary::default().resolve(text)
+/// Parses a rule that needs no file but a built-in one. Its markings do not count as states.
+pub(crate) fn parse(text: &str) -> Result<Rule, RuleError> {
+    super::RuleLibrary::default().parse(text)
 }
 
 /// A rule string, read as far as it can be without any rule file.
@@ -54,8 +37,8 @@ pub(super) struct Outline<'a> {
     /// What stands before the grid.
     base: &'a str,
     grid: &'a str,
-    /// The rule that the base means as a notation or a common name, and the states that its files may use.
-    notation: Result<(Rule, u32), Refusal>,
+    /// The rule that the base means as a notation or a common name.
+    notation: Result<Rule, Refusal>,
 }
 
 impl<'a> Outline<'a> {
@@ -76,12 +59,12 @@ impl<'a> Outline<'a> {
     }
 
     /// The rule, given what came of seeking its file.
-    pub fn complete(self, from_file: Option<Result<Rule, RuleError>>) -> Result<Parsed, RuleError> {
+    pub fn complete(self, from_file: Option<Result<Rule, RuleError>>) -> Result<Rule, RuleError> {
         let malformed = |cause: String| RuleError::Malformed { rule: shown(self.text), cause };
-        let (rule, states) = match (from_file, self.notation) {
-            (Some(Ok(rule)), _) => (rule.clone(), rule.states()),
+        let rule = match (from_file, self.notation) {
+            (Some(Ok(rule)), _) => rule,
             (Some(Err(error)), _) if !error.is_missing() => return Err(error),
-            (_, Ok(parsed)) => parsed,
+            (_, Ok(rule)) => rule,
             (Some(Err(missing)), Err(Refusal::Unknown)) => return Err(missing),
             (None, Err(Refusal::Unknown)) => return Err(RuleError::Unknown(shown(self.text))),
             (_, Err(Refusal::Malformed(cause))) => return Err(malformed(cause)),
@@ -91,7 +74,7 @@ impl<'a> Outline<'a> {
         };
         let grid = without_blanks(self.grid).to_ascii_lowercase();
         let grid = if rule.is_larger() { Grid::parse_larger(&grid, rule.reach()) } else { Grid::parse(&grid) };
-        Ok(Parsed { rule: rule.with_grid(grid.map_err(malformed)?), states })
+        Ok(rule.with_grid(grid.map_err(malformed)?))
     }
 }
 
@@ -120,18 +103,16 @@ fn common_name(text: &str) -> Option<String> {
     [Some(base.as_str()), before_suffix].into_iter().flatten().find(|name| names::is_name(name)).map(Into::into)
 }
 
-/// A rule without its grid, and the states that its files may use.
-fn notation(base: &str, markings: bool) -> Result<(Rule, u32), Refusal> {
+/// A rule without its grid.
+fn notation(base: &str, markings: bool) -> Result<Rule, Refusal> {
     let base = &without_blanks(names::notation(base)?.unwrap_or(base));
     if !base.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(Refusal::Unknown);
     }
     let lower = base.to_ascii_lowercase();
-    let mut states_in_files = None;
     let definition = if larger::looks_like(&lower) {
         larger::parse(&lower)?
     } else if let Some((base, suffix)) = marked::split(base) {
-        states_in_files = Some(suffix.states());
         marked::parse(base, suffix, markings)?
     } else if let Some((base, states)) = generations::split(base) {
         generations::parse(&base, states)?
@@ -139,8 +120,7 @@ fn notation(base: &str, markings: bool) -> Result<(Rule, u32), Refusal> {
         let TwoState { name, table, .. } = two_state(base, map::Order::TwoState)?;
         Definition::binary(name, table)
     };
-    let states = states_in_files.unwrap_or(definition.states);
-    Ok((Rule(Arc::new(definition)), states))
+    Ok(Rule(Arc::new(definition)))
 }
 
 /// Parses a rule of counts, a MAP or a Wolfram rule, given in ASCII.

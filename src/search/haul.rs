@@ -37,7 +37,7 @@ impl Haul {
     /// No soups yet. The first to be counted has the number `from`.
     pub fn new(rule: Rule, symmetry: SoupSymmetry, seed: &str, from: u64) -> Self {
         let none = from..from;
-        Self { rule, symmetry, seed: seed.into(), ranges: vec![none], tally: Tally::default() }
+        Self { rule: rule.without_marks(), symmetry, seed: seed.into(), ranges: vec![none], tally: Tally::default() }
     }
 
     /// The rule that the soups follow.

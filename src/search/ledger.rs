@@ -9,11 +9,12 @@ use std::ops::Range;
 
 pub(super) struct Ledger<'a> {
     haul: &'a mut Haul,
-    /// The soups of the whole search, and how many are handed out at a time.
-    all: Range<u64>,
+    /// The soups not yet handed out, and how many go at a time.
+    left: Range<u64>,
     batch: u64,
-    next: u64,
+    /// The soups counted, and those that the haul is to have in the end.
     finished: u64,
+    wanted: u64,
     /// Runs that wait for an earlier soup. Neighbours are joined, so there are no more than threads.
     waiting: Vec<(Range<u64>, Tally)>,
     room: Lease,
@@ -22,20 +23,25 @@ pub(super) struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn new(haul: &'a mut Haul, all: Range<u64>, batch: u64, room: Lease) -> Self {
-        room.monitor().report_soups(Some((0, all.end - all.start)));
-        Self { haul, next: all.start, all, batch, finished: 0, waiting: Vec::new(), room, failure: None }
+        let (finished, wanted) = (haul.soups(), haul.soups() + (all.end - all.start));
+        room.monitor().report_soups(Some((finished, wanted)));
+        Self { haul, left: all, batch, finished, wanted, waiting: Vec::new(), room, failure: None }
     }
 
     /// Soups for a thread to count, and the least lifespan that is worth finding exactly.
     pub fn hand_out(&mut self) -> Option<(Range<u64>, u64)> {
-        let soups = self.next..self.next.saturating_add(self.batch).min(self.all.end);
-        self.next = soups.end;
+        let soups = self.left.start..self.left.start.saturating_add(self.batch).min(self.left.end);
+        self.left.start = soups.end;
         (self.failure.is_none() && !soups.is_empty()).then(|| (soups, self.haul.tally.notable_lifespan()))
+    }
+
+    pub fn hand_out_no_more(&mut self) {
+        self.left.end = self.left.start;
     }
 
     pub fn hand_in(&mut self, mut soups: Range<u64>, mut tally: Tally) {
         self.finished += soups.end - soups.start;
-        self.room.monitor().report_soups(Some((self.finished, self.all.end - self.all.start)));
+        self.room.monitor().report_soups(Some((self.finished, self.wanted)));
         if let Some(at) = self.waiting.iter().position(|(later, _)| later.start == soups.end) {
             let (later, more) = self.waiting.swap_remove(at);
             soups.end = later.end;

@@ -31,6 +31,7 @@ use num_traits::ToPrimitive;
 use sieve::{Fate, Sieve};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 use tally::Tally;
 use trend::Course;
 
@@ -56,6 +57,11 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn search(&mut self, haul: &mut Haul, count: u64) -> Result<(), Error> {
+        self.search_awhile(haul, count, Duration::MAX)
+    }
+
+    /// As [`Self::search`], but it takes no more soups once it is time to `pause`.
+    pub(crate) fn search_awhile(&mut self, haul: &mut Haul, count: u64, pause: Duration) -> Result<(), Error> {
         crate::analysis::require_binary(haul.rule(), "a soup search")?;
         let first = haul.span().end;
         let Some(end) = first.checked_add(count) else {
@@ -78,6 +84,7 @@ impl Space {
                 monitor.lease(),
             )),
             monitor,
+            pause_at: Instant::now().checked_add(pause),
         };
         thread::scope(|scope| {
             // If the system has no thread to spare, the others do its share.
@@ -97,6 +104,7 @@ struct Job<'a> {
     catalogue_bytes: usize,
     ledger: Mutex<Ledger<'a>>,
     monitor: Monitor,
+    pause_at: Option<Instant>,
 }
 
 impl Job<'_> {
@@ -116,6 +124,9 @@ impl Job<'_> {
             }
             if let Err(error) = counted {
                 ledger.fail(error);
+            }
+            if self.pause_at.is_some_and(|time| Instant::now() >= time) {
+                return ledger.hand_out_no_more();
             }
         }
     }

@@ -33,9 +33,11 @@ impl Alignment {
 
 impl Space {
     /// How the cells of `source` can be turned and moved to be those of `pattern`, if they can.
-    /// Rules and generations play no part.
+    /// Rules and generations play no part, except that cells on a live background, as in the odd
+    /// generations of B0, are never those on a dead one.
     pub fn compare(&mut self, pattern: &Pattern, source: &Pattern) -> Result<Option<Alignment>, Error> {
-        if self.population(pattern)? != self.population(source)? {
+        let has_other_background = pattern.has_live_background() != source.has_live_background();
+        if self.population(pattern)? != self.population(source)? || has_other_background {
             return Ok(None);
         }
         let Some(target) = self.bounding_box(pattern)? else {

@@ -1,6 +1,7 @@
 //! Changing the cells or the rule.
 
-use super::{Space, check_bits};
+use super::{Space, check_bits, check_coordinates};
+use crate::bounded::torus;
 use crate::error::{Error, Halt};
 use crate::geometry::{Rect, Transform};
 use crate::pattern::Pattern;
@@ -43,13 +44,34 @@ impl PasteMode {
     /// Each with the name that commands give it, the default first.
     pub const NAMES: &[(&str, Self)] =
         &[("or", Self::Or), ("xor", Self::Xor), ("and", Self::And), ("copy", Self::Copy), ("subtract", Self::Subtract)];
+
+    /// The cells `under` a paste, with the cells that are `placed` in an `area`.
+    fn apply(self, store: &mut Store, under: Tree, placed: Tree, area: &Rect) -> Result<Tree, Halt> {
+        let inside = match self {
+            Self::Or => return tree::combine(store, Op::Or, under, placed),
+            Self::Xor => return tree::combine(store, Op::Xor, under, placed),
+            Self::Subtract => return tree::combine(store, Op::Minus, under, placed),
+            Self::And => tree::combine(store, Op::And, under, placed)?,
+            Self::Copy => placed,
+        };
+        let solid = tree::rectangle(store, area)?;
+        let outside = tree::combine(store, Op::Minus, under, solid)?;
+        tree::combine(store, Op::Or, outside, inside)
+    }
 }
 
 /// Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
 impl Space {
-    /// The same cells under another rule.
-    pub fn with_rule(&self, pattern: &Pattern, rule: Rule) -> Result<Pattern, Error> {
-        self.fitted(Pattern { rule, ..pattern.clone() })
+    /// The same cells under another rule. Marks stay, and it fails if the rule cannot have them.
+    pub fn with_rule(&mut self, pattern: &Pattern, mut rule: Rule) -> Result<Pattern, Error> {
+        let marked = self.with_marks(pattern)?;
+        if marked.tree() != pattern.tree() && !rule.counts_marks() {
+            rule = rule.carrying_marks_of(&pattern.rule).ok_or_else(|| {
+                Error::Invalid(format!("{rule} cannot have the marks of {}; drop the markings first", marked.rule))
+            })?;
+        }
+        let marked = self.fitted(Pattern { rule: rule.with_marks(), ..marked })?;
+        self.fold_marks(marked, &rule)
     }
 
     /// With one cell made live or dead.
@@ -76,8 +98,8 @@ impl Space {
             return self.overlay(pattern, &cell, if state == 1 { Op::Or } else { Op::Minus });
         }
         check_bits(cell.bits())?;
-        check_state(state, &pattern.rule)?;
-        self.edit(pattern, |store, now| {
+        check_state(state, &pattern.rule.with_marks())?;
+        self.edit_with_marks(pattern, |store, now| {
             let painted = tree::rectangle(store, &cell).and_then(|cell| tree::paint(store, cell, state))?;
             tree::combine(store, Op::Or, now, painted)
         })
@@ -93,16 +115,22 @@ impl Space {
         self.overlay(pattern, rect, Op::And)
     }
 
-    /// With every cell moved.
+    /// With every cell moved. On a torus, cells that pass an edge come in at the opposite one.
     pub fn shift(&mut self, pattern: &Pattern, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Pattern, Error> {
         let (dx, dy) = (dx.into(), dy.into());
         check_bits(dx.bits().max(dy.bits()))?;
-        self.edit(pattern, |store, tree| tree::shift(store, tree, &dx, &dy))
+        self.edit_with_marks(pattern, |store, tree| match pattern.rule.grid().filter(|grid| grid.lattice().is_some()) {
+            Some(grid) => torus::rolled(store, tree, grid, dx.clone(), dy.clone()),
+            None => tree::shift(store, tree, &dx, &dy),
+        })
     }
 
-    /// With every cell rotated or reflected about (0, 0).
+    /// With every cell rotated or reflected about (0, 0). On a torus they wrap round, as in a shift.
     pub fn transform(&mut self, pattern: &Pattern, transform: Transform) -> Result<Pattern, Error> {
-        self.edit(pattern, |store, tree| tree::transform(store, tree, transform))
+        self.edit_with_marks(pattern, |store, tree| {
+            let turned = tree::transform(store, tree, transform)?;
+            pattern.rule.grid().map_or(Ok(turned), |grid| torus::wrapped(store, turned, grid))
+        })
     }
 
     /// With the cells of `source` pasted, transformed, with the corner of their box at (`x`, `y`).
@@ -116,23 +144,26 @@ impl Space {
         mode: PasteMode,
     ) -> Result<Pattern, Error> {
         self.check_owner(source)?;
+        let source = &if pattern.rule.counts_marks() { self.with_marks(source)? } else { source.clone() };
         self.check_states(source.tree(), &pattern.rule)?;
+        check_backgrounds(pattern, source)?;
         let (x, y) = (x.into(), y.into());
         check_bits(x.bits().max(y.bits()))?;
-        self.edit(pattern, |store, now| {
-            let turned = tree::transform(store, source.tree(), transform)?;
-            let Some(bounds) = tree::bounds(store, turned) else { return Ok(now) };
-            let placed = tree::shift(store, turned, &(&x - &bounds.x), &(&y - &bounds.y))?;
-            let inside = match mode {
-                PasteMode::Or => return tree::combine(store, Op::Or, now, placed),
-                PasteMode::Xor => return tree::combine(store, Op::Xor, now, placed),
-                PasteMode::Subtract => return tree::combine(store, Op::Minus, now, placed),
-                PasteMode::And => tree::combine(store, Op::And, now, placed)?,
-                PasteMode::Copy => placed,
-            };
-            let solid = tree::rectangle(store, &Rect { x: x.clone(), y: y.clone(), ..bounds })?;
-            let outside = tree::combine(store, Op::Minus, now, solid)?;
-            tree::combine(store, Op::Or, outside, inside)
+        let turned = self.build(|store| tree::transform(store, source.tree(), transform))?;
+        let bounds = tree::bounds(&self.store, turned.tree()).unwrap_or(Rect::new(0, 0, 0u32, 0u32));
+        let (dx, dy) = (&x - &bounds.x, &y - &bounds.y);
+        let area = Rect { x, y, ..bounds };
+        let pasted = self.edit(pattern, |store, now| {
+            tree::shift(store, turned.tree(), &dx, &dy).and_then(|placed| mode.apply(store, now, placed, &area))
+        })?;
+        let marks_mode = match mode {
+            PasteMode::Or | PasteMode::Xor => PasteMode::Or,
+            PasteMode::Copy => PasteMode::Copy,
+            PasteMode::And | PasteMode::Subtract => return self.among_marks_of(pattern, pasted),
+        };
+        self.among_marks_of_both(pattern, source, pasted, |store, own, brought| {
+            let turned = tree::transform(store, brought, transform)?;
+            tree::shift(store, turned, &dx, &dy).and_then(|placed| marks_mode.apply(store, own, placed, &area))
         })
     }
 
@@ -140,7 +171,13 @@ impl Space {
     /// runs on the unbounded plane, unless the grid of `rule` is its own.
     pub fn phase(&mut self, source: &Pattern, rule: &Rule, generations: impl Into<BigUint>) -> Result<Pattern, Error> {
         let rule = if source.rule == *rule { rule.clone() } else { rule.with_grid(None) };
-        self.step(&self.with_rule(source, rule)?, generations)
+        let mut start = self.with_rule(source, rule.without_marks())?;
+        // Cells on a dead background must start from an even generation.
+        if start.has_live_background() != source.has_live_background() {
+            start = Pattern { generation: start.generation + 1u32, ..start };
+        }
+        check_backgrounds(&start, source)?;
+        self.step(&start, generations)
     }
 
     /// The cells of two patterns of one rule, combined where they lie.
@@ -149,22 +186,32 @@ impl Space {
         if pattern.rule != other.rule {
             return Err(Error::Invalid(format!("the rules differ: {} and {}", pattern.rule, other.rule)));
         }
+        check_backgrounds(pattern, other)?;
         let op = match how {
             Combination::Or => Op::Or,
             Combination::And => Op::And,
             Combination::Xor => Op::Xor,
             Combination::Minus => Op::Minus,
         };
-        self.edit(pattern, |store, now| tree::combine(store, op, now, other.tree()))
+        let combined = self.edit(pattern, |store, now| tree::combine(store, op, now, other.tree()))?;
+        match how {
+            Combination::And | Combination::Minus => self.among_marks_of(pattern, combined),
+            Combination::Or | Combination::Xor => {
+                self.among_marks_of_both(pattern, other, combined, |store, own, more| {
+                    tree::combine(store, Op::Or, own, more)
+                })
+            }
+        }
     }
 
     fn overlay(&mut self, pattern: &Pattern, rect: &Rect, op: Op) -> Result<Pattern, Error> {
         check_bits(rect.bits())?;
-        self.edit(pattern, |store, now| {
+        self.edit_with_marks(pattern, |store, now| {
             tree::rectangle(store, rect).and_then(|solid| tree::combine(store, op, now, solid))
         })
     }
 
+    /// With other live cells, and no marks.
     pub(crate) fn edit(
         &mut self,
         pattern: &Pattern,
@@ -192,7 +239,7 @@ impl Space {
     }
 
     fn check_fit(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
-        check_bits(u64::from(tree.level) - 2)?;
+        check_coordinates(&self.store, tree)?;
         let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, tree::bounds(&self.store, tree)?))) else {
             return Ok(());
         };
@@ -214,9 +261,22 @@ impl Space {
     }
 }
 
-fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
+pub(super) fn check_state(state: u8, rule: &Rule) -> Result<(), Error> {
     if u32::from(state) < rule.states() {
         return Ok(());
     }
     Err(Error::Invalid(format!("state {state} does not exist in {rule}, which has {} states", rule.states())))
+}
+
+/// Under B0 without S8, what an odd generation stores are its dead cells, and those cannot stand
+/// for the live cells of an even one.
+pub(crate) fn check_backgrounds(pattern: &Pattern, source: &Pattern) -> Result<(), Error> {
+    if source.is_empty() || pattern.has_live_background() == source.has_live_background() {
+        return Ok(());
+    }
+    let [live, dead] = if pattern.has_live_background() { ["pattern", "source"] } else { ["source", "pattern"] };
+    Err(Error::Invalid(format!(
+        "under B0 the {live} is at an odd generation, where the background is live, but that of the {dead} is dead; \
+         advance one of them by a generation"
+    )))
 }

@@ -49,11 +49,9 @@ impl ReadOptions {
 
 impl Space {
     /// As [`RuleLibrary::parse`], but compiling a rule table heeds this space's [`Monitor`](crate::Monitor)
-    /// and its memory limit. Any warning waits to be [taken](Self::take_warnings).
+    /// and its memory limit.
     pub fn parse_rule(&mut self, text: &str, library: &RuleLibrary) -> Result<Rule, Error> {
-        let (rule, warning) = self.with_room(|store| library.resolve_within(text, &store.monitor))??.with_warning();
-        warning.into_iter().for_each(|warning| self.warn(warning));
-        Ok(rule)
+        Ok(self.with_room(|store| library.resolve_within(text, &store.monitor))??)
     }
 
     /// Reads a pattern. The format is told from the content:
@@ -78,7 +76,7 @@ impl Space {
         let mut pattern = Pattern {
             generation: header.generation,
             comments: header.comments.into(),
-            ..Pattern::new(&mut self.store, tree, rule.clone())
+            ..Pattern::new(&mut self.store, tree, rule.with_marks())
         };
 
         // A grid that the file names places RLE as Golly does. Otherwise the corner is (0, 0),
@@ -97,7 +95,7 @@ impl Space {
         if let Some((x, y)) = corner {
             pattern.cells = self.build(|store| tree::shift(store, pattern.tree(), &x, &y))?;
         }
-        let pattern = self.fitted(pattern)?;
+        let pattern = self.fold_marks(self.fitted(pattern)?, &rule)?;
         header.warnings.into_iter().for_each(|warning| self.warn(warning));
         if let Some(replaced) = options.replaced_rule.as_ref().filter(|&replaced| rules.is_default && *replaced != rule)
         {
@@ -114,7 +112,7 @@ impl Space {
 
     /// Writes a pattern. If it is past a limit of the format, nothing is written.
     pub fn write(&mut self, pattern: &Pattern, format: Format, out: impl Write) -> Result<(), Error> {
-        self.check_listing(pattern, format)?;
+        let pattern = self.to_write(pattern, format)?;
         // Output cannot be taken back, so where memory may run short a rehearsal makes room.
         if self.uses_more_than_one_in(4) {
             self.with_room(|store| pattern.document(store).write(format, &mut io::sink()))?;
@@ -128,7 +126,7 @@ impl Space {
     /// A pattern of any size, to be [read](Self::read_bytes) on any machine and in any later release.
     /// It is gzipped macrocell, and carries the rule's file if there is one.
     pub fn pack(&mut self, pattern: &Pattern) -> Result<Vec<u8>, Error> {
-        self.check_owner(pattern)?;
+        let pattern = self.to_write(pattern, Format::Macrocell)?;
         self.with_room(|store| {
             let (document, mut packed) = (Document { is_self_contained: true, ..pattern.document(store) }, Vec::new());
             // The warnings are of what other programs would make of it.
@@ -160,9 +158,30 @@ impl Space {
                 pattern.rule
             )));
         }
-        self.check_listing(pattern, format)?;
+        let pattern = self.to_write(pattern, format)?;
+        self.replace_file(&pattern, path.as_ref(), format, gzipped)
+    }
+
+    /// Saves macrocell with a checkpoint's record, gzipped if the name ends in `.gz`.
+    pub(crate) fn save_checkpoint(&mut self, pattern: &Pattern, path: &Path, record: &str) -> Result<(), Error> {
+        let pattern = Written { record, ..self.to_write(pattern, Format::Macrocell)? };
+        let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        self.replace_file(&pattern, path, Format::Macrocell, gzipped)
+    }
+
+    /// A pattern with its marks, if the format can hold it.
+    fn to_write(&mut self, pattern: &Pattern, format: Format) -> Result<Written<'static>, Error> {
+        let mut marked = self.with_marks(pattern)?;
+        if !format.holds_states() && marked.tree() == pattern.tree() {
+            marked = pattern.without_marks();
+        }
+        self.check_listing(&marked, format)?;
+        Ok(Written { pattern: marked, counts_marks: pattern.rule.counts_marks(), record: "" })
+    }
+
+    fn replace_file(&mut self, pattern: &Written, path: &Path, format: Format, gzipped: bool) -> Result<(), Error> {
         let warning = self.with_room(|store| {
-            replace_file(path.as_ref(), |file| {
+            replace_file(path, |file| {
                 let write = if gzipped { write_gzipped } else { write_buffered };
                 write(&Document { is_saved: true, ..pattern.document(store) }, format, file)
             })
@@ -178,7 +197,8 @@ impl Space {
         let has_states =
             pattern.rule.states() > 2 && self.with_room(|store| tree::highest_state(store, pattern.tree()))? > 1;
         if has_states && !format.holds_states() {
-            return Err(Error::Invalid("this format cannot hold states above 1; .rle and .mc can".into()));
+            let what = if pattern.rule.counts_marks() { "the markings, so drop them first" } else { "states above 1" };
+            return Err(Error::Invalid(format!("this format cannot hold {what}; .rle and .mc can hold them")));
         }
         let most = limits::LISTED_CELLS.into();
         if !matches!(format, Format::Rle | Format::Life106) || self.population(pattern)? <= most {
@@ -201,10 +221,27 @@ impl Space {
     }
 }
 
-impl Pattern {
+/// A pattern on its way to a file. See [`Document`].
+struct Written<'a> {
+    pattern: Pattern,
+    counts_marks: bool,
+    record: &'a str,
+}
+
+impl Written<'_> {
     fn document<'a>(&'a self, store: &'a crate::store::Store) -> Document<'a> {
-        let Self { rule, generation, comments, .. } = self;
-        Document { store, tree: self.tree(), rule, generation, comments, is_self_contained: false, is_saved: false }
+        let Self { pattern: pattern @ Pattern { rule, generation, comments, .. }, counts_marks, record } = self;
+        Document {
+            store,
+            tree: pattern.tree(),
+            rule,
+            generation,
+            comments,
+            counts_marks: *counts_marks,
+            record,
+            is_self_contained: false,
+            is_saved: false,
+        }
     }
 }
 

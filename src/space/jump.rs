@@ -5,7 +5,7 @@
 //! done. It does so only while far more lies ahead than behind, and the pattern keeps its size.
 
 use super::returns::{Cycle, Search};
-use super::{Space, check_bits};
+use super::{Space, check_coordinates};
 use crate::bounded::torus;
 use crate::error::Error;
 use crate::geometry::abs_diff;
@@ -129,7 +129,7 @@ impl Space {
             Some(grid) => torus::rolled(store, now.tree(), grid, dx.clone(), dy.clone()),
             None => tree::shift(store, now.tree(), &dx, &dy),
         })?;
-        check_bits(u64::from(cells.tree().level) - 2)?;
-        Ok(Pattern { generation: &now.generation + periods * cycle.period, ..now.with_cells(cells) })
+        check_coordinates(&self.store, cells.tree())?;
+        Ok(now.grown_into(cells, &now.generation + periods * cycle.period))
     }
 }

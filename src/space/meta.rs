@@ -1,6 +1,6 @@
 //! Patterns whose cells are patterns themselves.
 
-use super::{Space, check_bits};
+use super::{Space, check_backgrounds, check_bits};
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -17,9 +17,9 @@ impl Space {
         off: &Pattern,
         pitch: impl Into<BigUint>,
     ) -> Result<Pattern, Error> {
-        self.check_owner(on)?;
-        self.check_owner(off)?;
+        let (on, off) = (&self.live_cells_alone(on, "metafying")?, &self.live_cells_alone(off, "metafying")?);
         require_two_states(pattern, "metafying")?;
+        [on, off].into_iter().try_for_each(|tile| check_backgrounds(pattern, tile))?;
         let zoom = zoom_of(&pitch.into())?;
         let (on, off) =
             (&self.with_rule(on, pattern.rule.without_grid())?, &self.with_rule(off, pattern.rule.without_grid())?);

@@ -6,6 +6,7 @@ mod edit;
 mod files;
 mod jump;
 mod make;
+mod marks;
 mod meta;
 mod pace;
 mod query;
@@ -16,6 +17,7 @@ mod strategy;
 mod trace;
 
 pub use compare::Alignment;
+pub(crate) use edit::check_backgrounds;
 pub use edit::{Combination, PasteMode};
 pub use files::ReadOptions;
 pub use query::Stats;
@@ -26,12 +28,14 @@ use crate::error::{Error, Limit};
 use crate::limits;
 use crate::monitor::Monitor;
 use crate::options::Options;
-use crate::pattern::Pattern;
+use crate::pattern::{Marks, Pattern};
 use crate::step::Engine;
 use crate::store::{Keep, Store};
+use crate::tree::{self, Tree};
 use crate::warning::Warning;
 use returns::Cycle;
 use run::Momentum;
+use std::sync::Arc;
 
 /// Where patterns live. It holds their cells and all that is remembered about their futures, so
 /// each pattern gains from the work done on any other.
@@ -55,6 +59,8 @@ pub struct Space {
     momentum: Option<Momentum>,
     /// The last pattern whose period was found, in case it is stepped next.
     last_cycle: Option<(Pattern, Cycle)>,
+    /// The marks that were last brought up to date, and how far they have got.
+    last_marks: Option<(Arc<Marks>, Momentum)>,
     warnings: Vec<Warning>,
 }
 
@@ -81,6 +87,7 @@ impl Space {
             options,
             momentum: None,
             last_cycle: None,
+            last_marks: None,
             warnings: Vec::new(),
         }
     }
@@ -137,4 +144,14 @@ impl Space {
 
 pub(crate) fn check_bits(bits: u64) -> Result<(), Limit> {
     if bits > limits::BITS { Err(Limit::Bits) } else { Ok(()) }
+}
+
+/// Fails if a live cell has a coordinate past the limit.
+fn check_coordinates(store: &Store, tree: Tree) -> Result<(), Limit> {
+    if u64::from(tree.level) <= limits::BITS {
+        return Ok(());
+    }
+    let Some(bounds) = tree::bounds(store, tree) else { return Ok(()) };
+    let edges = [bounds.right() - 1u32, bounds.bottom() - 1u32, bounds.x, bounds.y];
+    edges.iter().try_for_each(|edge| check_bits(edge.bits()))
 }

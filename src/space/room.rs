@@ -54,6 +54,7 @@ impl Space {
         if keep == Keep::Nothing {
             self.momentum = None;
             self.last_cycle = None;
+            self.last_marks = None;
             self.engine.forget(&mut self.store);
         }
         self.store.collect(keep, &mut ()).map_err(|halt| self.explain(halt))

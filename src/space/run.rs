@@ -7,7 +7,7 @@
 use super::jump::Lookout;
 use super::pace::{self, Pace};
 use super::strategy::Strategy;
-use super::{Space, check_bits};
+use super::{Space, check_bits, check_coordinates};
 use crate::bounded::Walk;
 use crate::error::{Error, Fault, Halt};
 use crate::options::Algorithm;
@@ -116,16 +116,18 @@ impl Space {
     /// Advances `now` until the run arrives or a pause is due. If it fails, `now` is at the last
     /// exact generation reached.
     pub(crate) fn run(&mut self, run: &mut Run, now: &mut Pattern, keeper: &mut dyn Keeper) -> Result<(), Error> {
+        self.store.monitor.check().map_err(|halt| self.explain(halt))?;
         self.store.monitor.report_generation(&now.generation);
-        let mut momentum = self.momentum_from(now);
+        let stepped = if now.has_walls() { &self.with_marks(now)? } else { &*now };
+        let mut momentum = self.momentum_from(stepped);
         let outcome = self.run_on(run, &mut momentum, &mut Following { now, keeper });
         self.momentum = outcome.is_ok().then_some(momentum);
         outcome
     }
 
     /// Advances a line of its own, beside any other step.
-    pub(super) fn advance(&mut self, line: &mut Momentum, generations: u64) -> Result<(), Error> {
-        let mut run = Run::to(&line.reached.generation + generations, Duration::MAX)?;
+    pub(super) fn advance(&mut self, line: &mut Momentum, generations: impl Into<BigUint>) -> Result<(), Error> {
+        let mut run = Run::to(&line.reached.generation + generations.into(), Duration::MAX)?;
         let now = &mut line.reached.clone();
         self.run_on(&mut run, line, &mut Following { now, keeper: &mut () })
     }
@@ -134,12 +136,16 @@ impl Space {
         let resumed = Instant::now();
         while !run.has_arrived(&momentum.reached) {
             let next = self.next_pattern(run, momentum, following.keeper)?;
+            let seen = match following.now.has_walls() {
+                true => self.fold_marks(next.clone(), &following.now.rule)?,
+                false => next.clone(),
+            };
             if run.done.is_zero() {
                 following.keeper.leaving(following.now);
             }
             run.done += &next.generation - &momentum.reached.generation;
             self.store.monitor.report_generation(&next.generation);
-            *following.now = next.clone();
+            *following.now = seen;
             momentum.reached = next;
             if resumed.elapsed() >= run.between_pauses {
                 break;
@@ -152,7 +158,7 @@ impl Space {
         let is_now = |pattern: &Pattern| pattern == now && pattern.generation == now.generation;
         let last = self.momentum.take().filter(|last| is_now(&last.reached));
         let mut momentum = last.unwrap_or_else(|| Momentum::new(now, self.options.algorithm));
-        // An equal pattern may have other comments.
+        // An equal pattern may have other comments and marks.
         momentum.reached.clone_from(now);
         if let Some((_, cycle)) = self.last_cycle.as_ref().filter(|(pattern, _)| is_now(pattern)) {
             momentum.lookout = Lookout::knowing(Some(cycle.clone()));
@@ -183,7 +189,7 @@ impl Space {
         let work = self.engine.work;
         let (cells, generations) = self.next_stride(run, remaining, momentum, keeper)?;
         momentum.lookout.count_stride(self.engine.work - work);
-        Ok(Pattern { generation: &momentum.reached.generation + generations, ..momentum.reached.with_cells(cells) })
+        Ok(momentum.reached.grown_into(cells, &momentum.reached.generation + generations))
     }
 
     /// Makes attempts at a stride until one succeeds, and returns its cells and its length.
@@ -205,7 +211,7 @@ impl Space {
 
             match self.attempt(momentum, stride, &remaining) {
                 Ok((cells, generations)) => {
-                    check_bits(u64::from(cells.tree().level) - 2)?;
+                    check_coordinates(&self.store, cells.tree())?;
                     let work = self.engine.work - work_before;
                     self.review_algorithm(momentum, &generations, &remaining, work);
                     if generations == planned {
@@ -283,7 +289,7 @@ impl Space {
         if now.is_empty() {
             return Ok((now.cells.clone(), remaining.clone()));
         }
-        engine.set_rule(store, &now.rule);
+        engine.set_rule(store, &now.rule)?;
         if now.rule.grid().is_some() {
             return walk.stride(store, engine, now, stride, remaining);
         }

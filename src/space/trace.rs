@@ -3,7 +3,7 @@
 //! Both step it under its rule with one more state, for the cells that were once live. That is
 //! memoised like any other step, so neither has to look at each generation.
 
-use super::Space;
+use super::{Run, Space};
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -11,6 +11,16 @@ use crate::rule::{Family, Underlying};
 use crate::tree;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
+use std::time::Duration;
+
+/// A run that waits for a cell in a rectangle.
+pub(crate) struct Reaching {
+    start: Pattern,
+    traced: Pattern,
+    target: Rect,
+    /// The generation at which it gives up.
+    last: BigUint,
+}
 
 impl Space {
     /// Every cell that is live now or in any of the next `generations`, at the present generation.
@@ -26,8 +36,9 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn envelope(&mut self, pattern: &Pattern, generations: impl Into<BigUint>) -> Result<Pattern, Error> {
-        let traced = self.step(&traced(pattern, "an envelope")?, generations)?;
-        self.edit(pattern, |store, _| tree::paint(store, traced.tree(), 1))
+        let traced = self.step(&self.traced(pattern, "an envelope")?, generations)?;
+        let envelope = self.edit(pattern, |store, _| tree::paint(store, traced.tree(), 1))?;
+        self.among_marks_of(pattern, envelope)
     }
 
     /// The pattern at the first generation at which a cell in `rect` is live, and true; or if
@@ -39,20 +50,39 @@ impl Space {
         rect: &Rect,
         limit: impl Into<BigUint>,
     ) -> Result<(Pattern, bool), Error> {
-        let (mut now, mut remaining) = (traced(pattern, "reach")?, limit.into());
-        let mut has_arrived = self.has_been_in(&now, rect)?;
-        let mut stride = BigUint::one();
-        while !has_arrived && !remaining.is_zero() {
-            stride = stride.min(remaining.clone());
-            let later = self.step(&now, stride.clone())?;
-            has_arrived = self.has_been_in(&later, rect)?;
-            now = if has_arrived { self.first_arrival(now, later, rect)? } else { later };
-            remaining -= &stride;
-            stride <<= 1;
+        let mut run = self.start_reaching(pattern, rect, &pattern.generation + limit.into())?;
+        loop {
+            if let Some(has_arrived) = self.reach_further(&mut run, Duration::MAX)? {
+                return Ok((self.reached(&run)?, has_arrived));
+            }
         }
+    }
+
+    pub(crate) fn start_reaching(&self, start: &Pattern, target: &Rect, last: BigUint) -> Result<Reaching, Error> {
+        Ok(Reaching { start: start.clone(), traced: self.traced(start, "reach")?, target: target.clone(), last })
+    }
+
+    /// Takes a stride, or the part of one before a `pause`. At the end it says whether a cell has arrived.
+    pub(crate) fn reach_further(&mut self, run: &mut Reaching, pause: Duration) -> Result<Option<bool>, Error> {
+        let has_arrived = self.has_been_in(&run.traced, &run.target)?;
+        if has_arrived || run.traced.generation >= run.last {
+            return Ok(Some(has_arrived));
+        }
+        let stride = &run.traced.generation - &run.start.generation + 1u32;
+        let mut later = run.traced.clone();
+        self.run(&mut Run::to((&later.generation + stride).min(run.last.clone()), pause)?, &mut later, &mut ())?;
+        if self.has_been_in(&later, &run.target)? {
+            later = self.first_arrival(run.traced.clone(), later, &run.target)?;
+        }
+        run.traced = later;
+        Ok(None)
+    }
+
+    /// The pattern that a run has come to, before which no cell was in its target.
+    pub(crate) fn reached(&mut self, run: &Reaching) -> Result<Pattern, Error> {
         let only_live = std::array::from_fn(|state| u8::from(state == 1));
-        let live = self.edit(pattern, |store, _| tree::recolour(store, now.tree(), &only_live))?;
-        Ok((Pattern { generation: now.generation, ..live }, has_arrived))
+        let live = self.build(|store| tree::recolour(store, run.traced.tree(), &only_live))?;
+        Ok(run.start.grown_into(live, run.traced.generation.clone()))
     }
 
     /// Bisects between a traced pattern that has not been in `rect`, and a later one that has.
@@ -74,21 +104,22 @@ impl Space {
     fn has_been_in(&mut self, traced: &Pattern, rect: &Rect) -> Result<bool, Error> {
         Ok(!self.crop(traced, rect)?.is_empty())
     }
-}
 
-/// The pattern under a rule that leaves state 2 where a cell has died.
-fn traced(pattern: &Pattern, purpose: &str) -> Result<Pattern, Error> {
-    let rule = &pattern.rule;
-    let is_plain = rule.states() == 2 && !rule.alternates() && !rule.strobes();
-    let family = match rule.family() {
-        // Without state 6, it does not matter which cells are neighbours.
-        Family::Binary([table, _]) if is_plain => Family::Marked(Underlying { table: *table, neighbours: 0 }),
-        Family::Larger(larger) if is_plain => Family::Larger(larger.clone()),
-        _ => {
-            return Err(Error::Invalid(format!(
-                "{purpose} needs a rule of two states without B0, and {rule} is not one"
-            )));
-        }
-    };
-    Ok(Pattern { rule: rule.with_family(3, family), ..pattern.clone() })
+    /// The pattern under a rule that leaves state 2 where a cell has died.
+    fn traced(&self, pattern: &Pattern, purpose: &str) -> Result<Pattern, Error> {
+        let pattern = self.live_cells_alone(pattern, purpose)?;
+        let rule = &pattern.rule;
+        let is_plain = rule.states() == 2 && !rule.alternates() && !rule.strobes();
+        let family = match rule.family() {
+            // Without state 6, it does not matter which cells are neighbours.
+            Family::Binary([table, _]) if is_plain => Family::Marked(Underlying { table: *table, neighbours: 0 }),
+            Family::Larger(larger) if is_plain => Family::Larger(larger.clone()),
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "{purpose} needs a rule of two states without B0, and {rule} is not one"
+                )));
+            }
+        };
+        Ok(Pattern { rule: rule.with_family(3, family), ..pattern.clone() })
+    }
 }

@@ -9,7 +9,7 @@
 
 use super::stack::Stage;
 use crate::error::Halt;
-use crate::leaf::{Decider, Kernel, Layered, Leaf, Simd, Summer, depth_for};
+use crate::leaf::{Decider, Kernel, Layered, Leaf, Sheet, Simd, Summer, depth_for};
 use crate::rule::{Family, Rule, Table};
 use crate::store::Store;
 use crate::tree::Tree;
@@ -60,6 +60,16 @@ impl Base {
         };
         let (kernel, depth) = (Kernel::of_tables(&tables, simd), depth_for(rule.states()));
         Self { stepper, kernel, lowest, slowness, depth, was_cut_short: false.into() }
+    }
+
+    /// The memory that one for this rule takes, where that is worth counting.
+    pub fn bytes(rule: &Rule) -> usize {
+        if let Family::Larger(larger) = rule.family() { Summer::bytes(larger) } else { 0 }
+    }
+
+    /// The same for the working space of each thread.
+    pub fn working_bytes(&self) -> usize {
+        if let Stepper::Sheet(_) = self.stepper { Sheet::bytes(1 << self.lowest) } else { 0 }
     }
 
     /// The generations of a full step at the lowest level.

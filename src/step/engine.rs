@@ -59,7 +59,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(monitor: &Monitor, threads: usize, simd: Simd) -> Self {
-        let (rules, team) = (Rules::new(&Rule::default(), simd), Team::useful(threads, simd));
+        let (rules, team) = (Rules::new(monitor, simd), Team::useful(threads, simd));
         Self {
             base: rules.base(),
             rules,
@@ -92,12 +92,12 @@ impl Engine {
     }
 
     /// Chooses the rule that runs. The others keep their results, until there are too many rules.
-    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) {
-        if !self.rules.choose(rule) {
+    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) -> Result<(), Halt> {
+        while !self.rules.choose(rule, &store.monitor)? {
             self.forget(store);
-            self.rules = Rules::new(rule, self.simd);
         }
         self.base = self.rules.base();
+        Ok(())
     }
 
     /// The kernel of a binary rule.
@@ -119,6 +119,8 @@ impl Engine {
         if self.spans.have_outgrown(store.monitor.limit() / 8) {
             self.forget(store);
         }
+        let mut working_space = store.monitor.lease();
+        working_space.resize(self.team.threads() * self.base.working_bytes())?;
         if !matches!(self.base.stepper, Stepper::Blocks(_)) {
             return self.advance_count(store, layers, count, odd);
         }

@@ -8,6 +8,7 @@ use super::base::Base;
 use super::span::{RuleNumber, Span};
 use crate::error::Halt;
 use crate::leaf::Simd;
+use crate::monitor::{Lease, Monitor};
 use crate::rule::Rule;
 use crate::store::Store;
 use std::sync::Arc;
@@ -21,6 +22,13 @@ struct Known {
     base: Arc<Base>,
     /// Since it was last the resident.
     work_as_guest: u64,
+    _room_for_base: Lease,
+}
+
+impl Known {
+    fn new(rule: &Rule, simd: Simd, room: Lease) -> Self {
+        Self { rule: rule.clone(), base: Base::new(rule, simd).into(), work_as_guest: 0, _room_for_base: room }
+    }
 }
 
 /// The rules that the store may have results for, by their numbers.
@@ -33,24 +41,25 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// Knows one rule, which is running. The store must have no results.
-    pub fn new(rule: &Rule, simd: Simd) -> Self {
-        let mut rules = Self { known: Vec::new(), running: RuleNumber(0), resident: None, simd };
-        rules.choose(rule);
-        rules
+    /// Knows only Life, which is running. The store must have no results.
+    pub fn new(monitor: &Monitor, simd: Simd) -> Self {
+        let life = Known::new(&Rule::default(), simd, monitor.lease());
+        Self { known: vec![life], running: RuleNumber(0), resident: None, simd }
     }
 
     /// Makes `rule` the one that runs; false if it is new and there is no number left for it.
-    pub fn choose(&mut self, rule: &Rule) -> bool {
+    pub fn choose(&mut self, rule: &Rule, monitor: &Monitor) -> Result<bool, Halt> {
         let number = self.known.iter().position(|known| known.rule.steps_like(rule)).unwrap_or(self.known.len());
         if number == RuleNumber::COUNT {
-            return false;
+            return Ok(false);
         }
         if number == self.known.len() {
-            self.known.push(Known { rule: rule.clone(), base: Base::new(rule, self.simd).into(), work_as_guest: 0 });
+            let mut room = monitor.lease();
+            room.resize(Base::bytes(rule))?;
+            self.known.push(Known::new(rule, self.simd, room));
         }
         self.running = RuleNumber(number);
-        true
+        Ok(true)
     }
 
     /// The number of the running rule.
@@ -74,8 +83,10 @@ impl Rules {
         self.resident == Some(self.running)
     }
 
-    /// The store has forgotten every result.
+    /// The store has forgotten every result, so only the running rule is worth keeping.
     pub fn vacate(&mut self) {
+        self.known = vec![self.known.swap_remove(self.running.0)];
+        self.running = RuleNumber(0);
         self.resident = None;
     }
 

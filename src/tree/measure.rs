@@ -149,20 +149,30 @@ fn edge(store: &Store, tree: Tree, axis: usize, side: usize) -> BigUint {
 /// The digest of a tree whose bounds start at (0, 1), the corner of its south-east quadrant.
 /// It is a promise to users, and is defined in docs/commands.md.
 pub(crate) fn digest(store: &Store, tree: Tree) -> Result<[u8; 32], Halt> {
-    let square = Fold::new(&store.monitor).value(store, store.children(tree.id)[3], tree.level - 1, |part| {
-        Ok::<[u8; 32], Halt>(
-            match part {
-                Part::Leaf(_, id) if id.is_sliced() => {
-                    Sha256::new_with_prefix([2]).chain_update(store.patch(id).as_flattened())
-                }
-                Part::Leaf(leaf, _) => {
-                    Sha256::new_with_prefix([0]).chain_update(leaf.0.map(u32::to_le_bytes).as_flattened())
-                }
-                Part::Node(_, quadrants) => Sha256::new_with_prefix([1]).chain_update(quadrants.as_flattened()),
-            }
-            .finalize()
-            .into(),
-        )
-    })?;
+    let square: [u8; 32] = hash_of_square(store, store.children(tree.id)[3], tree.level - 1)?;
     Ok(Sha256::digest(square).into())
+}
+
+/// A shorter digest of the cells where they lie, which takes far less memory to find.
+pub(crate) fn checksum(store: &Store, tree: Tree) -> Result<[u8; 8], Halt> {
+    hash_of_square(store, tree.id, tree.level)
+}
+
+/// Each square's value is the first `N` bytes of the SHA-256 of its cells, or of its quadrants' values.
+fn hash_of_square<const N: usize>(store: &Store, square: Id, level: u32) -> Result<[u8; N], Halt>
+where
+    [u8; N]: Default,
+{
+    Fold::<[u8; N]>::new(&store.monitor).value(store, square, level, |part| {
+        let hash = match part {
+            Part::Leaf(_, id) if id.is_sliced() => {
+                Sha256::new_with_prefix([2]).chain_update(store.patch(id).as_flattened())
+            }
+            Part::Leaf(leaf, _) => {
+                Sha256::new_with_prefix([0]).chain_update(leaf.0.map(u32::to_le_bytes).as_flattened())
+            }
+            Part::Node(_, quadrants) => Sha256::new_with_prefix([1]).chain_update(quadrants.as_flattened()),
+        };
+        Ok(*hash.finalize().first_chunk().expect("a value is at most a whole hash"))
+    })
 }

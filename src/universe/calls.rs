@@ -177,7 +177,7 @@ impl Universe {
 
     /// The number of live cells in a rectangle.
     pub fn population_in(&mut self, rect: &Rect) -> Result<BigUint, Error> {
-        self.ask(|space, now| space.crop(now, rect).and_then(|part| space.population(&part)))
+        self.ask(|space, now| space.crop(&now.without_marks(), rect).and_then(|part| space.population(&part)))
     }
 
     /// Calls `visit` with the x and y of each live cell, or of each `within` a rectangle, in
@@ -196,7 +196,8 @@ impl Universe {
         within: Option<&Rect>,
         mut visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let part = self.ask(|space, now| within.map_or(Ok(now.clone()), |rect| space.crop(now, rect)))?;
+        let part =
+            self.ask(|space, now| within.map_or(Ok(now.clone()), |rect| space.crop(&now.without_marks(), rect)))?;
         let mut visited = 0;
         self.ask(|space, _| space.visit_cells(&part, &mut visited, &mut visit))
     }

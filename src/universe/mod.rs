@@ -1,8 +1,11 @@
 //! One pattern that changes, with its history: a thin layer over a [`Space`].
 
 mod calls;
+mod checkpoint;
 mod history;
 mod time;
+
+pub use checkpoint::{Checkpoint, CheckpointEvent};
 
 use crate::error::Error;
 use crate::monitor::Monitor;

@@ -191,6 +191,7 @@ impl View {
 
 /// An area, by default the pattern's extent, under its heading and zoomed to fit the terminal.
 pub fn show(space: &mut Space, pattern: &Pattern, area: Option<&Rect>, may_colour: bool) -> Result<String, Error> {
+    let pattern = &space.with_marks(pattern)?;
     let Some(rect) = area.cloned().or(space.extent(pattern)?) else { return Ok("empty".into()) };
     let (columns, rows) = super::terminal_size();
     let view = View::fitting(rect, (columns, rows.saturating_sub(3).max(1)), Style::of(pattern.rule(), may_colour));

@@ -30,6 +30,16 @@ impl Signature {
         names.flat_map(move |name| std::iter::repeat_n(name, words(name)))
     }
 
+    fn most_numbers_in_a_row(&self) -> usize {
+        const WORDS: [&str; 7] = ["FILE", "SOURCE", "ON", "OFF", "T", "MODE", "SYMMETRY"];
+        let slots: Vec<&str> = self.slots().collect();
+        slots
+            .split(|slot| WORDS.contains(slot) || slot.starts_with(char::is_lowercase))
+            .map(<[_]>::len)
+            .max()
+            .unwrap_or(0)
+    }
+
     /// Whether all that follows the name is one argument, spaces and all.
     fn takes_whole_line(&self) -> bool {
         self.slots().count() == 1 || self.usage.contains('=') || self.usage.starts_with("COND")
@@ -147,10 +157,29 @@ impl<'a> Args<'a> {
 
     pub fn integer(&mut self, shell: &mut Shell) -> Result<BigInt, Failure> {
         let mut span = self.next()?;
+        self.check_commas()?;
         if let [b'"', .., b'"'] = self.line().as_bytes()[span.clone()] {
             span = span.start + 1..span.end - 1;
         }
         Parser::new(self.line(), span).whole()?.integer(shell)
+    }
+
+    /// Refuses a number such as `100,200` if the command has room for its groups as separate numbers.
+    fn check_commas(&self) -> Result<(), Failure> {
+        let word = &self.line()[self.last()];
+        if comma_parts(word) == 1 {
+            return Ok(());
+        }
+        let words: Vec<Range<usize>> = self.statement.words().take(self.signature.slots().count()).collect();
+        let is_number = |word: &Range<usize>| !self.line()[word.clone()].starts_with(char::is_alphabetic);
+        let mut runs = words.split(|word| !is_number(word));
+        let neighbours = runs.find(|run| run.contains(&self.last)).unwrap_or_default();
+        let parts: usize = neighbours.iter().map(|word| comma_parts(&self.line()[word.clone()])).sum();
+        if neighbours.is_empty() || parts > self.signature.most_numbers_in_a_row() {
+            return Ok(());
+        }
+        let (joined, parted) = (word.replace(',', ""), word.replace(',', " "));
+        self.refuse(format!("'{word}' could be one number or several; write '{joined}' or '{parted}'"))
     }
 
     /// A number that is not negative.
@@ -184,6 +213,13 @@ impl<'a> Args<'a> {
     pub fn path_to_read(&mut self, shell: &mut Shell) -> Result<PathBuf, Failure> {
         Ok(locate(&self.path(shell)?, shell.folder.as_deref()))
     }
+}
+
+/// How many numbers a word would be if its commas parted them. Nobody writes a number as `000` or
+/// `024`, so such groups belong to the one before.
+fn comma_parts(word: &str) -> usize {
+    let is_parted = !word.contains('(') && word.split(',').skip(1).all(|group| group == "0" || !group.starts_with('0'));
+    if is_parted { word.split(',').count() } else { 1 }
 }
 
 /// The name of a file, which may have spaces, and any words after its extension.

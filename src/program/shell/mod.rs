@@ -22,6 +22,7 @@ mod runner;
 mod sources;
 mod state;
 mod table;
+mod tasks;
 mod variables;
 
 pub use args::expand_home;
@@ -34,3 +35,4 @@ pub use runner::Input;
 pub use sources::{inline_pattern, no_such_pattern};
 pub use state::{Settings, Shell};
 pub use table::TABLE;
+pub use tasks::checkpoint;

@@ -4,6 +4,7 @@ use super::language::{Failure, Problem, printable};
 use crate::program::supervisor::Supervisor;
 use hashlife::BigUint;
 use serde_json::{Value, json};
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
@@ -13,6 +14,8 @@ pub struct Output {
     supervisor: Supervisor,
     pub json: bool,
     colour: bool,
+    /// The latest warnings within the running block, which are not given again.
+    recent_warnings: VecDeque<String>,
     /// The command that is running.
     pub(super) command: &'static str,
 }
@@ -25,7 +28,8 @@ impl Output {
         json: bool,
         colour: bool,
     ) -> Self {
-        Self { results: BufWriter::new(results), messages, supervisor, json, colour, command: "" }
+        let results = BufWriter::new(results);
+        Self { results, messages, supervisor, json, colour, recent_warnings: VecDeque::new(), command: "" }
     }
 
     /// The stream of results, for those too large to hold in memory.
@@ -66,7 +70,20 @@ impl Output {
         self.message(json!({ "status": text }), self.styled("2", &printable(text)));
     }
 
+    /// Lets the warnings of a block that has ended be given again.
+    pub(super) fn forget_warnings(&mut self) {
+        self.recent_warnings.clear();
+    }
+
     pub fn warn(&mut self, text: &str) {
+        const REMEMBERED: usize = 100;
+        if self.supervisor.is_in_block() {
+            if self.recent_warnings.iter().any(|given| given == text) {
+                return;
+            }
+            self.recent_warnings.push_front(text.into());
+            self.recent_warnings.truncate(REMEMBERED);
+        }
         self.message(
             json!({ "command": self.command, "warning": text }),
             format!("{}: {}", self.styled("1;33", "warning"), printable(text)),

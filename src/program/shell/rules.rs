@@ -124,15 +124,16 @@ impl Shell {
         result
     }
 
-    /// Loads a pattern that was just read, from a file in `folder` or from none.
-    pub(super) fn load_pattern(&mut self, pattern: &Pattern, folder: Option<PathBuf>) -> Result<(), Failure> {
+    /// Loads a pattern that was just read, from a `file` or from none.
+    pub(super) fn load_pattern(&mut self, pattern: &Pattern, file: Option<&Path>) -> Result<(), Failure> {
         self.universe.load(pattern)?;
         if self.settings.rule_text.is_some() {
             self.settings.rule = Some(pattern.rule().clone());
         }
+        self.note_load(file);
         let rules = &mut self.settings.rules;
         rules.learnt.learn_from(pattern.rule());
-        rules.pattern_folder = folder.or(rules.pattern_folder.take());
+        rules.pattern_folder = file.and_then(folder_of).or(rules.pattern_folder.take());
         rules.unused = None;
         rules.missing = None;
         rules.is_misused = false;

@@ -185,13 +185,28 @@ impl Shell {
             Node::Command(statement, command) => {
                 (statement, self.run_command(statement, command).map(|()| Flow::Onward))
             }
-            Node::For(block) => (&block.opener, self.nested(|shell| shell.run_for(block))),
-            Node::While(block) => (&block.opener, self.nested(|shell| shell.run_while(block))),
-            Node::If(block) => (&block.opener, self.nested(|shell| shell.run_choice(block))),
+            Node::For(block) => (&block.opener, self.run_block(block, Self::run_for)),
+            Node::While(block) => (&block.opener, self.run_block(block, Self::run_while)),
+            Node::If(block) => (&block.opener, self.run_block(block, Self::run_choice)),
             Node::Break => return Ok(Flow::Break),
             Node::Continue => return Ok(Flow::Continue),
         };
         result.map_err(|failure| statement.blame(failure))
+    }
+
+    /// A block is one command for the timeout.
+    fn run_block(
+        &mut self,
+        block: &Block,
+        run: fn(&mut Self, &Block) -> Result<Flow, Failure>,
+    ) -> Result<Flow, Failure> {
+        if !self.supervisor.is_in_block() {
+            self.output.forget_warnings();
+        }
+        self.supervisor.open_block();
+        let result = self.nested(|shell| run(shell, block));
+        self.supervisor.close_block();
+        result
     }
 
     fn run_all(&mut self, nodes: &[Node]) -> Result<Flow, Failure> {

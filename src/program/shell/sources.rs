@@ -5,7 +5,7 @@ use super::language::{Failure, suggestion};
 use super::rules::folder_of;
 use super::state::Shell;
 use crate::program::stoppable::{self, Stoppable};
-use hashlife::{Error, Pattern, ReadOptions, Rule, builtin};
+use hashlife::{Error, Pattern, ReadOptions, builtin};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -16,14 +16,13 @@ impl Shell {
             return Ok(stored.clone());
         }
         // Cells that name no rule may use the states of the present one.
-        let present = self.universe.rule();
-        let default_rule = if present.states() > 2 { present.without_grid() } else { Rule::default() };
+        let default_rule = self.universe.rule().without_grid();
         let options = ReadOptions { rule: self.settings.rule.clone(), default_rule, ..ReadOptions::default() };
         self.read_named(&expand_home(name), options).map(|(pattern, _)| pattern)
     }
 
     /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
-    /// With it comes the folder of its file.
+    /// With it comes its file.
     pub(super) fn read_named(
         &mut self,
         name: &Path,
@@ -53,7 +52,7 @@ impl Shell {
         let folder = folder_of(&path);
         options.rules = self.settings.rules.library(folder.clone());
         options.refuses_several = folder.is_none();
-        Ok((self.read(input, &options, &action)?, folder))
+        Ok((self.read(input, &options, &action)?, folder.map(|_| path)))
     }
 
     /// Reads a pattern. A failure says that it was part of `action`.

@@ -7,7 +7,7 @@ use super::rules::Rules;
 use crate::program::render::numbers::{brief, duration, mebibytes};
 use crate::program::render::text::Style;
 use crate::program::supervisor::{Cause, INTERRUPTED, Supervisor};
-use hashlife::{BigInt, Error, Pattern, Rule, Universe};
+use hashlife::{BigInt, Checkpoint, Error, Pattern, Rule, Universe};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -27,8 +27,7 @@ pub struct Settings {
     pub rules: Rules,
     /// Whether results may be in colour.
     pub colour: bool,
-    pub checkpoint: Option<PathBuf>,
-    pub checkpoint_every: Duration,
+    pub checkpoint: Option<Checkpoint>,
     /// The limit on the whole process, in bytes.
     pub memory: usize,
 }
@@ -77,7 +76,7 @@ impl Shell {
 
     /// How the present pattern is drawn in the terminal.
     pub(super) fn style(&self) -> Style {
-        Style::of(self.universe.rule(), self.settings.colour)
+        Style::of(&self.universe.rule().with_marks(), self.settings.colour)
     }
 
     /// The folders in which `rule` seeks a rule file.
@@ -167,11 +166,8 @@ impl Shell {
             .universe
             .bounding_box()
             .map_or("empty".into(), |bounds| format!("{} x {}", brief(&bounds.width), brief(&bounds.height)));
-        let rule = if *self.universe.rule() == Rule::default() {
-            String::new()
-        } else {
-            format!(" | {}", self.universe.rule())
-        };
+        let rule = self.universe.rule().with_marks();
+        let rule = if rule == Rule::default() { String::new() } else { format!(" | {rule}") };
         self.output.note(&format!(
             "generation {} | population {population} | {size}{rule} | {}",
             brief(self.universe.generation()),

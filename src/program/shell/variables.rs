@@ -51,6 +51,10 @@ impl Scope for Shell {
         })
     }
 
+    fn heed_stop(&self) -> Result<(), Failure> {
+        Shell::heed_stop(self)
+    }
+
     fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
         let held = self.operand_room.resize(&mut self.universe, bytes);
         held.map_err(|error| self.no_room_for("this expression", error))
@@ -88,6 +92,19 @@ impl Shell {
         // A copy has no spare capacity.
         let kept = self.variables.insert(&mut self.universe, name, value.clone(), number_bytes(value));
         kept.map_err(|error| self.no_room_for("the variables", error))
+    }
+
+    /// A text that is the same for two expressions only if they ask the same of a pattern.
+    pub(super) fn meaning_of(&self, line: &str, span: Range<usize>) -> String {
+        let text = &line[span];
+        let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let values = words.map(|word| match self.variables.get(word) {
+            Some(value) => format!(" {value:x}"),
+            // What a SOURCE names may have changed, so no other expression is sure to mean the same.
+            None if word == "count" => format!(" {}", fastrand::u64(..)),
+            None => String::new(),
+        });
+        std::iter::once(text.to_owned()).chain(values).collect()
     }
 
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {

@@ -37,7 +37,7 @@ pub fn period(shell: &mut Shell, args: &mut Args) -> Outcome {
     let speed = found.speed();
     let plain = match &speed {
         Some(speed) => format!("period {period}, moving ({dx}, {dy}): {speed}"),
-        None if shell.universe.bounding_box().is_none() => "period 1: empty".into(),
+        None if shell.universe.bounding_box().is_none() => format!("period {period}: empty"),
         None => format!("period {period}: {}", if *period == 1 { "a still life" } else { "an oscillator" }),
     };
     shell.answer(plain, json!({ "decided": true, "period": period.to_string(), "dx": dx.to_string(), "dy": dy.to_string(), "speed": speed }))
@@ -45,7 +45,13 @@ pub fn period(shell: &mut Shell, args: &mut Args) -> Outcome {
 
 pub fn stabilize(shell: &mut Shell, args: &mut Args) -> Outcome {
     let limit = limit(shell, args)?;
-    if !shell.universe.stabilize(limit.clone())? {
+    let has_settled = shell.task("stabilize", |shell, _| {
+        match shell.checkpointed(|checkpoint, universe| checkpoint.stabilize(universe, &limit))? {
+            Some(has_settled) => Ok(has_settled),
+            None => Ok(shell.universe.stabilize(limit.clone())?),
+        }
+    })?;
+    if !has_settled {
         return undecided(shell, format!("not seen to settle within {limit} generations"), &["lifespan", "population"]);
     }
     let (lifespan, population) = (shell.universe.generation().to_string(), shell.universe.population()?.to_string());
@@ -69,7 +75,7 @@ pub fn find(shell: &mut Shell, args: &mut Args) -> Outcome {
     let origin = far_out.filter(|_| !shell.universe.rule().has_grid()).map(|bounds| (bounds.x, bounds.y));
     let (left, top) = origin.unwrap_or_default();
     let found = shell.universe.ask(|space, now| {
-        let near = space.shift(now, -&left, -&top)?;
+        let near = space.shift(&now.without_marks(), -&left, -&top)?;
         space.find(&near, &object, listed)
     })?;
     let boxes = found.first.iter().map(|rect| Rect { x: &rect.x + &left, y: &rect.y + &top, ..rect.clone() });

@@ -1,7 +1,7 @@
 //! Changing the cells and the rule.
 
 use super::{Args, Failure, Outcome, Shell, files};
-use hashlife::{BigUint, Error, PasteMode, Transform};
+use hashlife::{BigUint, Error, PasteMode, Space, Transform};
 
 pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
     let Some(text) = args.optional(|args| args.text(shell))? else {
@@ -19,24 +19,36 @@ pub fn rule(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn markings(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let settings = &mut shell.settings;
-    let Some(markings) = args.optional(|args| args.choice(&[("on", true), ("off", false)]))? else {
-        let markings = settings.rules.markings();
+    let choices = [("on", Some(true)), ("off", Some(false)), ("drop", None)];
+    let Some(choice) = args.optional(|args| args.choice(&choices))? else {
+        let markings = shell.settings.rules.markings();
         return shell.answer(if markings { "on" } else { "off" }, serde_json::json!({ "markings": markings }));
     };
-    settings.rules.set_markings(markings);
-    if let Some(Ok(rule)) = settings.rule_text.clone().map(|text| shell.parse_rule(&text)) {
+    let Some(markings) = choice else {
+        shell.changed = true;
+        return Ok(shell.universe.edit(Space::drop_marks)?);
+    };
+    shell.settings.rules.set_markings(markings);
+    if let Some(Ok(rule)) = shell.settings.rule_text.clone().map(|text| shell.parse_rule(&text)) {
         shell.settings.rule = Some(rule);
-        // Whoever turns markings off need not be told that they are dropped.
-        shell.universe.space().take_warnings();
     }
     Ok(())
 }
 
+pub fn recolor(shell: &mut Shell, args: &mut Args) -> Outcome {
+    let (from, to) = (state(shell, args)?, state(shell, args)?);
+    Ok(shell.universe.edit(|space, now| space.recolour(now, from, to))?)
+}
+
+/// Takes a state, which may be a mark.
+fn state(shell: &mut Shell, args: &mut Args) -> Result<u8, Failure> {
+    let last = shell.universe.rule().with_marks().states() - 1;
+    Ok(args.small(shell, "in this rule a state", 0..=last.into())? as u8)
+}
+
 pub fn set(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (x, y) = args.point(shell)?;
-    let states = 0..=u64::from(shell.universe.rule().states() - 1);
-    let state = args.optional(|args| args.small(shell, "in this rule a state", states))?.unwrap_or(1) as u8;
+    let state = args.optional(|args| state(shell, args))?.unwrap_or(1);
     Ok(shell.universe.edit(|space, now| space.set_state(now, x.clone(), y.clone(), state))?)
 }
 

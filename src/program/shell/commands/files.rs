@@ -18,8 +18,8 @@ pub fn load_named(shell: &mut Shell, name: &Path) -> Outcome {
         replaced_rule: Some(shell.universe.rule().clone()),
         ..ReadOptions::default()
     };
-    let (pattern, folder) = shell.read_named(name, options)?;
-    shell.load_pattern(&pattern, folder)
+    let (pattern, file) = shell.read_named(name, options)?;
+    shell.load_pattern(&pattern, file.as_deref())
 }
 
 pub fn pattern(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -55,6 +55,7 @@ fn fresh_rule(shell: &Shell) -> Rule {
 }
 
 pub fn new(shell: &mut Shell, _: &mut Args) -> Outcome {
+    shell.note_load(None);
     shell.universe.load_empty(fresh_rule(shell));
     Ok(())
 }
@@ -65,6 +66,7 @@ pub fn soup(shell: &mut Shell, args: &mut Args) -> Outcome {
     let percent = args.optional(|args| args.small(shell, "the percentage", 0..=100))?.unwrap_or(50) as u8;
     let seed =
         args.optional(|args| args.small(shell, "the seed", 0..=u64::MAX))?.unwrap_or_else(|| fastrand::u32(..).into());
+    shell.note_load(None);
     Ok(shell.universe.load_soup(fresh_rule(shell), width, height, percent, seed)?)
 }
 

@@ -128,7 +128,7 @@ fn explain(command: &str, slot: &str) -> Option<String> {
         "LIMIT" if command == "reach" => "Past LIMIT generations (default 10^6, and 1000 for each cell of the way) the answer is 'undecided'.".into(),
         "LIMIT" => "Past LIMIT generations (default 10^6) the answer is 'undecided'.".into(),
         "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64, 345/2/4, WireWorld, R5,C0,M1,S34..58,B34..45,NM. Any other name is a rule file, sought beside the pattern, in each --rules folder, in HASHLIFE_RULES and in Golly's folders.".into(),
-        "on" => "With markings, History and Super are rules of 7 and 26 states. Without, they load as their live cells.".into(),
+        "on" => "With 'on', History and Super patterns loaded from now on have 7 and 26 states. With 'off', questions see only their live cells, and the marks come along. 'drop' takes the marks out of the present pattern.".into(),
         "COND" => "COND compares numbers with == != < <= > >=, joined by 'and' and 'or'. See 'help numbers'.".into(),
         "times" => "From now on, COUNT rows: each adds N to the generation, or multiplies it by N.".into(),
         "SEED" => "PERCENT is 50 by default. A SEED always gives the same soup; 'info' shows it.".into(),

@@ -54,7 +54,12 @@ impl Shell {
         Ok(writeln!(self.output.stream(), "]{after}")?)
     }
 
-    fn heed_stop(&self) -> Outcome {
+    /// Runs `changes` as one change to undo, or as none if it fails.
+    fn transaction<T>(&mut self, changes: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Failure> {
+        hashlife::Universe::transaction_in(self, |shell| &mut shell.universe, changes)
+    }
+
+    pub(super) fn heed_stop(&self) -> Outcome {
         if self.universe.monitor().is_stopped() { Err(hashlife::Error::Stopped.into()) } else { Ok(()) }
     }
 

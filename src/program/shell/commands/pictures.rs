@@ -68,7 +68,9 @@ pub fn gif(shell: &mut Shell, args: &mut Args) -> Outcome {
     let path = picture_path(shell, args, "gif")?;
     let frames = args.small(shell, "the number of frames", 1..=FRAMES)?;
     let stride = args.optional(|args| args.count(shell, "N"))?.unwrap_or(1u32.into());
-    shell.universe.transaction(|universe| write_file(&path, |file| universe.write_gif(frames, &stride, file)))
+    shell.task_in_one_piece(&format!("gif {frames} {stride}"), |shell| {
+        shell.universe.transaction(|universe| write_file(&path, |file| universe.write_gif(frames, &stride, file)))
+    })
 }
 
 /// Writes a picture, as atomically as `save` does a pattern.

@@ -75,7 +75,8 @@ pub fn rle(shell: &mut Shell, args: &mut Args) -> Outcome {
 }
 
 pub fn board(shell: &mut Shell, _: &mut Args) -> Outcome {
-    print(shell, None, Format::Board, "board", "")
+    let live_cells = shell.universe.snapshot().without_marks();
+    print(shell, Some(live_cells), Format::Board, "board", "")
 }
 
 /// Prints the pattern or a part; in JSON as the value of `key`, within `quote`s if it is a string.
@@ -128,17 +129,13 @@ impl<'a> JsonValue<'a> {
 impl Write for JsonValue<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write_all(self.opening.take().unwrap_or_default().as_bytes())?;
-        // Comments hold no control codes, so these are all that need escaping.
-        for piece in bytes.split_inclusive(|byte| b"\n\"\\".contains(byte)) {
-            match piece {
-                [text @ .., b'\n'] => {
-                    self.out.write_all(&[text, if self.is_string { b"\\n" } else { b"" }].concat())?
-                }
-                [text @ .., last @ (b'"' | b'\\')] if self.is_string => {
-                    self.out.write_all(&[text, &[b'\\', *last]].concat())?
-                }
-                _ => self.out.write_all(piece)?,
-            }
+        // The writers never part the bytes of a character.
+        let text = String::from_utf8_lossy(bytes);
+        if self.is_string {
+            let quoted = serde_json::to_string(&text)?;
+            self.out.write_all(&quoted.as_bytes()[1..quoted.len() - 1])?;
+        } else {
+            self.out.write_all(text.replace('\n', "").as_bytes())?;
         }
         Ok(bytes.len())
     }
@@ -173,10 +170,12 @@ pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
     let size = |b: &Rect| {
         format!("{} x {}, from ({}, {})", brief(&b.width), brief(&b.height), brief_signed(&b.x), brief_signed(&b.y))
     };
+    let marked_rule = pattern.rule().with_marks();
     let rows = [
         ("name", pattern.name().map(Into::into)),
         ("author", pattern.author().map(Into::into)),
         ("rule", Some(rule)),
+        ("marks", (marked_rule != *pattern.rule()).then(|| format!("as in {marked_rule}"))),
         ("states", (pattern.rule().states() > 2).then(|| pattern.rule().states().to_string())),
         ("generation", Some(brief(shell.universe.generation()))),
         ("population", Some(brief(&population))),

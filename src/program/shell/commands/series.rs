@@ -4,7 +4,7 @@ use super::pictures::{picture_path, write_file};
 use super::{Args, Failure, Outcome, Shell};
 use crate::program::render;
 use hashlife::picture::Plot;
-use hashlife::{BigUint, Spacing, Universe};
+use hashlife::{BigUint, Spacing};
 use serde_json::json;
 
 /// The most points in a plot.
@@ -33,23 +33,24 @@ impl Schedule {
     }
 
     /// Calls `visit` now and at each later generation, and stays at the last.
-    fn run(&self, universe: &mut Universe, mut visit: impl FnMut(&mut Universe) -> Outcome) -> Outcome {
-        for (_, generation) in (0..self.count).zip(self.spacing.starting_at(universe.generation())) {
-            universe.goto(generation)?;
-            visit(universe)?;
-        }
-        Ok(())
+    fn run(&self, shell: &mut Shell, mut visit: impl FnMut(&mut Shell) -> Outcome) -> Outcome {
+        shell.task(&format!("series {} {:?}", self.count, self.spacing), |shell, _| {
+            for (_, generation) in (0..self.count).zip(self.spacing.starting_at(shell.universe.generation())) {
+                shell.advance_to(&generation)?;
+                visit(shell)?;
+            }
+            Ok(())
+        })
     }
 }
 
 pub fn series(shell: &mut Shell, args: &mut Args) -> Outcome {
     let schedule = Schedule::parse(shell, args, u64::MAX)?;
-    let Shell { universe, output, .. } = shell;
-    if !output.json {
-        writeln!(output.stream(), "generation,population,width,height")?;
+    if !shell.output.json {
+        writeln!(shell.output.stream(), "generation,population,width,height")?;
     }
-    universe.transaction(|universe| {
-        schedule.run(universe, |universe| {
+    shell.transaction(|shell| {
+        schedule.run(shell, |Shell { universe, output, .. }| {
             let population = universe.population()?.to_string();
             let [width, height] = universe
                 .bounding_box()
@@ -71,9 +72,9 @@ pub fn plot(shell: &mut Shell, args: &mut Args) -> Outcome {
     let schedule = Schedule::parse(shell, args, POINTS)?;
     let path = args.optional(|args| args.choice(&[("to", ())]).and_then(|()| picture_path(shell, args, "svg")))?;
     let title = shell.universe.snapshot().name().map_or("Population".into(), |name| format!("Population of {name}"));
-    let drawn = shell.universe.transaction(|universe| {
+    let drawn = shell.transaction(|shell| {
         let (mut points, mut bits) = (Vec::new(), 0);
-        schedule.run(universe, |universe| {
+        schedule.run(shell, |Shell { universe, .. }| {
             let point = (universe.generation().clone(), universe.population()?);
             bits += point.0.bits() + point.1.bits();
             if bits > POINT_BITS {

@@ -21,20 +21,19 @@ pub fn hashsoup(shell: &mut Shell, args: &mut Args) -> Outcome {
     let (symmetry, seed) = (args.choice(&symmetries())?, args.text(shell)?);
     let rule = shell.settings.rule.as_ref().unwrap_or(shell.universe.rule()).clone();
     let soup = shell.universe.ask(|space, _| space.hashsoup(rule.clone(), symmetry, &seed))?;
+    shell.note_load(None);
     Ok(shell.universe.load(&soup)?)
 }
 
 pub fn search(shell: &mut Shell, args: &mut Args) -> Outcome {
     let count = args.small(shell, "the number of soups", 0..=u64::MAX)?;
-    let mut haul = empty_haul(shell, args, count)?;
-    let began = Instant::now();
-    let searched = shell.universe.ask(|space, _| {
-        let remaining = count - haul.soups();
-        space.search(&mut haul, remaining)
-    });
-    let took = began.elapsed();
-    if searched.as_ref().is_err_and(|error| haul.soups() == 0 && !matches!(error, hashlife::Error::Stopped)) {
-        return Ok(searched?);
+    let (mut haul, any_seed) = empty_haul(shell, args, count)?;
+    shell.checkpointed(|checkpoint, universe| checkpoint.begin_search(universe, &mut haul, count, any_seed))?;
+    let (began, earlier_soups) = (Instant::now(), haul.soups());
+    let searched = fill(shell, &mut haul, count);
+    let (took, searched) = (began.elapsed(), shell.end_task(searched));
+    if haul.soups() == 0 && !matches!(searched, Ok(()) | Err(Failure::Engine(hashlife::Error::Stopped))) {
+        return searched;
     }
     // What a stopped search has counted is still a result.
     let remaining = count - haul.soups();
@@ -43,13 +42,21 @@ pub fn search(shell: &mut Shell, args: &mut Args) -> Outcome {
     } else {
         shell.answer(report(&haul, remaining).join("\n"), Value::Null)?;
         shell.output.flush()?;
-        shell.output.note(&format!("{}, at {}", duration(took), soups_a_second(haul.soups(), took)));
+        shell.output.note(&format!("{}, at {}", duration(took), soups_a_second(haul.soups() - earlier_soups, took)));
     }
-    Ok(searched?)
+    searched
 }
 
-/// The soups that the arguments after the count ask for.
-fn empty_haul(shell: &mut Shell, args: &mut Args, count: u64) -> Result<Haul, Failure> {
+/// Searches until the haul has `count` soups.
+fn fill(shell: &mut Shell, haul: &mut Haul, count: u64) -> Outcome {
+    match shell.checkpointed(|checkpoint, universe| checkpoint.search(universe, haul, count))? {
+        Some(()) => Ok(()),
+        None => Ok(shell.universe.ask(|space, _| space.search(haul, count - haul.soups()))?),
+    }
+}
+
+/// The soups that the arguments after the count ask for, and whether their seed was left to chance.
+fn empty_haul(shell: &mut Shell, args: &mut Args, count: u64) -> Result<(Haul, bool), Failure> {
     let (mut symmetry, mut seed, mut from) = (None, None, None);
     while !args.is_empty() {
         if seed.is_none() && args.take(&[("seed", ())]).is_some() {
@@ -67,8 +74,8 @@ fn empty_haul(shell: &mut Shell, args: &mut Args, count: u64) -> Result<Haul, Fa
         }
     }
     let fresh = || std::iter::repeat_with(fastrand::lowercase).take(12).collect();
-    let seed: String = seed.unwrap_or_else(fresh);
-    Ok(Haul::new(shell.universe.rule().clone(), symmetry.unwrap_or_default(), &seed, from.unwrap_or(0)))
+    let (any_seed, seed): (_, String) = (seed.is_none(), seed.unwrap_or_else(fresh));
+    Ok((Haul::new(shell.universe.rule().clone(), symmetry.unwrap_or_default(), &seed, from.unwrap_or(0)), any_seed))
 }
 
 fn keys(haul: &Haul, remaining: u64) -> Value {

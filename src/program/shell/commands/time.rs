@@ -1,55 +1,22 @@
-//! Moving through generations, with checkpoints, and through the history.
+//! Moving through generations, and through the history.
 
 use super::{Args, Failure, Outcome, Shell};
 use crate::program::shell::language::{Expr, Parser};
 use crate::program::shell::state::LIMIT;
-use hashlife::{BigInt, BigUint, Error, Format, Rect, Universe, check_writable};
-use std::path::Path;
+use hashlife::{BigInt, BigUint, Rect};
+use num_integer::Integer;
 
 pub fn step(shell: &mut Shell, args: &mut Args) -> Outcome {
     let count = args.optional(|args| args.count(shell, "a step ('goto' goes back)"))?.unwrap_or(1u32.into());
-    run_to(shell, shell.universe.generation() + count)
+    shell.task(&format!("step {count:x}"), |shell, from| shell.advance_to(&(from + count)))
 }
 
 pub fn goto(shell: &mut Shell, args: &mut Args) -> Outcome {
     let target = args.count(shell, "a generation")?;
-    run_to(shell, target)
-}
-
-fn run_to(shell: &mut Shell, target: BigUint) -> Outcome {
-    let Shell { universe, output, supervisor, settings, .. } = shell;
-    // Going back must not cost the checkpoint the generations that it holds.
-    let is_forward = target >= *universe.generation();
-    let Some(path) = settings.checkpoint.as_ref().filter(|_| is_forward) else { return Ok(universe.goto(target)?) };
-    let action = format!("write the checkpoint {}", path.display());
-    check_writable(path).map_err(|error| Failure::during(&action, error))?;
-    let ran = universe.goto_with(target, settings.checkpoint_every, |universe| match checkpoint(universe, path) {
-        // A full disk must not end a run of days: the next checkpoint may succeed.
-        Err(error @ (Error::Io(_) | Error::OutOfMemory { .. } | Error::MemoryRefused)) => {
-            output.warn(&format!("cannot {action}: {error}"));
-            Ok(())
-        }
-        other => other,
-    });
-    if !matches!(ran, Ok(()) | Err(Error::Stopped | Error::OutOfMemory { .. } | Error::MemoryRefused)) {
-        return Ok(ran?);
+    if target < *shell.universe.generation() {
+        return Ok(shell.universe.goto(target)?);
     }
-    match (ran, supervisor.shielded(|| checkpoint(universe, path))) {
-        (ran, Ok(())) => Ok(ran?),
-        (Ok(()), Err(error)) => Err(Failure::during(&action, error)),
-        (Err(stop), Err(error)) => {
-            output.warn(&format!("cannot {action}: {error}"));
-            Err(stop.into())
-        }
-    }
-}
-
-fn checkpoint(universe: &mut Universe, path: &Path) -> Result<(), Error> {
-    universe.save_as(
-        path,
-        Format::Macrocell,
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")),
-    )
+    shell.task(&format!("goto {target:x}"), |shell, _| shell.advance_to(&target))
 }
 
 pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
@@ -64,19 +31,22 @@ pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
     let stride = stride.map_or(Ok(1u32.into()), |stride| at_least(1, &stride, shell))?;
     let limit = limit.map_or(Ok(LIMIT.into()), |limit| at_least(0, &limit, shell))?;
 
-    let last = shell.universe.generation() + &limit;
-    let search = |shell: &mut Shell| {
-        while !condition.holds(shell, &mut Default::default())? {
-            let next = shell.universe.generation() + &stride;
-            if next > last {
-                return Ok(false);
+    let search = |shell: &mut Shell, from: BigUint| {
+        shell.checkpointed(|checkpoint, universe| checkpoint.resume(universe))?;
+        // A checkpoint may have been written in the middle of a stride.
+        let mut next = (shell.universe.generation() - &from).next_multiple_of(&stride) + &from;
+        while next <= &from + &limit {
+            shell.advance_to(&next)?;
+            if condition.holds(shell, &mut Default::default())? {
+                return Ok(true);
             }
-            shell.heed_stop()?;
-            shell.universe.goto(next)?;
+            next += &stride;
         }
-        Ok::<bool, Failure>(true)
+        Ok(false)
     };
-    let decided = Universe::transaction_in(shell, |shell| &mut shell.universe, search)?;
+    let text =
+        format!("until {} by {stride:x} within {limit:x}", shell.meaning_of(args.line(), condition.span.clone()));
+    let decided = shell.transaction(|shell| shell.task(&text, search))?;
     let plain = match decided {
         true => format!("holds at generation {}", shell.universe.generation()),
         false => format!("undecided: not seen to hold within {limit} generations"),
@@ -88,7 +58,12 @@ pub fn reach(shell: &mut Shell, args: &mut Args) -> Outcome {
     let target = args.rect(shell)?;
     let limit = args.optional(|args| args.count(shell, "the limit"))?;
     let limit = limit.unwrap_or_else(|| reach_limit(shell.universe.bounding_box().as_ref(), &target));
-    let decided = shell.universe.reach(&target, limit.clone())?;
+    let decided = shell.task(&format!("reach {target}"), |shell, _| {
+        match shell.checkpointed(|checkpoint, universe| checkpoint.reach(universe, &target, &limit))? {
+            Some(has_arrived) => Ok(has_arrived),
+            None => Ok(shell.universe.reach(&target, limit.clone())?),
+        }
+    })?;
     let plain = match decided {
         true => format!("reached at generation {}", shell.universe.generation()),
         false => format!("undecided: not reached within {limit} generations"),
@@ -128,7 +103,7 @@ pub fn redo(shell: &mut Shell, _: &mut Args) -> Outcome {
 
 pub fn verify(shell: &mut Shell, args: &mut Args) -> Outcome {
     let count = args.optional(|args| args.small(shell, "the generations to verify", 0..=1_000_000_000))?.unwrap_or(1);
-    if !shell.universe.verify(count)? {
+    if !shell.task_in_one_piece(&format!("verify {count}"), |shell| Ok(shell.universe.verify(count)?))? {
         return Err(Failure::new(
             "the engine and the set stepper disagree; this is a bug, so please report it with the pattern",
         ));

@@ -23,6 +23,10 @@ pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
     if !io::stdout().is_terminal() || shell.output.json {
         return Err(Failure::new("'watch' needs a terminal; 'gif' writes an animation to a file"));
     }
+    shell.task_in_one_piece("watch", |shell| animate(shell, stride))
+}
+
+fn animate(shell: &mut Shell, stride: BigUint) -> Outcome {
     shell.supervisor.hide_progress();
     let screen = FullScreen::enter()?;
     let keyboard = Keyboard::listen(shell.universe.monitor())?;
@@ -35,6 +39,10 @@ pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
     drop(keyboard);
     drop(screen);
     Ok(watched?)
+}
+
+fn extent(universe: &mut Universe) -> Result<Option<Rect>, Error> {
+    universe.ask(|space, now| space.with_marks(now).and_then(|marked| space.extent(&marked)))
 }
 
 /// The room for the picture, between the two lines of text above it and the one below.
@@ -101,9 +109,7 @@ impl Player {
         loop {
             let due = Instant::now() + FRAME;
             self.view.resize(size());
-            if self.following
-                && universe.ask(|space, now| space.extent(now))?.is_some_and(|extent| !self.view.contains(&extent))
-            {
+            if self.following && extent(universe)?.is_some_and(|extent| !self.view.contains(&extent)) {
                 self.fit(universe)?;
             }
             self.draw(universe)?;
@@ -118,7 +124,7 @@ impl Player {
 
     fn fit(&mut self, universe: &mut Universe) -> Result<(), Error> {
         self.following = true;
-        if let Some(extent) = universe.ask(|space, now| space.extent(now))? {
+        if let Some(extent) = extent(universe)? {
             self.view = View::filling(extent, size(), self.style);
         }
         Ok(())
@@ -153,7 +159,8 @@ impl Player {
         let pace = if self.paused { "paused".into() } else { format!("{} a frame", brief(&self.stride)) };
         let population = brief(&universe.population()?);
         let status = format!("generation {} | population {population} | {pace}", brief(universe.generation()));
-        let picture = universe.ask(|space, now| self.view.draw(space, now))?;
+        let picture =
+            universe.ask(|space, now| space.with_marks(now).and_then(|marked| self.view.draw(space, &marked)))?;
         let lines = [status, self.view.heading()].into_iter().chain(picture).chain([KEYS.into()]);
         let columns = size().0;
         // A coloured line must stay whole. It fills all but perhaps the last column, which is erased first.

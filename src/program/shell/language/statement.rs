@@ -61,7 +61,7 @@ impl Statement {
 
 /// The statements on a line, which `;` separates and `#` ends.
 pub fn statements(line: &Rc<Line>) -> Result<impl Iterator<Item = Statement>, Failure> {
-    let code = &line.text[..length_until(&line.text, |character| character == '#')];
+    let code = without_comment(&line.text);
     if let Some(at) = code.rfind('"').filter(|_| code.matches('"').count() % 2 == 1) {
         return Err(Failure::new("this quote is never closed").at(at..at + 1).on(line));
     }
@@ -73,6 +73,17 @@ pub fn statements(line: &Rc<Line>) -> Result<impl Iterator<Item = Statement>, Fa
         rest = after;
         (!text.is_empty()).then(|| Statement { line: line.clone(), span: start..start + text.trim_end().len() })
     }))
+}
+
+/// The `#` of `,N#`, which names a neighbourhood in Larger than Life, starts no comment.
+fn without_comment(text: &str) -> &str {
+    let mut before = [' '; 2];
+    let length = length_until(text, |character| {
+        let follows_n = matches!(before, [',', 'N' | 'n']);
+        before = [before[1], character];
+        character == '#' && !follows_n
+    });
+    &text[..length]
 }
 
 /// The length of the text up to the first character outside quotes that `ends` it.

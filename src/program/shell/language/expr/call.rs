@@ -1,9 +1,9 @@
 //! Functions. A name is one only where a bracket follows it, so variables can have the same names.
 
+use super::gcd::gcd;
 use super::{Mistake, Parser, Scope, UNCOUNTED, mistake};
 use hashlife::{BigInt, Rect};
-use num_integer::Integer;
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 use std::ops::Range;
 
 /// What a function asks about the pattern.
@@ -26,8 +26,9 @@ enum Function {
     Period,
     Count,
     Abs,
-    /// It makes one number of two, and so of any more.
-    Fold(fn(BigInt, BigInt) -> BigInt),
+    Min,
+    Max,
+    Gcd,
 }
 
 /// Each function's name and parameters.
@@ -39,9 +40,9 @@ const FUNCTIONS: [(&str, &[&str], Function); 10] = [
     ("period", &[], Function::Period),
     ("count", &["SOURCE"], Function::Count),
     ("abs", &["n"], Function::Abs),
-    ("min", &["a", "b"], Function::Fold(BigInt::min)),
-    ("max", &["a", "b"], Function::Fold(BigInt::max)),
-    ("gcd", &["a", "b"], Function::Fold(gcd)),
+    ("min", &["a", "b"], Function::Min),
+    ("max", &["a", "b"], Function::Max),
+    ("gcd", &["a", "b"], Function::Gcd),
 ];
 
 /// A function takes at most this many numbers.
@@ -49,12 +50,6 @@ const ARGUMENTS: usize = 100;
 
 pub fn function_names<'a>() -> impl Iterator<Item = &'a str> {
     FUNCTIONS.iter().map(|function| function.0)
-}
-
-/// The binary algorithm takes a bit at a time, so a division first evens out the sizes.
-fn gcd(a: BigInt, b: BigInt) -> BigInt {
-    let (small, large) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
-    if small.is_zero() { large.abs() } else { (large % &small).gcd(&small) }
 }
 
 impl Parser<'_> {
@@ -75,7 +70,7 @@ impl Parser<'_> {
         }
         let arguments = self.arguments(scope.as_deref_mut())?;
         let span = name_span.start..self.at;
-        let takes_more = matches!(function, Function::Fold(_));
+        let takes_more = matches!(function, Function::Min | Function::Max | Function::Gcd);
         if arguments.len() < parameters.len() || (arguments.len() > parameters.len() && !takes_more) {
             let more = if takes_more { ", ..." } else { "" };
             return Ok(mistake(format!("this is written {name}({}{more})", parameters.join(", ")), span)?);
@@ -147,10 +142,9 @@ impl Function {
         let mut next = || arguments.next().expect("the arguments have been counted");
         let question = match self {
             Self::Abs => return Ok(next().abs()),
-            Self::Fold(combine) => {
-                let first = next();
-                return Ok(arguments.fold(first, combine));
-            }
+            Self::Min => return Ok(arguments.min().expect("the arguments have been counted")),
+            Self::Max => return Ok(arguments.max().expect("the arguments have been counted")),
+            Self::Gcd => return arguments.try_fold(BigInt::ZERO, |a, b| gcd(a, b, || scope.heed_stop())),
             Self::Population => match (next(), next(), next().to_biguint(), next().to_biguint()) {
                 (x, y, Some(width), Some(height)) => Question::Population(Rect { x, y, width, height }),
                 _ => mistake("a width or a height cannot be negative", span)?,

@@ -8,6 +8,7 @@
 //! with one. What `and` and `or` skip is read without a scope again.
 
 mod call;
+mod gcd;
 mod number;
 mod token;
 
@@ -46,6 +47,11 @@ pub trait Scope {
     fn value(&mut self, name: &str, span: Range<usize>) -> Result<BigInt, Self::Error>;
 
     fn answer(&mut self, question: Question) -> Result<BigInt, Self::Error>;
+
+    /// Fails if the work is to stop.
+    fn heed_stop(&self) -> Result<(), Self::Error> {
+        Ok(())
+    }
 
     /// Finds room for this many bytes of numbers that wait for their other operand.
     fn hold(&mut self, _bytes: usize) -> Result<(), Self::Error> {
@@ -284,6 +290,7 @@ impl<'a> Parser<'a> {
         let start = term.span.start;
         while let Some(operator) = self.take(operators) {
             let operands = self.operands(term, later, scope.as_deref_mut())?;
+            scope.as_deref().map_or(Ok(()), S::heed_stop)?;
             let result = operands.map(|[a, b]| apply(operator, a, b)).transpose();
             let number = result.or_else(|cause| mistake(cause, start..self.at))?;
             term = Term { value: number.map(Value::Number), span: start..self.at };
