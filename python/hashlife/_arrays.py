@@ -6,7 +6,7 @@ import array
 import itertools
 import operator
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -50,6 +50,8 @@ def _exactly(values: NDArray[Any], kind: str, complaint: str) -> bytes:
 
 
 def from_cells(like: _core.Handle, cells: Iterable[Any]) -> _core.Handle:
+    if isinstance(cells, Mapping):
+        return _from_mapping(like, cells)
     table = _numpy_view(cells)
     if table is None:
         return _from_listed_cells(like, cells)
@@ -58,6 +60,19 @@ def from_cells(like: _core.Handle, cells: Iterable[Any]) -> _core.Handle:
     if table.ndim != 2 or table.shape[1] not in (2, 3):
         raise InvalidError(f"{_NOT_CELLS}, but the shape is {table.shape}")
     return like.draw(_exactly(table, "int64", "cells must be whole numbers that fit in 64 bits"), table.shape[1] == 3)
+
+
+def _from_mapping(like: _core.Handle, states: Mapping[Any, Any]) -> _core.Handle:
+    if not all(hasattr(cell, "__len__") and len(cell) == 2 for cell in states):
+        raise InvalidError("a mapping must go from (x, y) to a state")
+    return _from_listed_cells(like, [(*cell, _state(state)) for cell, state in states.items()])
+
+
+def _state(value: Any) -> int:
+    try:
+        return _STATES[value]
+    except (KeyError, TypeError):
+        raise InvalidError(_NOT_STATES) from None
 
 
 def _from_listed_cells(like: _core.Handle, cells: Iterable[Any]) -> _core.Handle:
@@ -95,11 +110,10 @@ def from_array(like: _core.Handle, states: Iterable[Any], x: int | None, y: int 
 
 def _from_listed_states(like: _core.Handle, states: Iterable[Any], x: int | None, y: int | None) -> _core.Handle:
     rows = list(states)
+    if isinstance(states, Mapping) or any(isinstance(row, Mapping | Set) for row in rows):
+        raise InvalidError(f"{_NOT_A_BOARD}; from_cells takes a mapping or a set")
     lengths = {len(row) if hasattr(row, "__len__") else -1 for row in rows}
     if len(lengths) > 1 or -1 in lengths:
         raise InvalidError(_NOT_A_BOARD)
-    try:
-        content = bytes(_STATES[state] for row in rows for state in row)
-    except (KeyError, TypeError):
-        raise InvalidError(_NOT_STATES) from None
+    content = bytes(_state(state) for row in rows for state in row)
     return like.draw_board(content, max(lengths, default=0), x, y)

@@ -56,7 +56,8 @@ class Pattern:
     `p[n]` is `p.step(n)`. `|`, `&`, `^` and `-` combine the cells of two patterns of one rule, and keep the left one's
     generation. A rectangle is four numbers, or one tuple of them.
 
-    `==` and `hash` go by the rule and the cells where they lie, and a pattern is true unless it is empty.
+    `==` and `hash` go by the rule and the cells where they lie, and under B0 by whether the background is live. A
+    pattern is true unless it is empty.
     """
 
     __slots__ = ("__weakref__", "_handle", "_hash")
@@ -77,7 +78,7 @@ class Pattern:
 
     @staticmethod
     def from_cells(cells: Iterable[Any], rule: str | Pattern = "B3/S23") -> Pattern:
-        """The pattern of an array or list of (x, y), or of (x, y, state), in any order.
+        """The pattern of an array or list of (x, y), or of (x, y, state), or of a mapping from (x, y) to states.
 
         >>> hl.Pattern.from_cells([(0, 0), (1, 0), (2, 0)]).apgcode()
         'xp2_7'
@@ -327,7 +328,7 @@ class Pattern:
         >>> hl.load("r-pentomino")[1103].find("glider").count
         6
         """
-        count, boxes = self._handle.find(_source(other), listed)
+        count, boxes = self._handle.find(self._source(other), listed)
         return Matches(count, [Rect(*box) for box in boxes])
 
     def compare(self, other: Pattern | Path) -> Comparison:
@@ -336,7 +337,7 @@ class Pattern:
         >>> hl.load("glider")[8].compare("glider")
         Comparison(relation='shifted', transform='identity', dx=2, dy=2)
         """
-        fields = self._handle.compare(_source(other))
+        fields = self._handle.compare(self._source(other))
         return Comparison("different") if fields is None else Comparison(**fields)
 
     # Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
@@ -352,6 +353,27 @@ class Pattern:
     def unset(self, x: int, y: int) -> Pattern:
         """With one cell dead."""
         return self.set(x, y, 0)
+
+    def recolor(self, old: int, new: int) -> Pattern:
+        """With every cell of one state, which may be a mark, in another.
+
+        >>> hl.Pattern("BA3C!", rule="WireWorld").recolor(3, 0).states()
+        {1: 1, 2: 1}
+        """
+        return wrap(self._handle.recolor(old, new))
+
+    def with_markings(self) -> Pattern:
+        """A History or Super pattern whose marks count as states, as if it had been loaded with `markings`.
+
+        >>> trail = hl.Pattern("3A!", rule="LifeHistory")[1]
+        >>> trail.population, trail.with_markings().states()
+        (3, {1: 3, 2: 2})
+        """
+        return wrap(self._handle.with_markings())
+
+    def drop_markings(self) -> Pattern:
+        """The live cells of a History or Super pattern, in their two-state rule."""
+        return wrap(self._handle.drop_markings())
 
     def clear(self, x: int | Box, y: int | None = None, width: int | None = None, height: int | None = None) -> Pattern:
         """Without the cells inside a rectangle."""
@@ -389,7 +411,7 @@ class Pattern:
         >>> hl.Pattern().paste("blinker", 5, 5, phase=1).bbox
         (5, 5, 1, 3)
         """
-        pasted = self._handle.phase(_source(source), phase) if phase else _source(source)
+        pasted = self._handle.phase(self._source(source), phase) if phase else self._source(source)
         if x is None and y is None:
             x, y, _, _ = pasted.bbox() or (0, 0, 0, 0)
         if x is None or y is None:
@@ -406,7 +428,7 @@ class Pattern:
 
     def metafy(self, on: Pattern | Path, off: Pattern | Path, pitch: int) -> Pattern:
         """With a copy of `on` for each live cell, and of `off` for each dead one in the box, a power of two apart."""
-        return wrap(self._handle.metafy(_source(on), _source(off), pitch))
+        return wrap(self._handle.metafy(self._source(on), self._source(off), pitch))
 
     def sample(self, x: int, y: int, pitch: int) -> Pattern:
         """The reverse of `metafy`: the cell (x + i * pitch, y + j * pitch) becomes the cell (i, j)."""
@@ -457,6 +479,12 @@ class Pattern:
     def plot(self, count: int, *, by: int | None = None, times: int | None = None, path: Path | None = None) -> Picture:
         """An SVG of the populations of a `series`, on log axes with `times`. It is saved if there is a path."""
         return picture(self._handle.plot(count, *_spacing(by, times)).encode(), path)
+
+    def _source(self, source: Pattern | Path) -> _core.Handle:
+        """Text that names no rule may use the states of this one."""
+        if isinstance(source, Pattern):
+            return source._handle
+        return _reading.from_source(source, None, False, [], beside=self._handle)
 
     def _area(self, rect: Box | Literal["core"] | None) -> Box | None:
         if rect is None:
@@ -518,10 +546,6 @@ def rule_argument(rule: str | Pattern | None) -> str | _core.Handle | None:
 def rule_handle(rule: str | Pattern | None, markings: bool = False, rules: Folders = ()) -> _core.Handle:
     """A handle in the rule, or in Life if there is none."""
     return _reading.in_rule(rule_argument(rule), markings, _reading.folder_list(rules)) or _reading.life()
-
-
-def _source(source: Pattern | Path) -> _core.Handle:
-    return source._handle if isinstance(source, Pattern) else _reading.from_source(source, None, False, [])
 
 
 def _box(x: Any, y: int | None = None, width: int | None = None, height: int | None = None) -> Box:

@@ -8,7 +8,7 @@ from ._reading import Folders, Path
 def load(source: Path, rule: str | Pattern | None = None, *, markings: bool = False, rules: Folders = ()) -> Pattern:
     """The pattern in a file of any format. If there is no such file: a built-in pattern, an apgcode or RLE.
 
-    `rule` overrides the file's. `markings` keeps those of History and Super rules, as states. A rule that has only a
+    `rule` overrides the file's. `markings` counts those of History and Super as states. A rule that has only a
     name is sought in the file, in its folder, in the folders `rules`, in HASHLIFE_RULES and in an installed Golly.
 
     >>> hl.load("gosper-gun")

@@ -95,7 +95,7 @@ impl Handle {
             // The system zeroes these pages as they are touched, but a refusal would abort, so it is asked first.
             room_for::<u8>(cells, 1)?;
             let mut states = vec![0u8; cells];
-            let part = space.crop(pattern, &rect)?;
+            let part = space.crop(&pattern.without_marks(), &rect)?;
             let on_plane = space.with_rule(&part, part.rule().without_grid())?;
             let at_origin = space.shift(&on_plane, -&rect.x, -&rect.y)?;
             space.for_each_run(&at_origin, |x, y, length, state| {

@@ -2,7 +2,7 @@
 
 use crate::convert::{Area, Int, named, rect};
 use crate::handle::Handle;
-use hashlife::{Combination, PasteMode, Transform};
+use hashlife::{Combination, PasteMode, Space, Transform};
 use pyo3::prelude::*;
 
 const OPERATORS: &[(&str, Combination)] =
@@ -27,8 +27,21 @@ impl Handle {
     }
 
     fn set(&self, py: Python, x: Int, y: Int, state: Int) -> PyResult<Self> {
-        let state = state.within(0, self.0.rule().states() - 1, "in this rule a state")? as u8;
+        let state = state.within(0, self.0.rule().with_marks().states() - 1, "in this rule a state")? as u8;
         self.derive(py, move |space, pattern| space.set_state(pattern, x.0.clone(), y.0.clone(), state))
+    }
+
+    fn recolor(&self, py: Python, old: Int, new: Int) -> PyResult<Self> {
+        let (from, to) = (old.within(0, u8::MAX, "a state")?, new.within(0, u8::MAX, "a state")?);
+        self.derive(py, move |space, pattern| space.recolour(pattern, from, to))
+    }
+
+    fn with_markings(&self, py: Python) -> PyResult<Self> {
+        self.derive(py, Space::with_marks)
+    }
+
+    fn drop_markings(&self, py: Python) -> PyResult<Self> {
+        self.derive(py, Space::drop_marks)
     }
 
     fn clear(&self, py: Python, area: Area) -> PyResult<Self> {

@@ -44,7 +44,7 @@ impl Failure {
 }
 
 pub fn invalid(message: impl Display) -> PyErr {
-    InvalidError::new_err(in_python_terms(message))
+    InvalidError::new_err(message.to_string())
 }
 
 pub fn bug(message: impl Display) -> PyErr {
@@ -52,14 +52,6 @@ pub fn bug(message: impl Display) -> PyErr {
 }
 
 pub fn warn(py: Python, warning: &Warning) -> PyResult<()> {
-    let issue = || py.import("hashlife._errors")?.call_method1("warn", (in_python_terms(warning),));
+    let issue = || py.import("hashlife._errors")?.call_method1("warn", (warning.to_string(),));
     call_back(py, issue).transpose().map(drop)
-}
-
-/// The library's messages name the program's flag for markings.
-fn in_python_terms(message: impl Display) -> String {
-    let message = message.to_string();
-    message
-        .replace("--markings, or 'markings on',", "markings=True")
-        .replace("--markings, or 'markings on'", "markings=True")
 }

@@ -22,9 +22,11 @@ fn library(markings: bool, folders: Vec<PathBuf>) -> RuleLibrary {
     library
 }
 
-fn read_options(like: Option<&Handle>, markings: bool, folders: Vec<PathBuf>) -> ReadOptions {
+/// The rule of `like` outranks the file's, and that of a pattern that it will lie `beside` serves if there is none.
+fn read_options(like: Option<&Handle>, beside: Option<&Handle>, markings: bool, folders: Vec<PathBuf>) -> ReadOptions {
     let mut options = ReadOptions::default();
     options.rule = like.map(|like| like.0.rule().clone());
+    options.default_rule = beside.map(|beside| beside.0.rule().without_grid()).unwrap_or_default();
     options.rules = library(markings, folders);
     options
 }
@@ -41,10 +43,11 @@ pub fn read_bytes(
     py: Python,
     bytes: PyBackedBytes,
     like: Option<&Handle>,
+    beside: Option<&Handle>,
     markings: bool,
     folders: Vec<PathBuf>,
 ) -> PyResult<Handle> {
-    let options = read_options(like, markings, folders);
+    let options = read_options(like, beside, markings, folders);
     call::run(py, move |space| space.read_bytes(&bytes, &options).map(Handle))
 }
 
@@ -54,10 +57,11 @@ pub fn read_file(
     py: Python,
     path: PathBuf,
     like: Option<&Handle>,
+    beside: Option<&Handle>,
     markings: bool,
     folders: Vec<PathBuf>,
 ) -> PyResult<Handle> {
-    let (mut options, mut file) = (read_options(like, markings, folders), path.clone());
+    let (mut options, mut file) = (read_options(like, beside, markings, folders), path.clone());
     if let Some((name, number)) = ReadOptions::numbered(&path).filter(|_| !path.exists()) {
         (file, options.number) = (name.into(), Some(number));
     }

@@ -23,7 +23,8 @@ use pyo3::prelude::*;
 #[cfg(panic = "abort")]
 compile_error!("a panic must unwind, or it would end the interpreter");
 
-#[pymodule]
+// Calls take their turns under the GIL: see `turns`.
+#[pymodule(gil_used = true)]
 mod _core {
     use super::*;
 
