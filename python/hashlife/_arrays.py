@@ -6,7 +6,8 @@ import array
 import itertools
 import operator
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -110,7 +111,7 @@ def from_array(like: _core.Handle, states: Iterable[Any], x: int | None, y: int 
 
 def _from_listed_states(like: _core.Handle, states: Iterable[Any], x: int | None, y: int | None) -> _core.Handle:
     rows = list(states)
-    if isinstance(states, Mapping) or any(isinstance(row, Mapping | Set) for row in rows):
+    if isinstance(states, Mapping) or any(isinstance(row, Mapping | AbstractSet) for row in rows):
         raise InvalidError(f"{_NOT_A_BOARD}; from_cells takes a mapping or a set")
     lengths = {len(row) if hasattr(row, "__len__") else -1 for row in rows}
     if len(lengths) > 1 or -1 in lengths:

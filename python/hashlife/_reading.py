@@ -41,13 +41,25 @@ def in_rule(rule: str | _core.Handle | None, markings: bool, folders: list[str])
     return life() if rule == "B3/S23" else _core.rule(rule, markings, folders)
 
 
-def from_text(text: str | bytes, rule: str | _core.Handle | None, markings: bool, folders: list[str], beside: _core.Handle | None = None) -> _core.Handle:
+def from_text(
+    text: str | bytes,
+    rule: str | _core.Handle | None,
+    markings: bool,
+    folders: list[str],
+    beside: _core.Handle | None = None,
+) -> _core.Handle:
     """The pattern in the text of any format. If nothing names its rule, it has that of the pattern `beside` it."""
     content = text.encode() if isinstance(text, str) else text
     return _core.read_bytes(content, in_rule(rule, markings, folders), beside, markings, folders)
 
 
-def from_source(source: Path, rule: str | _core.Handle | None, markings: bool, folders: list[str], beside: _core.Handle | None = None) -> _core.Handle:
+def from_source(
+    source: Path,
+    rule: str | _core.Handle | None,
+    markings: bool,
+    folders: list[str],
+    beside: _core.Handle | None = None,
+) -> _core.Handle:
     """The pattern in a file, or the second for `FILE:2`; or if there is none, a built-in pattern, an apgcode or RLE."""
     path = expanded(source)
     if os.path.isfile(path if os.path.exists(path) else re.sub(r":[0-9]+\Z", "", path)):

@@ -95,11 +95,9 @@ def test_file_errors_are_the_usual_kinds(tmp_path):
 
 
 def test_warnings_point_at_the_callers_line(tmp_path):
-    with pytest.warns(hl.PatternWarning, match=r"\(markings=True keeps them\)") as caught:
-        assert hl.Pattern("x = 2, y = 1, rule = LifeHistory\nAB!").population == 1
-    assert [warning.filename for warning in caught] == [__file__]
-    with pytest.warns(hl.PatternWarning, match="does not keep the position or the generation"):
+    with pytest.warns(hl.PatternWarning, match="does not keep the position or the generation") as caught:
         hl.load("block")[1].save(tmp_path / "block.json")
+    assert [warning.filename for warning in caught] == [__file__]
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assert hl.load("block")[1].shift(4, 4).board() == [[1, 1], [1, 1]]

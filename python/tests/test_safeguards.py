@@ -1,8 +1,7 @@
 """Under default settings, nothing is lost and nothing is misread."""
 
-import pytest
-
 import hashlife as hl
+import pytest
 
 
 def test_a_mapping_gives_its_states():

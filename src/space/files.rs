@@ -112,7 +112,7 @@ impl Space {
 
     /// Writes a pattern. If it is past a limit of the format, nothing is written.
     pub fn write(&mut self, pattern: &Pattern, format: Format, out: impl Write) -> Result<(), Error> {
-        let pattern = self.to_write(pattern, format)?;
+        let pattern = self.prepare_to_write(pattern, format)?;
         // Output cannot be taken back, so where memory may run short a rehearsal makes room.
         if self.uses_more_than_one_in(4) {
             self.with_room(|store| pattern.document(store).write(format, &mut io::sink()))?;
@@ -126,7 +126,7 @@ impl Space {
     /// A pattern of any size, to be [read](Self::read_bytes) on any machine and in any later release.
     /// It is gzipped macrocell, and carries the rule's file if there is one.
     pub fn pack(&mut self, pattern: &Pattern) -> Result<Vec<u8>, Error> {
-        let pattern = self.to_write(pattern, Format::Macrocell)?;
+        let pattern = self.prepare_to_write(pattern, Format::Macrocell)?;
         self.with_room(|store| {
             let (document, mut packed) = (Document { is_self_contained: true, ..pattern.document(store) }, Vec::new());
             // The warnings are of what other programs would make of it.
@@ -158,19 +158,19 @@ impl Space {
                 pattern.rule
             )));
         }
-        let pattern = self.to_write(pattern, format)?;
+        let pattern = self.prepare_to_write(pattern, format)?;
         self.replace_file(&pattern, path.as_ref(), format, gzipped)
     }
 
     /// Saves macrocell with a checkpoint's record, gzipped if the name ends in `.gz`.
     pub(crate) fn save_checkpoint(&mut self, pattern: &Pattern, path: &Path, record: &str) -> Result<(), Error> {
-        let pattern = Written { record, ..self.to_write(pattern, Format::Macrocell)? };
+        let pattern = Written { record, ..self.prepare_to_write(pattern, Format::Macrocell)? };
         let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         self.replace_file(&pattern, path, Format::Macrocell, gzipped)
     }
 
     /// A pattern with its marks, if the format can hold it.
-    fn to_write(&mut self, pattern: &Pattern, format: Format) -> Result<Written<'static>, Error> {
+    fn prepare_to_write(&mut self, pattern: &Pattern, format: Format) -> Result<Written<'static>, Error> {
         let mut marked = self.with_marks(pattern)?;
         if !format.holds_states() && marked.tree() == pattern.tree() {
             marked = pattern.without_marks();
