@@ -19,51 +19,37 @@
 #[cfg(feature = "cli")]
 extern crate self as hashlife;
 
-mod analysis;
-mod ash;
-mod atomic;
+mod base;
 mod bounded;
-pub mod builtin;
-mod error;
+mod engine;
 mod format;
-mod geometry;
-mod identify;
-#[allow(unsafe_code)]
-mod leaf;
-pub mod limits;
-mod monitor;
-mod options;
-mod pattern;
-pub mod picture;
+mod front;
+mod objects;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod program;
+#[cfg(test)]
+mod properties;
 pub mod reference;
 mod rule;
-mod search;
-mod series;
 mod space;
-mod step;
-#[allow(unsafe_code)]
-mod store;
-mod tree;
 mod universe;
-mod warning;
 
-pub use analysis::{Census, CensusEntry, Inventory, Matches, Object, Period};
-pub use atomic::replace_file;
-pub use error::{Error, Limit, ReadError};
-pub use format::Format;
-pub use geometry::{Rect, Transform};
-pub use identify::{Growth, GrowthLaw, Identity, Kind, Statistics};
-pub use leaf::Simd;
-pub use monitor::Monitor;
+pub use base::atomic::replace_file;
+pub use base::budget::Monitor;
+pub use base::error::{Error, Limit, ReadError};
+pub use base::geometry::{Rect, Transform};
+pub use base::limits;
+pub use base::warning::Warning;
+pub use engine::kernel::Simd;
+pub use engine::options::{Algorithm, Options};
+pub use format::{Format, ReadOptions};
+pub use front::series::Spacing;
+pub use front::{builtin, picture};
 pub use num_bigint::{BigInt, BigUint};
-pub use options::{Algorithm, Options};
-pub use pattern::Pattern;
+pub use objects::analysis::{Census, CensusEntry, Inventory, Matches, Object, Period};
+pub use objects::identify::{Growth, GrowthLaw, Identity, Kind, Statistics};
+pub use objects::search::{Haul, HaulEntry, SoupSymmetry};
 pub use rule::{Rule, RuleError, RuleLibrary};
-pub use search::{Haul, HaulEntry, SoupSymmetry};
-pub use series::Spacing;
-pub use space::{Alignment, Combination, PasteMode, ReadOptions, Reservation, Space, Stats};
+pub use space::{Alignment, Combination, PasteMode, Pattern, Reservation, Space, Stats};
 pub use universe::{Checkpoint, CheckpointEvent, Universe};
-pub use warning::Warning;

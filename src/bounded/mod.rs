@@ -8,16 +8,15 @@
 
 mod rim;
 mod tiles;
-pub(crate) mod torus;
 
-use crate::error::{Fault, Halt};
-use crate::geometry::Rect;
-use crate::leaf::Kernel;
-use crate::pattern::Pattern;
+use crate::base::error::{Fault, Halt};
+use crate::base::geometry::Rect;
+use crate::engine::kernel::Kernel;
+use crate::engine::step::{Layers, Recursion};
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{self, Held, Tree};
 use crate::rule::Grid;
-use crate::step::{Engine, Layers};
-use crate::store::{Keep, Store};
-use crate::tree::{self, Held, Tree};
+use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
@@ -69,7 +68,7 @@ impl Walk {
     pub fn stride(
         &mut self,
         store: &mut Store,
-        engine: &mut Engine,
+        engine: &mut Recursion,
         now: &Pattern,
         stride: &BigUint,
         remaining: &BigUint,

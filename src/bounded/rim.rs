@@ -3,14 +3,13 @@
 //! The cells get a rim of those that they see across the edges. The engine steps them for as long
 //! as the rim lasts, and what then lies outside is cut off.
 
-use super::torus;
-use crate::error::{Fault, Halt};
-use crate::geometry::{Coord, Rect};
-use crate::pattern::Pattern;
+use crate::base::error::{Fault, Halt};
+use crate::base::geometry::{Coord, Rect};
+use crate::engine::step::{Layers, Recursion};
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{self, Canvas, Held, Op, Tree, torus};
 use crate::rule::Grid;
-use crate::step::{Engine, Layers};
-use crate::store::{Keep, Store};
-use crate::tree::{self, Canvas, Held, Op, Tree};
+use crate::space::Pattern;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -20,7 +19,7 @@ const LEAST_RIM: u32 = 32;
 /// The cells of `now`, which has `margin` cells to spare, after at `most` so many generations, and how many.
 pub(super) fn stride(
     store: &mut Store,
-    engine: &mut Engine,
+    engine: &mut Recursion,
     now: &Pattern,
     margin: u64,
     most: u64,

@@ -4,14 +4,14 @@
 //! outside the grid are ordinary cells of some tile: before each generation they take the state
 //! of the cells that they stand for, and afterwards they are cleared.
 
-use crate::error::{Error, Fault, Halt};
-use crate::geometry::Coord;
-use crate::leaf::{Kernel, Window, bits};
-use crate::monitor::Lease;
-use crate::pattern::Pattern;
+use crate::base::budget::Lease;
+use crate::base::error::{Error, Fault, Halt};
+use crate::base::geometry::Coord;
+use crate::engine::kernel::{Kernel, Window, bits};
+use crate::engine::store::Store;
+use crate::engine::tree::{self, Canvas, Tree};
 use crate::rule::Grid;
-use crate::store::Store;
-use crate::tree::{self, Canvas, Tree};
+use crate::space::Pattern;
 use hashbrown::HashMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;

@@ -7,10 +7,10 @@
 use super::detect::Preview;
 use super::header::Header;
 use super::text::{Line, Text};
-use crate::error::Fault;
-use crate::leaf::bits;
-use crate::store::Store;
-use crate::tree::{Canvas, Tree};
+use crate::base::error::Fault;
+use crate::engine::kernel::bits;
+use crate::engine::store::Store;
+use crate::engine::tree::{Canvas, Tree};
 
 pub(super) fn is_own(preview: Preview) -> bool {
     let line = preview.first_row().to_ascii_lowercase();

@@ -3,13 +3,12 @@
 
 use super::detect::{self, Preview};
 use super::text::{Text, error};
-use super::{Loaded, markup, no_such_number, read_text};
-use crate::error::{Error, Fault};
-use crate::limits;
-use crate::monitor::{Lease, Monitor};
+use super::{Loaded, ReadOptions, markup, no_such_number, read_text};
+use crate::base::budget::{Lease, Monitor};
+use crate::base::error::{Error, Fault};
+use crate::base::limits;
+use crate::engine::store::Store;
 use crate::rule::decoded;
-use crate::space::ReadOptions;
-use crate::store::Store;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use zip::ZipArchive;

@@ -7,11 +7,11 @@ use super::detect::Preview;
 use super::header::Header;
 use super::text::{Text, error_at};
 use super::{Document, listed_size, losses};
-use crate::error::Fault;
+use crate::base::error::Fault;
+use crate::base::warning::Warning;
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{self, Canvas, Held, Tree};
 use crate::rule::{Grid, Rule};
-use crate::store::{Keep, Store};
-use crate::tree::{self, Canvas, Held, Tree};
-use crate::warning::Warning;
 use num_traits::Zero;
 use std::io::Write;
 

@@ -3,8 +3,8 @@
 //! Loading the file as a pattern drops it, as it holds for no other cells than these.
 
 use super::text::Text;
-use crate::error::{Error, Fault};
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
+use crate::base::error::{Error, Fault};
 use std::io::{self, Read, Write};
 
 /// Around each piece of the record. They keep the blanks at its ends.

@@ -5,7 +5,7 @@
 use super::header::strip_prefix_ignoring_case;
 use super::text::{error, error_at};
 use super::{apgcode, board, life, macrocell, mcell, plaintext, rle};
-use crate::error::Fault;
+use crate::base::error::Fault;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {

@@ -5,11 +5,11 @@ use super::notes;
 use super::ruling::Ruling;
 use super::seal::Seal;
 use super::text::{Line, error};
-use crate::error::Fault;
-use crate::limits;
-use crate::monitor::{Lease, Monitor};
+use crate::base::budget::{Lease, Monitor};
+use crate::base::error::Fault;
+use crate::base::limits;
+use crate::base::warning::Warning;
 use crate::rule;
-use crate::warning::Warning;
 use num_bigint::{BigInt, BigUint};
 use std::io::{self, Write};
 

@@ -5,12 +5,12 @@ use super::detect::{Preview, begins, has_only};
 use super::header::{GOLLY_LINE, Header, strip_prefix_ignoring_case, tag, two_integers, write_comments};
 use super::text::{Text, error};
 use super::{Document, is_beyond_golly, losses, notes, warnings};
-use crate::error::Fault;
-use crate::geometry::Coord;
+use crate::base::error::Fault;
+use crate::base::geometry::Coord;
+use crate::base::warning::Warning;
+use crate::engine::store::Store;
+use crate::engine::tree::{self, Canvas, Tree};
 use crate::rule::Rule;
-use crate::store::Store;
-use crate::tree::{self, Canvas, Tree};
-use crate::warning::Warning;
 use num_traits::Zero;
 use std::io::Write;
 

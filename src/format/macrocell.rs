@@ -9,13 +9,13 @@ use super::header::{Header, tag};
 use super::macrocell_writer::FIRST_WORDS;
 use super::notes;
 use super::text::{Line, Text, error_at};
-use crate::error::{Fault, Halt};
-use crate::geometry::Coord;
-use crate::leaf::{Leaf, Patch};
-use crate::limits;
-use crate::monitor::Lease;
-use crate::store::{Id, Keep, Pins, Store};
-use crate::tree::{self, Canvas, Tree};
+use crate::base::budget::Lease;
+use crate::base::error::{Fault, Halt};
+use crate::base::geometry::Coord;
+use crate::base::limits;
+use crate::engine::kernel::{Leaf, Patch};
+use crate::engine::store::{Id, Keep, Pins, Store};
+use crate::engine::tree::{self, Canvas, Tree};
 use std::array::from_fn;
 
 /// It starts with `[M2]`, or else with a leaf.

@@ -2,13 +2,13 @@
 
 use super::header::write_comments;
 use super::{Document, notes, warnings};
-use crate::error::{Fault, Halt};
-use crate::leaf::{Leaf, Patch};
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
+use crate::base::error::{Fault, Halt};
+use crate::base::warning::Warning;
+use crate::engine::kernel::{Leaf, Patch};
+use crate::engine::store::Cache;
+use crate::engine::tree::{Fold, Part};
 use crate::rule::Family;
-use crate::store::Cache;
-use crate::tree::{Fold, Part};
-use crate::warning::Warning;
 use num_traits::Zero;
 use std::array::from_fn;
 use std::hash::Hash;

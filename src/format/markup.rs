@@ -5,7 +5,7 @@
 use super::detect::Preview;
 use super::sequel::starts_rle;
 use super::text::Text;
-use crate::error::Fault;
+use crate::base::error::Fault;
 
 /// If the text is such a post, leaves only its code.
 pub(super) fn unwrap(text: &mut Text) -> Result<(), Fault> {

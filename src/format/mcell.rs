@@ -5,11 +5,11 @@ use super::detect::{Preview, begins};
 use super::fields::first_word;
 use super::header::{Header, Kind};
 use super::text::{Line, Text, error, error_at};
-use crate::error::Fault;
-use crate::geometry::Coord;
+use crate::base::error::Fault;
+use crate::base::geometry::Coord;
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{self, Canvas, Held, Tree};
 use crate::rule;
-use crate::store::{Keep, Store};
-use crate::tree::{self, Canvas, Held, Tree};
 use num_bigint::BigInt;
 
 /// The games with notations of their own, some of which look like those of other rules.

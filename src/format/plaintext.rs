@@ -8,12 +8,12 @@ use super::detect::{Preview, has_only};
 use super::header::{GOLLY_LINE, Header, Kind, strip_prefix_ignoring_case, write_comments};
 use super::text::{Line, Text, error, error_at};
 use super::{Document, Placement, fields, life, listed_size, losses, notes, rle};
-use crate::error::Fault;
-use crate::geometry::Coord;
+use crate::base::error::Fault;
+use crate::base::geometry::Coord;
+use crate::base::warning::Warning;
+use crate::engine::store::Store;
+use crate::engine::tree::{Canvas, Tree};
 use crate::rule::Rule;
-use crate::store::Store;
-use crate::tree::{Canvas, Tree};
-use crate::warning::Warning;
 use num_traits::Zero;
 use std::io::{self, Read, Write};
 

@@ -8,10 +8,10 @@ use super::header::{Header, integer, strip_prefix_ignoring_case, tag, two_intege
 use super::ruling::{States, no_such_state};
 use super::sequel::{self, Remarks};
 use super::text::{Line, Text, error, error_at};
-use crate::error::Fault;
-use crate::geometry::Coord;
-use crate::store::Store;
-use crate::tree::{self, Canvas, Tree};
+use crate::base::error::Fault;
+use crate::base::geometry::Coord;
+use crate::engine::store::Store;
+use crate::engine::tree::{self, Canvas, Tree};
 use std::cell::LazyCell;
 use std::hint::select_unpredictable;
 

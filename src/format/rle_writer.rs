@@ -2,10 +2,10 @@
 
 use super::header::{GOLLY_LINE, write_comments};
 use super::{Document, is_beyond_golly, notes, seal, warnings};
-use crate::error::{Fault, Limit};
-use crate::geometry::Coord;
-use crate::tree;
-use crate::warning::Warning;
+use crate::base::error::{Fault, Limit};
+use crate::base::geometry::Coord;
+use crate::base::warning::Warning;
+use crate::engine::tree;
 use num_traits::Zero;
 use std::io::{self, Write};
 

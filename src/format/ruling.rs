@@ -3,12 +3,12 @@
 //! A file may define its rule below its cells. So a rule that is not found is an error only at the
 //! end of the file, and only then are the states that were met checked against the rule.
 
+use super::ReadOptions;
 use super::text::{Line, error_at};
-use crate::error::{Error, Fault, Halt};
-use crate::limits;
-use crate::monitor::{Lease, Monitor};
+use crate::base::budget::{Lease, Monitor};
+use crate::base::error::{Error, Fault, Halt};
+use crate::base::limits;
 use crate::rule::{self, PackedFile, Rule, RuleError, SURPLUS_ALLOWED, SURPLUS_CAUSE};
-use crate::space::ReadOptions;
 use std::sync::Arc;
 
 /// What becomes of the states above 1.

@@ -11,7 +11,7 @@
 //! edited has another, and is whole all the same.
 
 use super::text::error;
-use crate::error::Fault;
+use crate::base::error::Fault;
 use std::io::{self, Write};
 
 pub(super) const OPENING: &str = "A last comment marks the end of this file.";

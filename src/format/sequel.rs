@@ -12,7 +12,7 @@
 use super::header::{Header, Kind};
 use super::text::{Line, Text};
 use super::{fields, seal};
-use crate::error::Fault;
+use crate::base::error::Fault;
 
 /// Reads what follows the `!` of the wanted pattern. It returns how many more patterns there are.
 pub(super) fn read(text: &mut Text, header: &mut Header, remarks: &mut Remarks) -> Result<usize, Fault> {

@@ -2,9 +2,9 @@
 //! gzip, UTF-16, byte-order marks, any line ends and exotic spaces.
 
 use super::gzip;
-use crate::error::{Error, Fault, ReadError};
-use crate::limits;
-use crate::monitor::{Lease, Monitor};
+use crate::base::budget::{Lease, Monitor};
+use crate::base::error::{Error, Fault, ReadError};
+use crate::base::limits;
 use crate::rule::decoded;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 

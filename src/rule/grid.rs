@@ -1,6 +1,6 @@
 //! Bounded grids: the part of a rule string after the colon, and how their edges join.
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::fmt;

@@ -1,7 +1,7 @@
 //! Alan Hensel's letters for the shapes that a number of live neighbours can make.
 
 use super::table::{MOORE, transformed};
-use crate::geometry::Transform;
+use crate::base::geometry::Transform;
 
 /// One neighbourhood of each shape, for 1 to 4 neighbours, with the letters in alphabetical
 /// order. The shapes of 5 to 7 are the complements of those of 3 to 1.

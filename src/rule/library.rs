@@ -3,9 +3,9 @@
 use super::file::{File, Flaw};
 use super::parse::Outline;
 use super::{Rule, RuleError};
-use crate::error::Halt;
-use crate::limits;
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
+use crate::base::error::Halt;
+use crate::base::limits;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

@@ -8,7 +8,7 @@
 //!   4   2   1
 //! ```
 
-use crate::geometry::Transform;
+use crate::base::geometry::Transform;
 
 /// The bit of the cell itself.
 pub(super) const CENTRE: u16 = 16;

@@ -1,11 +1,11 @@
 //! Many cells in and out at once, in machine words.
 
 use super::Space;
-use crate::error::{Error, Fault, Halt};
-use crate::geometry::Coord;
-use crate::pattern::Pattern;
+use crate::base::error::{Error, Fault, Halt};
+use crate::base::geometry::Coord;
+use crate::engine::tree::{self, Canvas};
 use crate::rule::Rule;
-use crate::tree::{self, Canvas};
+use crate::space::Pattern;
 
 impl Space {
     /// The live cells given as (x, y), in any order, at generation 0.

@@ -1,10 +1,10 @@
 //! Whether two patterns are the same but for their place and orientation.
 
 use super::Space;
-use crate::error::Error;
-use crate::geometry::Transform;
-use crate::pattern::Pattern;
-use crate::tree;
+use crate::base::error::Error;
+use crate::base::geometry::Transform;
+use crate::engine::tree;
+use crate::space::Pattern;
 use num_bigint::BigInt;
 use num_traits::Zero;
 

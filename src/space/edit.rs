@@ -1,13 +1,12 @@
 //! Changing the cells or the rule.
 
 use super::{Space, check_bits, check_coordinates};
-use crate::bounded::torus;
-use crate::error::{Error, Halt};
-use crate::geometry::{Rect, Transform};
-use crate::pattern::Pattern;
+use crate::base::error::{Error, Halt};
+use crate::base::geometry::{Rect, Transform};
+use crate::engine::store::Store;
+use crate::engine::tree::{self, Op, Tree, torus};
 use crate::rule::Rule;
-use crate::store::Store;
-use crate::tree::{self, Op, Tree};
+use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
 /// How a pasted pattern meets the cells under it.

@@ -1,51 +1,19 @@
 //! Reading, writing and saving.
 
 use super::Space;
-use crate::atomic::replace_file;
-use crate::error::{Error, Fault, Limit};
-use crate::format::{self, Document, Format, Loaded, Placement};
-use crate::limits;
-use crate::pattern::Pattern;
+use crate::base::atomic::replace_file;
+use crate::base::error::{Error, Fault, Limit};
+use crate::base::limits;
+use crate::base::warning::Warning;
+use crate::engine::store::Keep;
+use crate::engine::tree;
+use crate::format::{self, Document, Format, Loaded, Placement, ReadOptions};
 use crate::rule::{Grid, Rule, RuleLibrary};
-use crate::store::Keep;
-use crate::tree;
-use crate::warning::Warning;
+use crate::space::Pattern;
 use flate2::{Compression, write::GzEncoder};
 use num_bigint::BigInt;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
-
-/// Which pattern of a file is read, and under which rule.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The rule, whatever the file says.
-    pub rule: Option<Rule>,
-    /// As `rule`, which it outranks, but still to be parsed. So it may name a rule file that is
-    /// embedded or zipped with the pattern.
-    pub rule_text: Option<String>,
-    /// The rule if the file names none.
-    pub default_rule: Rule,
-    /// The rule of what the pattern is to replace. If the default takes its place, a warning says so.
-    pub replaced_rule: Option<Rule>,
-    /// How the file's own rule is understood.
-    pub rules: RuleLibrary,
-    /// Which pattern to read, counted from 1, of several RLEs in a file or several members of an
-    /// archive. Without it, the first RLE is read, and several members are an error.
-    pub number: Option<usize>,
-    /// Whether several RLEs are an error too, as suits a stream that cannot be read again for the others.
-    pub refuses_several: bool,
-}
-
-impl ReadOptions {
-    /// The file and the [`number`](Self::number) in a name such as `guns.rle:2`. A file that has the
-    /// whole name should outrank this reading.
-    pub fn numbered(name: &Path) -> Option<(&Path, usize)> {
-        let (file, digits) = name.to_str()?.rsplit_once(':')?;
-        let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
-        Some((Path::new(file), number))
-    }
-}
 
 impl Space {
     /// As [`RuleLibrary::parse`], but compiling a rule table heeds this space's [`Monitor`](crate::Monitor)
@@ -229,7 +197,7 @@ struct Written<'a> {
 }
 
 impl Written<'_> {
-    fn document<'a>(&'a self, store: &'a crate::store::Store) -> Document<'a> {
+    fn document<'a>(&'a self, store: &'a crate::engine::store::Store) -> Document<'a> {
         let Self { pattern: pattern @ Pattern { rule, generation, comments, .. }, counts_marks, record } = self;
         Document {
             store,

@@ -6,11 +6,11 @@
 
 use super::returns::{Cycle, Search};
 use super::{Space, check_coordinates};
-use crate::bounded::torus;
-use crate::error::Error;
-use crate::geometry::abs_diff;
-use crate::pattern::Pattern;
-use crate::tree;
+use crate::base::error::Error;
+use crate::base::geometry::abs_diff;
+use crate::engine::tree;
+use crate::engine::tree::torus;
+use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
 /// On the plane, a step of less work than this is quick enough as it is.

@@ -1,12 +1,12 @@
 //! Patterns out of nothing: empty or random.
 
 use super::Space;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::engine::tree::{Canvas, Held, Tree};
 use crate::format::{Comment, Kind};
-use crate::limits;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::tree::{Canvas, Held, Tree};
+use crate::space::Pattern;
 
 /// Each of these is at generation 0.
 impl Space {

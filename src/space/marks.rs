@@ -9,11 +9,11 @@
 
 use super::Space;
 use super::run::Momentum;
-use crate::error::{Error, Halt};
-use crate::pattern::{Marks, Pattern};
+use crate::base::error::{Error, Halt};
+use crate::engine::store::Store;
+use crate::engine::tree::{self, Op, Tree};
 use crate::rule::Rule;
-use crate::store::Store;
-use crate::tree::{self, Op, Tree};
+use crate::space::{Marks, Pattern};
 use std::array::from_fn;
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
 //! Patterns whose cells are patterns themselves.
 
 use super::{Space, check_backgrounds, check_bits};
-use crate::error::Error;
-use crate::geometry::Rect;
-use crate::pattern::Pattern;
-use crate::tree::{self, Held, Op, Tree};
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::engine::tree::{self, Held, Op, Tree};
+use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
 impl Space {

@@ -9,6 +9,7 @@ mod make;
 mod marks;
 mod meta;
 mod pace;
+mod pattern;
 mod query;
 mod returns;
 mod room;
@@ -16,23 +17,24 @@ mod run;
 mod strategy;
 mod trace;
 
+pub use crate::format::ReadOptions;
 pub use compare::Alignment;
 pub(crate) use edit::check_backgrounds;
 pub use edit::{Combination, PasteMode};
-pub use files::ReadOptions;
+pub(crate) use pattern::Marks;
+pub use pattern::Pattern;
 pub use query::Stats;
 pub use room::Reservation;
 pub(crate) use run::{Keeper, Keepsake, Run};
 
-use crate::error::{Error, Limit};
-use crate::limits;
-use crate::monitor::Monitor;
-use crate::options::Options;
-use crate::pattern::{Marks, Pattern};
-use crate::step::Engine;
-use crate::store::{Keep, Store};
-use crate::tree::{self, Tree};
-use crate::warning::Warning;
+use crate::base::budget::Monitor;
+use crate::base::error::{Error, Limit};
+use crate::base::limits;
+use crate::base::warning::Warning;
+use crate::engine::options::Options;
+use crate::engine::step::Recursion;
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{self, Tree};
 use returns::Cycle;
 use run::Momentum;
 use std::sync::Arc;
@@ -53,7 +55,7 @@ use std::sync::Arc;
 /// ```
 pub struct Space {
     pub(crate) store: Store,
-    pub(crate) engine: Engine,
+    pub(crate) engine: Recursion,
     options: Options,
     /// What the last step learnt, in case the next goes on from where it ended.
     momentum: Option<Momentum>,
@@ -82,7 +84,7 @@ impl Space {
         let options = options.settled();
         let monitor = Monitor::new(options.memory);
         Self {
-            engine: Engine::new(&monitor, options.threads, options.simd),
+            engine: Recursion::new(&monitor, options.threads, options.simd),
             store: Store::new(monitor),
             options,
             momentum: None,

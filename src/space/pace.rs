@@ -105,7 +105,7 @@ impl Pace {
             Gait::Growing { leap } if was_free => 2 * leap,
             _ => 1,
         };
-        self.exponent = (self.exponent + leap).min(crate::limits::BITS);
+        self.exponent = (self.exponent + leap).min(crate::base::limits::BITS);
         self.gait = Gait::Growing { leap };
     }
 

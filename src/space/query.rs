@@ -1,12 +1,12 @@
 //! Questions about the cells as they are.
 
 use super::{Momentum, Space, check_bits};
-use crate::error::{Error, Fault, Limit};
-use crate::geometry::Rect;
-use crate::leaf::Simd;
-use crate::limits;
-use crate::pattern::Pattern;
-use crate::tree::{self, Held};
+use crate::base::error::{Error, Fault, Limit};
+use crate::base::geometry::Rect;
+use crate::base::limits;
+use crate::engine::kernel::Simd;
+use crate::engine::tree::{self, Held};
+use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
 /// What the engine holds, and how it runs.

@@ -7,12 +7,12 @@
 
 use super::Space;
 use super::run::Momentum;
+use crate::base::budget::Lease;
+use crate::base::error::Error;
 use crate::bounded::anchor;
-use crate::error::Error;
-use crate::monitor::Lease;
-use crate::options::Algorithm;
-use crate::pattern::Pattern;
-use crate::tree;
+use crate::engine::options::Algorithm;
+use crate::engine::tree;
+use crate::space::Pattern;
 use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

@@ -1,10 +1,10 @@
 //! Making room for work that does not fit in memory at the first attempt.
 
 use super::Space;
-use crate::error::{Error, Fault, Halt};
-use crate::monitor::Lease;
-use crate::store::{Keep, Store};
-use crate::tree::{Held, Tree};
+use crate::base::budget::Lease;
+use crate::base::error::{Error, Fault, Halt};
+use crate::engine::store::{Keep, Store};
+use crate::engine::tree::{Held, Tree};
 
 /// A share of a space's memory limit, for data that its user keeps. Dropping it gives it back.
 #[derive(Debug)]

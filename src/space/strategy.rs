@@ -4,8 +4,8 @@
 //! gives StreamLife a trial: the next stride, on an allowance. Now and then it gives Hashlife a
 //! trial in turn. A failed trial costs its allowance, and the next waits for much more work.
 
-use crate::options::Algorithm;
-use crate::tree::Held;
+use crate::engine::options::Algorithm;
+use crate::engine::tree::Held;
 
 /// Strides with less work than this (some tens of milliseconds) are not worth a look.
 const LEAST_WORK: u64 = 150_000;

@@ -4,11 +4,11 @@
 //! memoised like any other step, so neither has to look at each generation.
 
 use super::{Run, Space};
-use crate::error::Error;
-use crate::geometry::Rect;
-use crate::pattern::Pattern;
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::engine::tree;
 use crate::rule::{Family, Underlying};
-use crate::tree;
+use crate::space::Pattern;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 use std::time::Duration;

@@ -1,14 +1,13 @@
 //! The operations of a [`Space`], applied to the present.
 
 use super::{Change, Universe};
-use crate::analysis::{Census, Matches, Period};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::geometry::{Rect, Transform};
+use crate::engine::tree;
 use crate::format::Format;
-use crate::geometry::{Rect, Transform};
-use crate::pattern::Pattern;
+use crate::objects::analysis::{Census, Matches, Period};
 use crate::rule::Rule;
-use crate::space::{Keeper, Keepsake, PasteMode, ReadOptions, Space, Stats};
-use crate::tree;
+use crate::space::{Keeper, Keepsake, PasteMode, Pattern, ReadOptions, Space, Stats};
 use num_bigint::{BigInt, BigUint};
 use std::cell::Cell;
 use std::io::{self, Read, Write};

@@ -1,9 +1,8 @@
 //! Undo and redo, and the patterns that `reset` and `goto` return to.
 
-use crate::limits;
-use crate::pattern::Pattern;
-use crate::space::{Keeper, Keepsake};
-use crate::warning::Warning;
+use crate::base::limits;
+use crate::base::warning::Warning;
+use crate::space::{Keeper, Keepsake, Pattern};
 use std::collections::VecDeque;
 use std::sync::Arc;
 

@@ -7,13 +7,12 @@ mod time;
 
 pub use checkpoint::{Checkpoint, CheckpointEvent};
 
-use crate::error::Error;
-use crate::monitor::Monitor;
-use crate::options::Options;
-use crate::pattern::Pattern;
+use crate::base::budget::Monitor;
+use crate::base::error::Error;
+use crate::base::warning::Warning;
+use crate::engine::options::Options;
 use crate::rule::Rule;
-use crate::space::{Keeper, Keepsake, Space};
-use crate::warning::Warning;
+use crate::space::{Keeper, Keepsake, Pattern, Space};
 use history::{Change, History};
 use num_bigint::BigUint;
 

@@ -1,7 +1,7 @@
 //! Moving through the generations, and through the history.
 
 use super::{Change, Universe};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::space::Run;
 use num_bigint::BigUint;
 use std::time::Duration;

@@ -7,8 +7,8 @@
 
 use super::Flaw;
 use super::symmetry::Orders;
-use crate::limits;
-use crate::monitor::{Lease, Monitor};
+use crate::base::budget::{Lease, Monitor};
+use crate::base::limits;
 use hashbrown::HashMap;
 
 /// A set of states. That of one state alone has that state's number.

@@ -14,8 +14,8 @@ mod tree;
 pub(crate) use table::{SURPLUS_ALLOWED, SURPLUS_CAUSE};
 
 use super::{DecisionTree, Rule};
-use crate::error::Halt;
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
+use crate::base::error::Halt;
 
 /// A line with its number, counted from 1.
 type Line<'a> = (u64, &'a str);

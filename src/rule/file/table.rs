@@ -3,7 +3,7 @@
 use super::compile::{Compiler, SetId};
 use super::symmetry::{NEIGHBOURHOODS, Neighbourhood, Orders};
 use super::{Flaw, Line, number_of_states, quoted};
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
 use crate::rule::DecisionTree;
 use hashbrown::HashMap;
 

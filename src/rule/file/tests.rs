@@ -2,7 +2,7 @@
 
 use super::symmetry::NEIGHBOURHOODS;
 use super::{File, Flaw};
-use crate::monitor::Monitor;
+use crate::base::budget::Monitor;
 use fastrand::Rng;
 
 const STATES: usize = 3;

@@ -10,12 +10,11 @@ mod record;
 mod tasks;
 
 use super::Universe;
-use crate::atomic::check_writable;
-use crate::error::Error;
+use crate::base::atomic::check_writable;
+use crate::base::budget::Monitor;
+use crate::base::error::Error;
 use crate::format::{self, CheckpointFile};
-use crate::monitor::Monitor;
-use crate::pattern::Pattern;
-use crate::space::{ReadOptions, Space};
+use crate::space::{Pattern, ReadOptions, Space};
 use num_bigint::BigUint;
 use record::{Record, SearchRecord, StabilizingRecord, Task, identity};
 use std::fs::{self, File};

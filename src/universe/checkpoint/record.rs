@@ -1,10 +1,9 @@
 //! What a checkpoint says of the run that wrote it. It is JSON, in the notes of a macrocell file.
 
-use crate::analysis::Look;
-use crate::error::Error;
-use crate::pattern::Pattern;
-use crate::search::Haul;
-use crate::space::Space;
+use crate::base::error::Error;
+use crate::objects::analysis::Look;
+use crate::objects::search::Haul;
+use crate::space::{Pattern, Space};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -76,7 +75,7 @@ impl SearchRecord {
 /// A text that is the same for two patterns only if they have one generation and one future.
 pub(super) fn identity(space: &mut Space, pattern: &Pattern) -> Result<String, Error> {
     let pattern = space.with_marks(pattern)?;
-    let cells = space.with_room(|store| crate::tree::checksum(store, pattern.tree()))?;
+    let cells = space.with_room(|store| crate::engine::tree::checksum(store, pattern.tree()))?;
     let circumstances = format!("{:x} {}", pattern.generation, rule_identity(&pattern.rule));
     Ok(hex(&Sha256::new_with_prefix(cells).chain_update(circumstances).finalize()))
 }

@@ -2,12 +2,11 @@
 
 use super::record::{Record, SearchRecord, StabilizingRecord};
 use super::{Checkpoint, CheckpointEvent, Progress, refusal};
-use crate::analysis::{Settling, Stabilizing};
-use crate::error::Error;
-use crate::geometry::Rect;
-use crate::pattern::Pattern;
-use crate::search::Haul;
-use crate::space::{ReadOptions, Space};
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::objects::analysis::{Settling, Stabilizing};
+use crate::objects::search::Haul;
+use crate::space::{Pattern, ReadOptions, Space};
 use crate::universe::{Change, Universe};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use num_bigint::BigUint;

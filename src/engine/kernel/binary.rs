@@ -1,0 +1,214 @@
+//! Steps windows by a rule, on the widest vectors that the CPU has.
+
+use super::gates::Signals;
+use super::program::Program;
+use super::vector::{Portable, Vector};
+use super::{Leaf, Window, life, prefetch};
+use crate::rule::{Rule, Table};
+use std::fmt;
+
+/// The folded rows of a vector's windows, and a spare one beyond them.
+pub(super) type Rows<V> = [V; 33];
+
+/// A family of vector instructions, from the narrowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Simd {
+    /// What every CPU has: SSE2 on x86-64, NEON on ARM.
+    Portable,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// 512-bit vectors on x86-64.
+    Avx512,
+}
+
+impl Simd {
+    /// The widest family that this CPU has.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            let avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
+            return if avx512 { Self::Avx512 } else { Self::Avx2 };
+        }
+        Self::Portable
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}
+
+/// A rule, ready to run.
+pub(crate) struct Kernel {
+    /// Never more than the CPU has.
+    simd: Simd,
+    /// None for Life; otherwise one, or two that alternate from an even generation.
+    programs: Vec<Program>,
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule, cap: Simd) -> Self {
+        Self::of_tables(rule.tables(), cap)
+    }
+
+    /// The tables are for steps from even and from odd generations.
+    pub fn of_tables(tables: &[Table; 2], cap: Simd) -> Self {
+        let count = if *tables == [Table::LIFE; 2] { 0 } else { 1 + usize::from(tables[0] != tables[1]) };
+        Self { simd: cap.min(Simd::detect()), programs: tables[..count].iter().map(Program::compile).collect() }
+    }
+
+    /// Runs `work`, which if it is inlined is compiled once more for AVX2.
+    #[inline(always)]
+    pub fn vectorised<T>(&self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.simd >= Simd::Avx2 {
+            #[target_feature(enable = "avx2")]
+            fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
+            return unsafe { with_avx2(work) };
+        }
+        work()
+    }
+
+    /// Advances each window by at most 16 generations, the first of them `odd` or even.
+    /// Cells within `generations` of a window's border are left with no meaning.
+    pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
+        self.run(Input::Windows(windows), generations, odd);
+    }
+
+    /// As [`Self::advance`], from the quadrants of each square to its centre.
+    pub fn advance_squares(&self, squares: &[[&Leaf; 4]], centres: &mut [Leaf], generations: u32, odd: bool) {
+        self.run(Input::Squares(squares, centres), generations, odd);
+    }
+
+    fn run(&self, input: Input, generations: u32, odd: bool) {
+        let job = Job { programs: &self.programs, generations: generations as usize, odd };
+        match self.simd {
+            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => unsafe { job.run_avx512(input) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => unsafe { job.run_avx2(input) },
+            _ => job.run(Portable::default(), input),
+        }
+    }
+}
+
+enum Input<'a> {
+    Windows(&'a mut [Window]),
+    Squares(&'a [[&'a Leaf; 4]], &'a mut [Leaf]),
+}
+
+struct Job<'a> {
+    programs: &'a [Program],
+    generations: usize,
+    odd: bool,
+}
+
+impl Job<'_> {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512f,avx512vl")]
+    fn run_avx512(&self, input: Input) {
+        self.run(super::vector::Avx512::zero(), input);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    fn run_avx2(&self, input: Input) {
+        self.run(super::vector::Avx2::zero(), input);
+    }
+
+    #[inline(always)]
+    fn run<V: Vector>(&self, zero: V, mut input: Input) {
+        let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
+        let mut rows: Rows<V> = [zero; 33];
+        let mut opened = [Window::EMPTY; 4];
+        let count = match &input {
+            Input::Windows(windows) => windows.len(),
+            Input::Squares(squares, _) => squares.len(),
+        };
+        for start in (0..count).step_by(V::WINDOWS) {
+            let end = count.min(start + V::WINDOWS);
+            let (group, coming) = match &mut input {
+                Input::Windows(windows) => (&mut windows[start..end], &[][..]),
+                Input::Squares(squares, _) => {
+                    for (window, &square) in opened.iter_mut().zip(&squares[start..end]) {
+                        window.set_leaves(square);
+                    }
+                    (&mut opened[..end - start], squares[end..].as_flattened())
+                }
+            };
+            for (r, row) in rows[..32].iter_mut().enumerate() {
+                *row = zero.load(group, r);
+            }
+            for done in 0..self.generations {
+                // One leaf a generation, so that the next windows arrive while the kernel runs.
+                if let Some(leaf) = coming.get(done) {
+                    leaf.0.chunks(16).for_each(|line| prefetch(line.as_ptr()));
+                }
+                match &mut signals {
+                    None => life::generation(&mut rows, 31 - done),
+                    Some(signals) => {
+                        let program = &self.programs[(done + usize::from(self.odd)) % self.programs.len()];
+                        signals.generation(program, &mut rows, 31 - done);
+                    }
+                }
+            }
+            for (r, row) in rows[..32 - self.generations].iter().enumerate() {
+                row.store(group, r);
+            }
+            if let Input::Squares(_, centres) = &mut input {
+                for (centre, window) in centres[start..end].iter_mut().zip(&opened) {
+                    *centre = window.centre();
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::geometry::Transform;
+
+    #[test]
+    fn any_table_steps_any_number_of_windows() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..240 {
+            let density = random.u8(..);
+            let answers: [bool; 512] = std::array::from_fn(|_| random.u8(..) < density);
+            let mask = if case % 8 == 0 { 1 << random.u16(0..9) } else { random.u16(0..512) };
+            let table = Table::from_fn(|cells| match case % 4 {
+                0 => cells & mask != 0,
+                1 => answers[(cells.count_ones() + u32::from(cells & 16)) as usize],
+                2 => answers[usize::from(cells.min(cells >> 6 | cells & 56 | (cells & 7) << 6))],
+                _ => answers[usize::from(cells)],
+            });
+            assert!(case % 4 != 2 || table.is_symmetric(Transform::FlipY));
+            let mut before = vec![Window::EMPTY; 1 + case % 7];
+            before.iter_mut().flat_map(Window::words_mut).for_each(|word| *word = random.u64(..));
+            let mut kernel = Kernel { simd: Simd::Portable, programs: vec![Program::compile(&table)] };
+            for cap in [Simd::Portable, Simd::Avx2, Simd::Avx512] {
+                let mut after = before.clone();
+                kernel.simd = cap.min(Simd::detect());
+                kernel.advance(&mut after, 1, false);
+                for (before, after) in before.iter().zip(&after) {
+                    for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
+                        let cell = |at: usize| (before.row(y + at / 3 - 1) >> (x + at % 3 - 1) & 1) as u16;
+                        let cells = (0..9).fold(0, |cells, at| 2 * cells + cell(at));
+                        assert_eq!(after.row(y) >> x & 1 == 1, table.next(cells), "case {case} on {cap}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! One generation of Conway's Life on folded rows.
+//!
+//! A cell is live next if its 3x3 block holds three live cells, or four with itself. Each row's
+//! sums of three are computed once and serve three rows. The circuits that finish the job were
+//! found by computer search; the test below checks them on every input.
+
+use super::binary::Rows;
+use super::vector::Vector;
+
+/// The low and the high bit of a row's sums of three.
+type Sum<V> = (V, V);
+
+/// Steps the first `reach` folded rows, in place, two at a time from the fold outwards.
+#[inline(always)]
+pub(super) fn generation<V: Vector>(rows: &mut Rows<V>, reach: usize) {
+    let first = rows[0].row_sum();
+    let mut sums = [(first.0.swap_halves(), first.1.swap_halves()), first];
+    // Two pairs a turn bring the sums back to the registers that they started in.
+    for r in (0..32).step_by(4) {
+        sums = pair(rows, r, sums);
+        if r + 2 >= reach {
+            break;
+        }
+        sums = pair(rows, r + 2, sums);
+        if r + 4 >= reach {
+            break;
+        }
+    }
+}
+
+/// Steps rows `r` and `r + 1`, given the sums of rows `r - 1` and `r`, and returns the next two sums.
+#[inline(always)]
+fn pair<V: Vector>(rows: &mut Rows<V>, r: usize, [inner, first]: [Sum<V>; 2]) -> [Sum<V>; 2] {
+    let (second, outer) = (rows[r + 1].row_sum(), rows[r + 2].row_sum());
+    if V::TERNARY {
+        rows[r] = next_by_ternaries(first, second, inner, rows[r]);
+        rows[r + 1] = next_by_ternaries(second, outer, first, rows[r + 1]);
+    } else {
+        rows[r] = next_by_gates(first, second, inner, rows[r]);
+        rows[r + 1] = next_by_gates(first, second, outer, rows[r + 1]);
+    }
+    [second, outer]
+}
+
+/// The next state of `cell`, which lies in row `a` or `b`. The gates that read only those two
+/// rows are computed once for both.
+#[inline(always)]
+fn next_by_gates<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
+    let (high_odd, high_both, low_odd) = (a.1 ^ b.1, a.1 & b.1, a.0 ^ b.0);
+    let lows_differ = (b.0 ^ other.0) | low_odd;
+    let fits = ((a.0 ^ high_odd) | lows_differ) ^ high_both;
+    ((low_odd ^ other.0) | cell) & !(lows_differ ^ (other.1 ^ high_odd)) & fits
+}
+
+#[inline(always)]
+fn next_by_ternaries<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
+    let (ones, carry) = other.0.add(a.0, b.0);
+    let (twos, fours) = other.1.add(a.1, b.1);
+    let one_of_three = fours.ternary::<0x16>(carry, ones);
+    one_of_three.ternary::<0x9e>(fours, twos).ternary::<0x0e>(cell, ones)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::vector::Portable;
+    use super::*;
+    use crate::rule::Table;
+
+    #[test]
+    fn both_circuits_are_life() {
+        for cells in 0..512u16 {
+            let [above, middle, below] = [6, 3, 0].map(|at| Portable([u64::from(cells >> at & 7); 2]));
+            for next in [next_by_gates, next_by_ternaries] {
+                let as_first = next(middle.row_sum(), below.row_sum(), above.row_sum(), middle);
+                let as_second = next(above.row_sum(), middle.row_sum(), below.row_sum(), middle);
+                assert_eq!(as_first.0[0] & 2 != 0, Table::LIFE.next(cells));
+                assert_eq!(as_second.0[0] & 2 != 0, Table::LIFE.next(cells));
+            }
+        }
+    }
+}

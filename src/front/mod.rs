@@ -1,0 +1,3 @@
+pub mod builtin;
+pub mod picture;
+pub(crate) mod series;

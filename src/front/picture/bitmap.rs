@@ -1,0 +1,113 @@
+//! A part of a pattern as a PNG, or as the frames of a GIF.
+
+use super::painting::{Painting, shades};
+use super::{pixel_size, zoom_to_fit};
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::space::{Pattern, Space};
+use std::io::{self, Write};
+
+/// Small patterns are enlarged to at most this many pixels a cell.
+const LARGEST_CELL: usize = 16;
+/// At a given scale, a picture has at most this many pixels along a side.
+const LONGEST_SIDE: usize = 1 << 15;
+/// Hundredths of a second.
+const FRAME_TIME: u16 = 8;
+
+pub(super) struct Picture {
+    rect: Rect,
+    zoom: u32,
+    /// The squares of 2^`zoom` cells across and down.
+    squares: (usize, usize),
+    /// Pixels a cell, when not zoomed out.
+    enlargement: usize,
+}
+
+impl Picture {
+    /// `rect`, with no side longer than `longest` pixels.
+    pub fn fitting(rect: Rect, longest: usize) -> Self {
+        let zoom = zoom_to_fit(&rect, (longest, longest));
+        let (width, height) = pixel_size(&rect, zoom).expect("the zoom fits it");
+        Self { rect, zoom, squares: (width, height), enlargement: (longest / width.max(height)).min(LARGEST_CELL) }
+    }
+
+    /// `rect`, with `scale` pixels along each side of a cell.
+    pub fn scaled(rect: Rect, scale: usize) -> Result<Self, Error> {
+        let fits = |cells: usize| (1..=LONGEST_SIDE).contains(&cells.saturating_mul(scale));
+        let squares = pixel_size(&rect, 0).filter(|&(across, down)| fits(across) && fits(down)).ok_or_else(|| {
+            Error::Invalid(format!("at this scale a side would not be from 1 to {LONGEST_SIDE} pixels long"))
+        })?;
+        Ok(Self { rect, zoom: 0, squares, enlargement: scale })
+    }
+
+    fn size(&self) -> (usize, usize) {
+        let (width, height) = self.squares;
+        (width * self.enlargement, height * self.enlargement)
+    }
+
+    fn paint(&self, space: &mut Space, pattern: &Pattern) -> Result<Painting, Error> {
+        let (across, down) = self.squares;
+        if pattern.rule.states() > 2 {
+            let colours = space.colours(pattern, &self.rect, self.zoom, across, down)?;
+            return Ok(Painting::coloured(&colours, pattern.rule.colour(0)));
+        }
+        Ok(Painting::shaded(&space.densities(pattern, &self.rect, self.zoom, across, down)?))
+    }
+
+    /// The rows of pixels, each pixel as its place in the palette.
+    fn rows<'a>(&self, painting: &'a Painting) -> impl Iterator<Item = Vec<u8>> + use<'a> {
+        let (across, scale, (width, height)) = (self.squares.0, self.enlargement, self.size());
+        let pixel = move |x: usize, y: usize| {
+            // Large cells get a faint grid between them.
+            let is_grid = scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1);
+            if is_grid { painting.grid } else { painting.squares[y / scale * across + x / scale] }
+        };
+        (0..height).map(move |y| (0..width).map(|x| pixel(x, y)).collect())
+    }
+
+    pub fn write_png(&self, space: &mut Space, pattern: &Pattern, out: &mut dyn Write) -> Result<(), Error> {
+        let (painting, (width, height)) = (self.paint(space, pattern)?, self.size());
+        let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(painting.palette.as_flattened());
+        encoder.set_filter(png::Filter::NoFilter);
+        let mut writer = encoder.write_header().map_err(io::Error::other)?;
+        let mut pixels = writer.stream_writer().map_err(io::Error::other)?;
+        for row in self.rows(&painting) {
+            space.store.monitor.check().map_err(|halt| space.explain(halt))?;
+            pixels.write_all(&row)?;
+        }
+        pixels.finish().map_err(io::Error::other)?;
+        Ok(writer.finish().map_err(io::Error::other)?)
+    }
+}
+
+/// A GIF that loops.
+pub(super) struct Animation<'a> {
+    picture: Picture,
+    encoder: gif::Encoder<&'a mut dyn Write>,
+}
+
+impl<'a> Animation<'a> {
+    pub fn new(picture: Picture, out: &'a mut dyn Write) -> io::Result<Self> {
+        let (width, height) = picture.size();
+        let mut encoder =
+            gif::Encoder::new(out, width as u16, height as u16, shades().as_flattened()).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { picture, encoder })
+    }
+
+    pub fn add_frame(&mut self, space: &mut Space, pattern: &Pattern) -> Result<(), Error> {
+        let (width, height) = self.picture.size();
+        let painting = self.picture.paint(space, pattern)?;
+        let pixels: Vec<u8> = self.picture.rows(&painting).flatten().collect();
+        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
+        frame.palette = (painting.palette != shades()).then(|| painting.palette.concat());
+        frame.delay = FRAME_TIME;
+        Ok(self.encoder.write_frame(&frame).map_err(io::Error::other)?)
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        Ok(self.encoder.into_inner().map(drop).map_err(io::Error::other)?)
+    }
+}

@@ -1,0 +1,75 @@
+//! Objects whose phases are too many, or too large, to keep as lists. The engine finds their
+//! periods, and gives their phases when they are needed.
+
+use super::{Ash, Period};
+use crate::base::error::Error;
+use crate::base::limits;
+use crate::bounded;
+use crate::objects::ash::{Area, Body, Cell, Form, Host, Piece, Species};
+use crate::space::{Pattern, Space};
+use num_traits::ToPrimitive;
+
+/// The most cells, over all its phases, of an oscillator whose envelope is found.
+const TRACED: u64 = 1_000_000_000;
+
+/// Serves the taking-apart of a pattern with the rule and the generation of `like`.
+pub(super) struct Engine<'a> {
+    pub space: &'a mut Space,
+    pub like: &'a Pattern,
+}
+
+impl Engine<'_> {
+    fn draw(&mut self, cells: &[Cell]) -> Result<Pattern, Error> {
+        let drawn = self.space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
+        Ok(self.like.with_cells(drawn.cells))
+    }
+}
+
+impl Host for Engine<'_> {
+    fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
+        let pattern = self.draw(cells)?;
+        let Some(Period { period, dx, dy }) = self.space.period(&pattern, limit)? else { return Ok(None) };
+        let cycles = time.div_ceil(period);
+        let in_phase = self.space.step(&pattern, cycles * period - time)?;
+        let moved = ((dx * cycles).into(), (dy * cycles).into());
+        Ok(self.space.cells_from(&in_phase, &moved, limits::ANALYSED_CELLS)?.map(|origin| (origin, period)))
+    }
+
+    fn species(&mut self, cells: &[Cell], limit: u64) -> Result<Option<Species>, Error> {
+        let pattern = self.draw(cells)?;
+        let space = &mut *self.space;
+        let Some(found) = space.period(&pattern, limit)? else { return Ok(None) };
+        let size = found.period.saturating_mul(cells.len() as u64);
+        let [dx, dy] = [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period"));
+        let (shift, area) = (Cell::new(dx, dy), Area::of(cells));
+        let envelope =
+            (shift == Cell::ZERO && size <= TRACED).then(|| space.trail(&pattern, found.period)).transpose()?;
+        // Nothing spreads faster than a cell a generation, and the even motion is no faster.
+        let swept = envelope.as_deref().map_or(area.grown(2 * found.period as i64), Area::of);
+        let form = Form::Large { first: cells.to_vec(), pattern };
+        Ok(Some(Species::large(form, found.period, shift, swept, envelope)))
+    }
+}
+
+impl Space {
+    /// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
+    pub(super) fn spell_large_bodies(&mut self, ash: &Ash) -> Result<(), Error> {
+        for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
+            let Form::Large { first, pattern } = &species.form else { continue };
+            let (period, shift) = (species.period, species.shift);
+            let apgcode = self.code_of_cycle(pattern, &Period { period, dx: shift.x.into(), dy: shift.y.into() })?;
+            let lane = Piece::lane_of(first.iter().copied(), shift);
+            species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
+        }
+        Ok(())
+    }
+
+    /// Every cell that is live in the next so many generations, in reading order.
+    fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
+        self.engine.set_rule(&mut self.store, &pattern.rule).map_err(|halt| self.explain(halt))?;
+        let traced = bounded::trace(&self.store, self.engine.kernel(), pattern, generations);
+        let mut cells: Vec<Cell> = traced.map_err(|fault| self.explain(fault))?.into_iter().map(Cell::from).collect();
+        cells.sort_unstable();
+        Ok(cells)
+    }
+}

@@ -1,0 +1,42 @@
+//! Questions about what a pattern is and what it becomes. None of them guesses: an answer is
+//! proved by stepping, and past its limit the answer is "undecided".
+
+mod apart;
+mod census;
+mod find;
+mod large;
+mod listing;
+mod looks;
+mod objects;
+mod period;
+mod repeats;
+mod rewind;
+mod stabilize;
+mod torus;
+mod verify;
+
+pub(crate) use apart::Ash;
+pub use census::{Census, CensusEntry, Inventory};
+pub use find::Matches;
+pub use objects::Object;
+pub use period::Period;
+pub(crate) use stabilize::{Look, Proof, Settling, Stabilizing};
+
+use crate::base::error::Error;
+use crate::rule::Rule;
+
+/// Refuses a rule under which `what` cannot take cells apart into objects.
+pub(crate) fn require_binary(rule: &Rule, what: &str) -> Result<(), Error> {
+    if rule.is_binary() {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("{what} serves only rules of two states on the 3x3 neighbourhood, which {rule} is not")))
+}
+
+impl crate::space::Space {
+    /// The live cells of a pattern, if `what` can take them apart into objects.
+    fn binary_cells(&self, pattern: &crate::Pattern, what: &str) -> Result<crate::Pattern, Error> {
+        require_binary(&pattern.rule, what)?;
+        self.live_cells_alone(pattern, what)
+    }
+}

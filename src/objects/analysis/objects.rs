@@ -1,0 +1,142 @@
+//! The objects of a pattern one by one: where they are, and which of them are leaving.
+
+use super::Period;
+use super::apart::Ash;
+use super::large::Engine;
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
+use crate::objects::ash::{Area, Body, Effort, Parts, Piece, Species, part_colliding};
+use crate::space::{Pattern, Space};
+use num_bigint::BigInt;
+
+/// Of a pattern with more cells than this, only the part that is asked about is taken apart...
+const LARGE: u32 = 200_000;
+/// ...with at least so many cells around it.
+const MARGIN: u32 = 512;
+/// An object within this many cells of a joined edge may have parts on the other side.
+const SEAM: u64 = 4;
+/// The longest period of a ship that is left out of a pattern's core.
+const LONGEST_SHIP: u64 = 128;
+
+/// One object of a pattern, or a cluster of cells that was not seen to be part of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its code, as in a [`Census`](crate::Census), if it would cycle alone.
+    pub apgcode: Option<String>,
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
+    /// Its bounding box now.
+    pub bounds: Rect,
+    /// How it returns, if it does.
+    pub period: Option<Period>,
+    /// For a ship, the lowest line along its path that it touches: of x or of y if it moves along
+    /// the other, and of x - y or x + y on a diagonal.
+    pub lane: Option<BigInt>,
+}
+
+impl Space {
+    /// Each object present now, or each whose box meets a rectangle, in the reading order of the
+    /// corners of their boxes. Every live cell belongs to one of them.
+    pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+        let pattern = &self.binary_cells(pattern, "listing objects")?;
+        let is_large = self.population(pattern)? > LARGE.into();
+        let Some(rect) = within.filter(|_| is_large) else { return self.objects_meeting(pattern, within) };
+        let mut margin = MARGIN;
+        loop {
+            let part = self.crop(pattern, &rect.grown(margin))?;
+            let objects = self.objects_meeting(&part, within)?;
+            // What reaches far into the margin may go on beyond it, or across the edge of a grid.
+            let safe = rect.grown(margin / 2);
+            let may_be_cut = |object: &Object| {
+                let is_at_edge =
+                    pattern.rule.grid().is_some_and(|grid| grid.wraps() && grid.margin(&object.bounds) < Some(SEAM));
+                is_at_edge || safe.union(&object.bounds) != safe
+            };
+            if part == *pattern || !objects.iter().any(may_be_cut) {
+                return Ok(objects);
+            }
+            let Some(wider) = margin.checked_mul(4).filter(|wider| wider.checked_mul(2).is_some()) else {
+                return self.objects_meeting(pattern, within);
+            };
+            margin = wider;
+        }
+    }
+
+    fn objects_meeting(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+        let ash = self.listed_ash(pattern, "list their objects; give a rectangle, or take a census")?;
+        self.spell_large_bodies(&ash)?;
+        let mut objects = Vec::new();
+        for body in &ash.parts.bodies {
+            objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));
+        }
+        for stray in &ash.parts.strays {
+            let bounds = ash.frame.rect(Area::of(stray));
+            objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None });
+        }
+        objects.retain(|object| within.is_none_or(|rect| rect.meets(&object.bounds)));
+        objects.sort_by(|a, b| (&a.bounds.y, &a.bounds.x, &a.apgcode).cmp(&(&b.bounds.y, &b.bounds.x, &b.apgcode)));
+        Ok(objects)
+    }
+
+    /// The bounding box without the ships that are leaving the rest behind. If there are only
+    /// ships, it holds them all.
+    pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
+        let pattern = &self.binary_cells(pattern, "finding the core")?;
+        let population = self.population(pattern)?;
+        let mut rest = pattern.clone();
+        if population > LARGE.into() && !pattern.rule.has_grid() {
+            let (mut catalogue, _room) = self.catalogue_for(pattern)?;
+            rest = self.take_out_repeats(pattern, &mut catalogue, Species::moves)?.1;
+        }
+        let mut core = None;
+        if self.is_listable(&rest)? && !pattern.rule.has_grid() {
+            core = self.take_apart(&rest, Effort::for_periods(LONGEST_SHIP, &population))?.and_then(|ash| ash.core());
+        }
+        Ok(core.or(self.bounding_box(&rest)?).or(self.bounding_box(pattern)?))
+    }
+
+    /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
+    pub(super) fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
+        let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
+        if !self.is_listable(pattern)? {
+            return Err(too_many());
+        }
+        let mut ash = self.take_apart_fully(pattern, u64::MAX)?.ok_or_else(too_many)?;
+        ash.part_close_neighbours();
+        if ash.has_strays() && !pattern.rule.has_grid() {
+            let host = &mut Engine { space: self, like: pattern };
+            if let Some(bodies) = part_colliding(&ash.parts, &ash.frame, &mut ash.catalogue, host)? {
+                ash.parts = Parts { bodies, ..Parts::default() };
+            }
+        }
+        Ok(ash)
+    }
+}
+
+impl Ash {
+    fn object(&self, body: &Body, piece: &Piece) -> Object {
+        let (x, y) = self.frame.place(body.at);
+        Object {
+            apgcode: Some(piece.apgcode.clone()),
+            name: piece.name,
+            bounds: self.frame.rect(piece.area.moved(body.at)),
+            period: Some(Period { period: piece.period, dx: piece.shift.x.into(), dy: piece.shift.y.into() }),
+            lane: piece.lane.map(|(across, lane)| x * across.x + y * across.y + lane),
+        }
+    }
+
+    fn core(&self) -> Option<Rect> {
+        let area = |body: &Body| Area::of(body.species.first()).moved(body.at);
+        let (ships, at_rest): (Vec<&Body>, Vec<&Body>) =
+            self.parts.bodies.iter().partition(|body| body.species.moves());
+        let strays = self.parts.strays.iter().map(|stray| Area::of(stray));
+        let rest = at_rest.into_iter().map(area).chain(strays).reduce(Area::union)?;
+        let is_leaving = |ship: &Body| {
+            let (Area { low, high }, shift) = (area(ship), ship.species.shift);
+            let sideways = (low.x > rest.high.x && shift.x >= 0) || (high.x < rest.low.x && shift.x <= 0);
+            sideways || (low.y > rest.high.y && shift.y >= 0) || (high.y < rest.low.y && shift.y <= 0)
+        };
+        Some(self.frame.rect(ships.into_iter().filter(|ship| !is_leaving(ship)).map(area).fold(rest, Area::union)))
+    }
+}

@@ -1,0 +1,151 @@
+//! The period of a whole pattern, and its apgcode.
+
+use crate::base::error::Error;
+use crate::base::geometry::abs_diff;
+use crate::base::limits;
+use crate::engine::tree;
+use crate::objects::ash::LeastCode;
+use crate::space::{Pattern, Space};
+use num_bigint::{BigInt, BigUint, Sign};
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+
+/// On a tree of more levels than this, one long step costs less than a search's many short ones.
+const DEEP: u32 = 64;
+
+/// When a pattern first returns, and how far it has moved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Period {
+    /// The least number of generations after which the cells are the same, up to a shift.
+    pub period: u64,
+    /// The shift rightwards.
+    pub dx: BigInt,
+    /// The shift downwards.
+    pub dy: BigInt,
+}
+
+impl Period {
+    /// The way that a ship goes, such as `north` or `south-east`, where north is up. `None` if it stays.
+    pub fn direction(&self) -> Option<&'static str> {
+        Some(match (self.dy.sign(), self.dx.sign()) {
+            (Sign::Minus, Sign::Minus) => "north-west",
+            (Sign::Minus, Sign::NoSign) => "north",
+            (Sign::Minus, Sign::Plus) => "north-east",
+            (Sign::NoSign, Sign::Minus) => "west",
+            (Sign::NoSign, Sign::NoSign) => return None,
+            (Sign::NoSign, Sign::Plus) => "east",
+            (Sign::Plus, Sign::Minus) => "south-west",
+            (Sign::Plus, Sign::NoSign) => "south",
+            (Sign::Plus, Sign::Plus) => "south-east",
+        })
+    }
+
+    /// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`. `None` if it stays.
+    pub fn speed(&self) -> Option<String> {
+        let (dx, dy) = (self.dx.magnitude(), self.dy.magnitude());
+        let (far, near) = (dx.max(dy), dx.min(dy));
+        if !near.is_zero() && near != far {
+            return Some(format!("({far},{near})c/{}", self.period));
+        }
+        let common = far.gcd(&self.period.into());
+        let unless_one =
+            |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
+        let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
+        (!far.is_zero()).then(|| {
+            format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(self.period / &common, "/"))
+        })
+    }
+}
+
+impl Space {
+    /// The least period of a pattern; `None` if it does not return within `limit` generations.
+    /// Along a finite side of a grid, it must return to the same place. Under B0 without S8 the
+    /// background flips in every generation, so the period is even.
+    pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
+        let pattern = &self.live_cells_alone(pattern, "a period")?;
+        if pattern.tree().level > DEEP && self.outgrows(pattern, limit)? {
+            return Ok(None);
+        }
+        let cycle = self.find_cycle(pattern, limit)?;
+        Ok(cycle.map(|cycle| Period { period: cycle.period, dx: cycle.shift.0, dy: cycle.shift.1 }))
+    }
+
+    /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
+    /// within `limit` generations. A code names an object of the unbounded plane, so that is
+    /// where the cells of a bounded grid must return. As in Catagolue, an object that is too large
+    /// to spell out has a code such as `ov_p88`.
+    pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
+        let pattern = &self.binary_cells(pattern, "an apgcode")?;
+        if self.population(pattern)? > limits::ANALYSED_CELLS.into() {
+            return Err(Error::Invalid(format!("an apgcode is for at most {} cells", limits::ANALYSED_CELLS)));
+        }
+        let plane = self.off_grid(pattern)?;
+        self.period(&plane, limit)?.map(|found| self.code_of_cycle(&plane, &found)).transpose()
+    }
+
+    /// The apgcode of a pattern of the plane that has this period.
+    pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
+        let symmetries = pattern.rule.symmetries();
+        let mut code = LeastCode::new(&symmetries);
+        let (mut phase, mut time) = (pattern.clone(), 0);
+        // The last phases lead up to the first, so that may rule them out.
+        let end = found.period.saturating_sub(self.oversized_run(pattern).saturating_sub(1));
+        while time < end {
+            let oversized_run = self.oversized_run(&phase);
+            // Under B0, the cells of an odd generation are the dead ones.
+            let shows_live_cells = !(pattern.rule.strobes() && phase.generation.bit(0));
+            if oversized_run == 0
+                && shows_live_cells
+                && let Some(cells) = self.cells_of(&phase, LeastCode::MOST_CELLS)?
+            {
+                code.consider(&cells);
+            }
+            // A leap holds if the phase that it lands on rules out all those that it passes over.
+            let mut leap = (oversized_run / 2).clamp(1, end - time);
+            let mut landing = self.step(&phase, leap)?;
+            while leap > self.oversized_run(&landing).max(1) {
+                leap /= 2;
+                landing = self.step(&phase, leap)?;
+            }
+            (phase, time) = (landing, time + leap);
+        }
+        let moves = !found.dx.is_zero() || !found.dy.is_zero();
+        Ok(code.finish(found.period, moves, &self.population(pattern)?))
+    }
+
+    /// How many generations in a row, ending with this one, are sure to have too large a box for
+    /// an apgcode. A box grows by at most a cell a generation on each side.
+    fn oversized_run(&self, phase: &Pattern) -> u64 {
+        let Some(bounds) = tree::bounds(&self.store, phase.tree()) else { return 0 };
+        let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
+        let was_oversized = |ago: u64| {
+            let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
+            !LeastCode::admits(width, height)
+        };
+        let runs = (0..u64::BITS - 1).map(|exponent| 1 << exponent);
+        runs.take_while(|run| was_oversized(run - 1)).last().unwrap_or(0)
+    }
+
+    /// The shift after so many generations, if the cells are then the same.
+    pub(crate) fn returns_after(
+        &mut self,
+        pattern: &Pattern,
+        generations: u64,
+    ) -> Result<Option<(BigInt, BigInt)>, Error> {
+        let later = self.step(pattern, generations)?;
+        self.shift_between(pattern, &later)
+    }
+
+    /// Whether the box changes by more than that of any pattern with a period up to `limit` can.
+    /// Such a pattern is never more than `limit` generations from its present shape, either way.
+    fn outgrows(&mut self, pattern: &Pattern, limit: u64) -> Result<bool, Error> {
+        let later = self.step(pattern, 16 * u128::from(limit))?;
+        let [before, after] = [pattern, &later].map(|pattern| {
+            tree::bounds(&self.store, pattern.tree()).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default()
+        });
+        let most = BigUint::from(limit) * pattern.rule.reach() * 2u32;
+        let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > most;
+        Ok(before.iter().zip(&after).any(differs))
+    }
+}

@@ -1,0 +1,303 @@
+//! Says what a pattern is or becomes. What stays bounded is left to settle, and what grows
+//! linearly is searched for an engine.
+
+use super::engine::Engine;
+use super::growth::{LEAST_WINDOW, Window, Windows};
+use super::model::Motion;
+use super::statistics::Statistics;
+use super::trail::Trail;
+use super::trend::Trend;
+use super::trial::{Cut, Trial, unless_spent};
+use super::wick::Wick;
+use crate::base::error::Error;
+use crate::objects::analysis::{Ash, CensusEntry, Period, Proof};
+use crate::objects::ash::Cell;
+use crate::space::{Pattern, Space};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
+use std::fmt;
+
+/// Periods up to this are sought before anything else.
+const SHORT_PERIOD: u64 = 256;
+/// An engine is sought in at most this many windows that have a linear law.
+const ATTEMPTS: usize = 4;
+/// Nothing that has a name has more cells or a longer period than this.
+const NAMED: u64 = 1024;
+
+/// The sorts of thing that a pattern can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// No cell is live.
+    Empty,
+    /// It never changes.
+    StillLife,
+    /// It returns as a whole, in place.
+    Oscillator,
+    /// It returns as a whole, moved.
+    Spaceship,
+    /// Objects that never meet, and never return together.
+    Ash,
+    /// An engine that stays in place, and sends out ships.
+    Gun,
+    /// An engine that moves, and leaves only objects that stay in place.
+    Puffer,
+    /// An engine that moves, and sends out ships in every period.
+    Rake,
+    /// An engine that moves, and lengthens a wick that is not separate objects.
+    Wickstretcher,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "empty",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Ash => "ash",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Rake => "rake",
+            Self::Wickstretcher => "wickstretcher",
+        })
+    }
+}
+
+/// What a pattern is proved to be, from some generation on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What sort of thing it is.
+    pub kind: Kind,
+    /// The generation from which it is that.
+    pub from: BigUint,
+    /// The least period of the whole pattern, or of its engine; `None` for ash.
+    pub period: Option<BigUint>,
+    /// How far it moves in a period, rightwards and downwards; `None` for ash.
+    pub shift: Option<(BigInt, BigInt)>,
+    /// Its speed, as [`Period::speed`] writes it, if it moves.
+    pub speed: Option<String>,
+    /// Its code, as in Catagolue. That of an engine starts with `yl`.
+    pub apgcode: Option<String>,
+    /// Its common name, if it runs just as a well-known object of Conway's Life does.
+    pub name: Option<&'static str>,
+    /// What an engine adds in each period, the commonest first.
+    pub output: Option<Vec<CensusEntry>>,
+    /// The figures of a still life, an oscillator or a ship, unless it is too large.
+    pub statistics: Option<Statistics>,
+}
+
+impl Identity {
+    fn new(kind: Kind, from: &BigUint) -> Self {
+        let from = from.clone();
+        Self {
+            kind,
+            from,
+            period: None,
+            shift: None,
+            speed: None,
+            apgcode: None,
+            name: None,
+            output: None,
+            statistics: None,
+        }
+    }
+
+    fn returning(kind: Kind, from: &BigUint, found: &Period) -> Self {
+        let shift = Some((found.dx.clone(), found.dy.clone()));
+        Self { period: Some(found.period.into()), shift, speed: found.speed(), ..Self::new(kind, from) }
+    }
+}
+
+/// What the search for an engine shows.
+enum Search {
+    Found(Box<Identity>),
+    /// The population grows, but no engine was proved.
+    Unproved,
+    NoGrowth,
+}
+
+impl Space {
+    /// What a pattern is, or becomes within `limit` generations; `None` if that is not proved. The
+    /// limit also bounds the work on a pattern that grows. In a rule of more than two states or a
+    /// larger neighbourhood, only a pattern that returns as a whole is identified, by its period alone.
+    ///
+    /// ```
+    /// use hashlife::{Kind, Rule, Space};
+    ///
+    /// let mut space = Space::default();
+    /// let r_pentomino = space.draw(Rule::default(), [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+    /// let found = space.identify(&r_pentomino, 10_000)?.expect("it settles");
+    /// assert_eq!((found.kind, found.from), (Kind::Ash, 1103u32.into()));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn identify(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+        let pattern = &self.live_cells_alone(pattern, "identifying")?;
+        if let Some(found) = self.period(pattern, limit.min(SHORT_PERIOD))? {
+            return self.identify_cycle(pattern, &found).map(Some);
+        }
+        if pattern.rule.bounds().is_some() {
+            return self.identify_settled(pattern, limit);
+        }
+        let trend = Trend::of(&mut Trial::new(self, limit), pattern, limit)?;
+        if trend.outgrows_engines() {
+            return Ok(None);
+        }
+        if !pattern.rule.is_binary() {
+            // Nothing else can be proved, and a box may swell and shrink within a period, so only
+            // costly growth is not worth the search.
+            if trend.is_costly && trend.rises() {
+                return Ok(None);
+            }
+            let end = self.step(&trend.last, &pattern.generation + limit - &trend.last.generation)?;
+            return self.identify_return(pattern, &end, limit);
+        }
+        // A large machine is much cheaper to see return as a whole than to take apart.
+        if !trend.is_costly
+            && !trend.spreads()
+            && let Some(identity) = self.identify_return(pattern, &trend.last, limit)?
+        {
+            return Ok(Some(identity));
+        }
+        let settles_first = !trend.rises();
+        if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
+            return Ok(Some(identity));
+        }
+        match self.seek_engine(pattern, limit)? {
+            Search::Found(identity) => Ok(Some(*identity)),
+            _ if settles_first => Ok(None),
+            Search::Unproved if trend.grows() && trend.is_costly => Ok(None),
+            Search::Unproved | Search::NoGrowth => self.identify_settled(pattern, limit),
+        }
+    }
+
+    /// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
+    fn identify_return(&mut self, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+        let Some(found) = self.period(later, limit)? else { return Ok(None) };
+        let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
+        let first = self.first_passing(start, later, &mut cycles)?;
+        self.identify_cycle(&first, &found).map(Some)
+    }
+
+    fn seek_engine(&mut self, pattern: &Pattern, limit: u64) -> Result<Search, Error> {
+        let Some(bounds) = self.bounding_box(pattern)?.filter(|_| !pattern.rule.has_grid()) else {
+            return Ok(Search::Unproved);
+        };
+        // Lists of cells need small coordinates.
+        let start = if bounds.bits() > 24 { self.shift(pattern, -bounds.x, -bounds.y)? } else { pattern.clone() };
+        seek_engine(&mut Trial::new(self, limit), &start, limit)
+    }
+
+    fn identify_settled(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+        let settling = self.settle(pattern, &limit.into())?;
+        match settling.proof {
+            Some(Proof::Cycle(found)) => self.identify_cycle(&settling.pattern, &found).map(Some),
+            Some(Proof::Apart(ash)) => self.identify_objects(&settling.pattern, &ash).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Objects that never meet return together if they have one velocity.
+    fn identify_objects(&mut self, pattern: &Pattern, ash: &Ash) -> Result<Identity, Error> {
+        let species = || ash.parts.bodies.iter().map(|body| &body.species);
+        let (shift, generations) = species().next().map_or((Default::default(), 1), |first| first.velocity());
+        if species().any(|species| species.velocity() != (shift, generations)) {
+            return Ok(Identity::new(Kind::Ash, &pattern.generation));
+        }
+        let background_period = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
+        let period = species().fold(background_period, |all, species| all.lcm(&species.period.into()));
+        let steps = BigInt::from(period.clone()) / generations;
+        let (dx, dy) = (&steps * shift.x, &steps * shift.y);
+        if let Some(period) = period.to_u64() {
+            return self.identify_cycle(pattern, &Period { period, dx, dy });
+        }
+        let speed = Period { period: generations as u64, dx: shift.x.into(), dy: shift.y.into() }.speed();
+        let kind = if speed.is_some() { Kind::Spaceship } else { Kind::Oscillator };
+        Ok(Identity { period: Some(period), shift: Some((dx, dy)), speed, ..Identity::new(kind, &pattern.generation) })
+    }
+
+    fn identify_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<Identity, Error> {
+        let kind = match found.period {
+            _ if pattern.is_empty() => return Ok(Identity::returning(Kind::Empty, &pattern.generation, found)),
+            _ if !found.dx.is_zero() || !found.dy.is_zero() => Kind::Spaceship,
+            1 => Kind::StillLife,
+            _ => Kind::Oscillator,
+        };
+        let mut identity = Identity::returning(kind, &pattern.generation, found);
+        if !pattern.rule.is_binary() {
+            return Ok(identity);
+        }
+        identity.statistics = self.statistics(pattern, found)?;
+        // A code names an object of the unbounded plane.
+        let plane = self.off_grid(pattern)?;
+        if !pattern.rule.has_grid() || self.period(&plane, found.period.min(NAMED))?.as_ref() == Some(found) {
+            identity.apgcode = Some(self.code_of_cycle(&plane, found)?);
+            identity.name = self.name_of_cycle(&plane, found.period)?;
+        }
+        Ok(identity)
+    }
+
+    fn name_of_cycle(&mut self, pattern: &Pattern, period: u64) -> Result<Option<&'static str>, Error> {
+        let Some(cells) = self.cells_of(pattern, NAMED)?.filter(|_| period <= NAMED) else { return Ok(None) };
+        let (catalogue, _room) = self.catalogue_for(pattern)?;
+        let cycle = catalogue.law.cycle(cells, period, catalogue.listable());
+        Ok(cycle.and_then(|(phases, shift)| catalogue.piece(&phases, shift).name))
+    }
+}
+
+fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search, Error> {
+    let mut windows = Windows::new(start, limit, LEAST_WINDOW);
+    // A wick of separate objects is the answer only if no engine that leaves them is proved.
+    let mut fallback = None;
+    for _ in 0..ATTEMPTS {
+        let Some((window, _)) = unless_spent(windows.next_lasting(trial, 0))?.flatten() else { break };
+        match window.fit.degree {
+            0 => return Ok(Search::NoGrowth),
+            1 => {}
+            _ => break,
+        }
+        if let Some(engine) = unless_spent(Engine::find(trial, &window))?.flatten() {
+            let from = engine.earliest(trial.space, start)?;
+            let trail = Trail::Objects { output: engine.model.objects.clone(), are_ships: engine.model.sends_ships() };
+            return Ok(Search::Found(engine_identity(trial, &window, engine.model.motion, trail, &from)?.into()));
+        }
+        if fallback.is_none() {
+            fallback = unless_spent(wick_identity(&mut trial.aside(1), &window, start))?.flatten();
+        }
+        if fallback.as_ref().is_some_and(|identity| identity.kind == Kind::Wickstretcher) {
+            break;
+        }
+    }
+    Ok(fallback.map_or(Search::Unproved, |identity| Search::Found(identity.into())))
+}
+
+fn wick_identity(trial: &mut Trial, window: &Window, start: &Pattern) -> Result<Option<Identity>, Cut> {
+    for wick in Wick::find(trial, window)? {
+        let motion = wick.head_motion(trial)?;
+        if let Some(trail) = wick.trail(trial, motion)? {
+            let from = wick.earliest(trial.space, start)?;
+            return Ok(Some(engine_identity(trial, window, motion, trail, &from)?));
+        }
+    }
+    Ok(None)
+}
+
+fn engine_identity(
+    trial: &mut Trial,
+    window: &Window,
+    motion: Motion,
+    trail: Trail,
+    from: &BigUint,
+) -> Result<Identity, Error> {
+    let (kind, output) = match trail {
+        Trail::Joined => (Kind::Wickstretcher, None),
+        Trail::Objects { output, .. } if motion.shift == Cell::ZERO => (Kind::Gun, Some(output)),
+        Trail::Objects { output, are_ships: true } => (Kind::Rake, Some(output)),
+        Trail::Objects { output, are_ships: false } => (Kind::Puffer, Some(output)),
+    };
+    let found = Period { period: motion.period, dx: motion.shift.x.into(), dy: motion.shift.y.into() };
+    let apgcode = unless_spent(window.code(&mut trial.aside(1)))?.flatten();
+    Ok(Identity { apgcode, output, ..Identity::returning(kind, from, &found) })
+}

@@ -1,0 +1,148 @@
+//! The figures of an oscillator or a ship, gathered over one period.
+
+use super::trial::{Cut, Trial, unless_spent};
+use crate::base::error::Error;
+use crate::base::geometry::Transform;
+use crate::base::limits;
+use crate::engine::tree::Op;
+use crate::objects::analysis::Period;
+use crate::objects::ash::{oriented, sweep};
+use crate::rule::{Rule, Symmetry};
+use crate::space::{Pattern, Space};
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+/// The longest period, and the most cells over all phases, for which figures are gathered.
+const MEASURED: (u64, u64) = (1 << 17, 2_000_000_000);
+/// The most cells, over all phases, whose neighbourhoods are listed for the range of rules.
+const LISTED: u64 = 100_000_000;
+
+/// The figures of a still life, an oscillator or a ship, over one period.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Its *mod*: the generations until it is itself again in any orientation that its rule allows.
+    pub modulus: u64,
+    /// The least population.
+    pub min_population: BigUint,
+    /// The greatest population.
+    pub max_population: BigUint,
+    /// The mean number of cells that change in a generation; `None` if the background does.
+    pub heat: Option<f64>,
+    /// The cells that ever change; `None` for a ship, or if the background changes.
+    pub rotor: Option<BigUint>,
+    /// The cells that are always live; `None` where `rotor` is.
+    pub stator: Option<BigUint>,
+    /// The least and the greatest isotropic rule in which it runs the same. `None` if there is
+    /// none, if it is too large, on a bounded grid, or if the background changes.
+    pub rules: Option<(Rule, Rule)>,
+}
+
+impl Statistics {
+    /// The rotor's share of the cells that are ever live.
+    pub fn volatility(&self) -> Option<f64> {
+        let (rotor, stator) = (self.rotor.as_ref()?.to_f64()?, self.stator.as_ref()?.to_f64()?);
+        Some(rotor / (rotor + stator))
+    }
+}
+
+impl Space {
+    /// The figures of a pattern that has this period, unless it is too large.
+    pub(super) fn statistics(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<Statistics>, Error> {
+        let size = self.population(pattern)? * found.period;
+        if found.period > MEASURED.0 || size > MEASURED.1.into() {
+            return Ok(None);
+        }
+        let has_range = size <= LISTED.into() && !pattern.rule.has_grid() && !pattern.rule.strobes();
+        let rules = if has_range { self.rule_range(pattern, found.period)? } else { None };
+        let figures = unless_spent(gather(&mut Trial::new(self, u64::MAX), pattern, found))?;
+        Ok(figures.map(|figures| Statistics { rules, ..figures }))
+    }
+
+    fn rule_range(&mut self, pattern: &Pattern, period: u64) -> Result<Option<(Rule, Rule)>, Error> {
+        let mut occurs = [false; 512];
+        occurs[0] = true;
+        let mut phase = pattern.clone();
+        for _ in 0..period {
+            let Some(cells) = self.cells_of(&phase, limits::ANALYSED_CELLS)? else { return Ok(None) };
+            sweep(&cells, |around| occurs[usize::from(around.bits)] = true);
+            phase = self.step(&phase, 1u32)?;
+        }
+        Ok(pattern.rule.isotropic_range(&occurs))
+    }
+
+    /// Whether two patterns are the same but for a symmetry of their rule, and a shift.
+    fn are_congruent(&mut self, first: &Pattern, second: &Pattern, symmetries: &[Symmetry]) -> Result<bool, Cut> {
+        let (first, second) = (self.off_grid(first)?, self.off_grid(second)?);
+        let Some(bounds) = self.bounding_box(&first)? else { return Ok(second.is_empty()) };
+        let Some(other) = self.bounding_box(&second)? else { return Ok(false) };
+        let mut shears = Vec::new();
+        for &symmetry in symmetries {
+            let Some(transform) = transform_of(symmetry) else {
+                shears.push(symmetry);
+                continue;
+            };
+            let (swaps, ..) = transform.moves();
+            let sides = if swaps { (&other.height, &other.width) } else { (&other.width, &other.height) };
+            if sides != (&bounds.width, &bounds.height) {
+                continue;
+            }
+            let turned = self.transform(&second, transform)?;
+            if self.shift_between(&first, &turned)?.is_some() {
+                return Ok(true);
+            }
+        }
+        if shears.is_empty() {
+            return Ok(false);
+        }
+        // A tree cannot be sheared, so the hexagon's other symmetries are tried on lists.
+        let first = self.cells_of(&first, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+        let second = self.cells_of(&second, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+        Ok(shears.into_iter().any(|shear| {
+            let mut turned = oriented(&second, shear);
+            turned.sort_unstable();
+            turned == first
+        }))
+    }
+}
+
+/// The rotation or reflection of the square that a symmetry is, if it is one.
+fn transform_of(symmetry: Symmetry) -> Option<Transform> {
+    let agrees =
+        |transform: &Transform| [(1, 0), (0, 1)].iter().all(|&axis| transform.apply(axis) == symmetry.apply(axis));
+    Transform::ALL.into_iter().find(agrees)
+}
+
+/// Every figure but the range of rules.
+fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statistics, Cut> {
+    let symmetries = first.rule.symmetries();
+    let is_steady = !first.rule.strobes();
+    let has_rotor = is_steady && found.dx.is_zero() && found.dy.is_zero();
+    let population = trial.space.population(first)?;
+    let (mut least, mut most, mut changes) = (population.clone(), population.clone(), BigUint::ZERO);
+    let (mut phase, mut rotor, mut modulus) = (first.clone(), trial.space.empty(first.rule.clone()), None);
+    for time in 1..=found.period {
+        let next = trial.space.step(&phase, 1u32)?;
+        let changed = trial.combine(Op::Xor, &phase, &next)?;
+        changes += trial.space.population(&changed)?;
+        if has_rotor {
+            rotor = trial.combine(Op::Or, &rotor, &changed)?;
+        }
+        let count = trial.space.population(&next)?;
+        let may_be_itself = count == population && (time % 2 == 0 || !first.rule.strobes());
+        if modulus.is_none() && may_be_itself && trial.space.are_congruent(first, &next, &symmetries)? {
+            modulus = Some(time);
+        }
+        (least, most, phase) = (least.min(count.clone()), most.max(count), next);
+    }
+    let stator = trial.combine(Op::Minus, first, &rotor)?;
+    Ok(Statistics {
+        modulus: modulus.unwrap_or(found.period),
+        min_population: least,
+        max_population: most,
+        heat: changes.to_f64().filter(|_| is_steady).map(|changes| changes / found.period as f64),
+        rotor: has_rotor.then(|| trial.space.population(&rotor)).transpose()?,
+        stator: has_rotor.then(|| trial.space.population(&stator)).transpose()?,
+        rules: None,
+    })
+}

@@ -1,0 +1,13 @@
+//! What things are. Each folder uses only those listed before it:
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | [`ash`] | Takes a list of cells apart into objects, and proves that they never meet |
+//! | [`analysis`] | Questions about a pattern: its period, its census, when it settles, where an object is |
+//! | [`identify`] | Guns, puffers and the laws of growth |
+//! | [`search`] | The census of many soups |
+
+pub(crate) mod analysis;
+pub(crate) mod ash;
+pub(crate) mod identify;
+pub(crate) mod search;

@@ -1,0 +1,83 @@
+//! The soups that tiles cannot decide, and those on bounded grids, go to the engine.
+//!
+//! Each question gets a new [`Space`] of one size and one thread, which may fill up only so many
+//! times. That bounds its cost, and leaves no way for other soups to affect its answer.
+
+use super::soup::Handedness;
+use super::trend::Course;
+use crate::base::budget::Monitor;
+use crate::base::error::Error;
+use crate::engine::options::Options;
+use crate::objects::analysis::CensusEntry;
+use crate::objects::ash::Cell;
+use crate::rule::Rule;
+use crate::space::{Pattern, Space};
+use num_traits::ToPrimitive;
+
+/// The memory of such a space, and the collections after which it gives up.
+pub(super) const MEMORY: usize = 48 << 20;
+const COLLECTIONS: u64 = 8;
+/// The generations that a soup has to settle.
+const LIMIT: u64 = 1_000_000;
+/// The same to start growing steadily. It also buys the work: the switch engine of `demo17823` is
+/// found with 100,000, but not with 50,000.
+const GROWTH_LIMIT: u64 = 250_000;
+
+pub(super) enum Verdict {
+    /// Its objects and its lifespan.
+    Settles(Vec<CensusEntry>, u64),
+    /// Its `yl` code.
+    Grows(String),
+    Undecided,
+}
+
+pub(super) struct Judge<'a> {
+    pub rule: &'a Rule,
+    pub options: &'a Options,
+    /// That of the whole search.
+    pub monitor: &'a Monitor,
+}
+
+impl Judge<'_> {
+    pub fn verdict(&self, soup: &[Cell], course: Course) -> Result<Verdict, Error> {
+        let soup = &Handedness::of(self.rule).arrange(soup);
+        let settles = |space: &mut Space, soup: &Pattern| {
+            let (ash, true) = space.stabilize(soup, LIMIT)? else { return Ok(None) };
+            let lifespan = ash.generation().to_u64().expect("it is within the limit");
+            Ok(space.census(&ash, LIMIT)?.map(|census| Verdict::Settles(census.objects, lifespan)))
+        };
+        if course == Course::Open
+            && let Some(verdict) = self.ask(soup, settles)?
+        {
+            return Ok(verdict);
+        }
+        if course == Course::Wild || self.rule.has_grid() {
+            return Ok(Verdict::Undecided);
+        }
+        let code = self.ask(soup, |space, soup| space.growth_code(soup, GROWTH_LIMIT))?;
+        Ok(code.map_or(Verdict::Undecided, Verdict::Grows))
+    }
+
+    /// The answer to a question about a soup; `None` if there is none, or it costs too much.
+    fn ask<T>(
+        &self,
+        soup: &[Cell],
+        question: impl FnOnce(&mut Space, &Pattern) -> Result<Option<T>, Error>,
+    ) -> Result<Option<T>, Error> {
+        const LEAST: usize = 1 << 20;
+        let mut room = self.monitor.lease();
+        room.resize(self.monitor.spare().clamp(LEAST, MEMORY)).map_err(|halt| self.monitor.explain(halt))?;
+        let mut space = Space::new(Options { memory: room.bytes(), threads: 1, ..self.options.clone() });
+        space.monitor().serve(self.monitor, COLLECTIONS);
+        let drawn = space.draw(self.rule.clone(), soup.iter().map(|cell| cell.pair()));
+        match drawn.and_then(|soup| question(&mut space, &soup)) {
+            Err(Error::Stopped) if self.monitor.is_stopped() => Err(Error::Stopped),
+            // With less than the usual memory, giving up would make the result depend on the limit.
+            Err(Error::Stopped | Error::OutOfMemory { .. }) if room.bytes() < MEMORY => {
+                Err(Error::OutOfMemory { limit: self.monitor.limit() })
+            }
+            Err(Error::Stopped | Error::OutOfMemory { .. } | Error::Limit(_)) => Ok(None),
+            answer => answer,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The exact generation at which a soup settled, as [`Space::stabilize`](crate::Space::stabilize)
+//! defines it: from then on it agrees with its ash run backwards.
+
+use super::world::{World, cells_at};
+use crate::base::error::Error;
+use crate::objects::ash::{Body, Catalogue, Cell, Frame, Traffic};
+use num_bigint::BigInt;
+use std::ops::ControlFlow;
+
+/// The lifespan of a soup that `world` has run until it is these clear `bodies`. `snapshots` are
+/// its cells at earlier times, from 0. `None` if a ship grazed something late, which only the
+/// engine follows up.
+pub(super) fn lifespan(
+    world: &mut World,
+    snapshots: &[(u64, Vec<Cell>)],
+    bodies: &[Body],
+    catalogue: &Catalogue,
+) -> Result<Option<u64>, Error> {
+    let end = world.time as i64;
+    let agrees = |time: u64, cells: &[Cell]| {
+        let mut expected: Vec<Cell> = bodies.iter().flat_map(|body| cells_at(body, time as i64 - end)).collect();
+        if expected.len() != cells.len() {
+            return false;
+        }
+        expected.sort_unstable();
+        expected == cells
+    };
+    let mut first = 0;
+    if let Some((time, cells)) = snapshots.iter().rfind(|(time, cells)| !agrees(*time, cells)) {
+        // By strides while it still disagrees, and then by single generations.
+        world.load(cells, *time);
+        let (mut time, mut cells) = (*time, cells.clone());
+        loop {
+            catalogue.heed_stop()?;
+            world.stride();
+            let later = world.cells();
+            if agrees(world.time, &later) {
+                break;
+            }
+            (time, cells) = (world.time, later);
+        }
+        while !agrees(time, &cells) {
+            cells = catalogue.law.step(time, &cells);
+            time += 1;
+        }
+        first = time;
+    }
+
+    // Agreement lasts if the bodies leave each other alone from then on.
+    let mut lasts = true;
+    let (since, until) = (BigInt::from(first as i64 - end), BigInt::from(-1));
+    Traffic::new(bodies, &Frame::default(), catalogue).survey(&since, Some(&until), &mut |_| {
+        lasts = false;
+        ControlFlow::Break(())
+    })?;
+    Ok(lasts.then_some(first))
+}

@@ -1,0 +1,128 @@
+//! Runs one soup after another on tiles, which decides nearly all of them.
+//!
+//! Every limit here counts generations, tiles or cells, so a soup's fate is the same on any machine.
+
+use super::lifespan::lifespan;
+use super::period_guesser::PeriodGuesser;
+use super::soup::Handedness;
+use super::trend::{Course, Trend};
+use super::world::World;
+use crate::base::budget::{Lease, Monitor};
+use crate::base::error::Error;
+use crate::engine::kernel::{Kernel, Simd, Tile};
+use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame};
+use crate::rule::Rule;
+
+/// The population is sampled, and ships take off, after this many generations.
+const ROUND: u64 = 4 * Tile::STRIDE;
+/// Past any of these a soup is left to the engine.
+const MOST_GENERATIONS: u64 = 1 << 15;
+const MOST_TILES: usize = 4096;
+const MOST_WINDOWS: usize = 1 << 20;
+/// A soup explodes if it has this many cells, and has spread over a third of a box this wide and
+/// tall. Guns and puffers draw lines, which cover less.
+const EXPLOSION: (usize, i64) = (50_000, 12 * Tile::SIDE);
+/// No more cells than this are listed, and each costs about so many bytes then.
+const LISTED: (usize, usize) = (20_000, 256);
+/// The longest period sought.
+const LONGEST_PERIOD: u64 = 1024;
+/// A soup that may be one of the longest-lived is listed after each so many generations, and the
+/// last few lists are kept to find its lifespan from.
+const SNAPSHOTS: (u64, usize) = (128, 3);
+
+pub(super) enum Fate {
+    /// The bodies of its ash, and its lifespan if that may be as long as was asked for.
+    Settles(Vec<Body>, Option<u64>),
+    /// If anything can tell, it is the engine.
+    Hard(Course),
+}
+
+pub(super) struct Sieve {
+    pub catalogue: Catalogue,
+    world: World,
+    handedness: Handedness,
+    catalogue_bytes: usize,
+    room: Lease,
+}
+
+impl Sieve {
+    pub fn new(rule: &Rule, simd: Simd, catalogue_bytes: usize, monitor: &Monitor) -> Self {
+        let catalogue = Catalogue::new(rule, false, catalogue_bytes, monitor);
+        let world = World::new(Kernel::new(rule, simd));
+        Self { catalogue, world, handedness: Handedness::of(rule), catalogue_bytes, room: monitor.lease() }
+    }
+
+    /// What becomes of a soup. Lifespans under `notable` are of no interest.
+    pub fn fate(&mut self, soup: &[Cell], notable: u64) -> Result<Fate, Error> {
+        let soup = in_one_tile(&self.handedness.arrange(soup));
+        self.world.load(&soup, 0);
+        let (mut snapshots, mut guesser) = (vec![(0, soup)], PeriodGuesser::new());
+        let (mut trend, mut was_asleep) = (Trend::default(), false);
+        while self.world.time < MOST_GENERATIONS {
+            self.catalogue.heed_stop()?;
+            (1..ROUND / Tile::STRIDE).for_each(|_| self.world.stride());
+            self.world.stride_and_launch(&mut self.catalogue);
+            let (time, population) = (self.world.time, self.world.population());
+            self.pay_for(population)?;
+            let size = self.world.field.extent().map(Area::size).unwrap_or_default();
+            trend.note(time, population, size.x + size.y);
+
+            let is_asleep = self.world.field.is_asleep();
+            let steady_rounds = guesser.add_sample(population as u32).or((is_asleep && !was_asleep).then_some(0));
+            was_asleep = is_asleep;
+            if population <= LISTED.0 {
+                if let Some(rounds) = steady_rounds
+                    && let Some(bodies) = self.clear_bodies(u64::from(rounds) * ROUND)?
+                {
+                    if time < notable {
+                        return Ok(Fate::Settles(bodies, None));
+                    }
+                    let found = lifespan(&mut self.world, &snapshots, &bodies, &self.catalogue)?;
+                    return Ok(found.map_or(Fate::Hard(Course::Open), |found| Fate::Settles(bodies, Some(found))));
+                }
+                if time.is_multiple_of(SNAPSHOTS.0) && time + SNAPSHOTS.0 * SNAPSHOTS.1 as u64 >= notable {
+                    if snapshots.len() > SNAPSHOTS.1 {
+                        snapshots.remove(1);
+                    }
+                    snapshots.push((time, self.world.cells()));
+                }
+            }
+            if population >= EXPLOSION.0 && self.has_spread_over(size) {
+                return Ok(Fate::Hard(Course::Wild));
+            }
+            if self.world.field.tiles() > MOST_TILES || self.world.field.work > MOST_WINDOWS {
+                break;
+            }
+        }
+        Ok(Fate::Hard(trend.course()))
+    }
+
+    /// The bodies of a soup that has looked steady for so many generations, if they never meet.
+    fn clear_bodies(&mut self, steady_for: u64) -> Result<Option<Vec<Body>>, Error> {
+        let generations = (steady_for / 4).clamp(ROUND, LONGEST_PERIOD);
+        let effort = Effort { generations, steps: 2000 * generations as usize };
+        let parts = ash::take_apart(&self.world.cells(), &Frame::default(), effort, &mut self.catalogue, &mut ())?;
+        Ok(parts.is_clear.then_some(parts.bodies))
+    }
+
+    fn has_spread_over(&self, size: Cell) -> bool {
+        let covered = self.world.field.tiles() as i64 * Tile::SIDE * Tile::SIDE;
+        size.x.min(size.y) >= EXPLOSION.1 && 3 * covered >= size.x * size.y
+    }
+
+    fn pay_for(&mut self, population: usize) -> Result<(), Error> {
+        let bytes = self.catalogue_bytes + self.world.field.bytes() + population.min(LISTED.0) * LISTED.1;
+        if bytes > self.room.bytes() {
+            self.room.resize(bytes).map_err(|halt| self.room.monitor().explain(halt))?;
+        }
+        Ok(())
+    }
+}
+
+/// A soup moved to the middle of a tile, where it wakes the fewest.
+fn in_one_tile(soup: &[Cell]) -> Vec<Cell> {
+    let area = Area::of(soup);
+    let margin = Cell::new(Tile::SIDE, Tile::SIDE) - area.size();
+    let shift = Cell::new(margin.x / 2, margin.y / 2) - area.low;
+    soup.iter().map(|&cell| cell + shift).collect()
+}
