@@ -20,7 +20,6 @@
 extern crate self as hashlife;
 
 mod base;
-mod bounded;
 mod engine;
 mod format;
 mod front;

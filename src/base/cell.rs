@@ -72,6 +72,9 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    /// All the cells that a list may hold.
+    pub const PLANE: Self = Self { low: Cell::new(-1 << 61, -1 << 61), high: Cell::new(1 << 61, 1 << 61) };
+
     /// The bounding box of some cells; of none, it is the cell (0, 0).
     pub fn of(cells: &[Cell]) -> Self {
         let alone = |&cell: &Cell| Self { low: cell, high: cell };

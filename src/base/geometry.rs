@@ -182,6 +182,13 @@ impl Coord {
         }
     }
 
+    /// Where this lies from `origin`, if that is less than 2^60 either way.
+    #[inline]
+    pub fn near_offset_from(&self, origin: &Self) -> Option<i64> {
+        let near = |distance: Option<u128>| distance.filter(|&distance| distance < 1 << 60).map(|near| near as i64);
+        near(self.beyond(origin)).or_else(|| near(origin.beyond(self)).map(|back| -back))
+    }
+
     pub fn to_big(&self) -> BigInt {
         match self {
             Self::Small(value) => (*value).into(),

@@ -1,5 +1,7 @@
 //! The stated limits. Past one of them an operation refuses at once.
 
+use super::error::Limit;
+
 /// Generations and coordinates have at most this many bits.
 pub const BITS: u64 = 1 << 20;
 
@@ -46,3 +48,7 @@ pub const UNDO_DEPTH: usize = 1000;
 
 /// The deepest quadtree: room for the largest coordinates, and for the padding of a step.
 pub(crate) const LEVEL: u32 = BITS as u32 + 8;
+
+pub(crate) fn check_bits(bits: u64) -> Result<(), Limit> {
+    if bits > BITS { Err(Limit::Bits) } else { Ok(()) }
+}

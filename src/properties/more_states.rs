@@ -16,12 +16,12 @@ fn rule(text: &str) -> Rule {
 }
 
 fn draw(space: &mut Space, rule: &Rule, cells: &States) -> Pattern {
-    let mut canvas = Canvas::new(&mut space.store);
+    let mut canvas = Canvas::new(&mut space.engine().store);
     for &((x, y), state) in cells {
         canvas.draw_state(&Coord::Small(x), &Coord::Small(y), 1, state).unwrap();
     }
     let tree = canvas.finish().unwrap();
-    Pattern::new(&mut space.store, tree, rule.clone())
+    Pattern::new(&mut space.engine().store, tree, rule.clone())
 }
 
 fn states(space: &mut Space, pattern: &Pattern) -> States {
@@ -211,5 +211,6 @@ fn nodes_of_blocks_are_not_taken_for_streams() {
     let cells = soup(&mut rng, &wires, 60);
     let start = draw(&mut space, &wires, &cells);
     space.step(&start, 40u32).unwrap();
-    assert_eq!(crate::engine::step::opposing_share(&space.store, space.engine.kernel(), usize::MAX), 0);
+    let engine = space.engine();
+    assert_eq!(crate::engine::step::opposing_share(&engine.store, engine.recursion.kernel(), usize::MAX), 0);
 }

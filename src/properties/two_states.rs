@@ -56,8 +56,8 @@ impl Subject {
         let mut universe = Universe::new(Options { simd, threads, algorithm, memory });
         let list: String = cells.iter().map(|(x, y)| format!("{} {}\n", &origin.0 + x, &origin.1 + y)).collect();
         universe.load_from(format!("#Life 1.06\n#R {rule}\n{list}").as_bytes()).unwrap();
-        universe.space.engine.spread_everything(threads);
-        universe.space.engine.stress.collect = setup.collect;
+        universe.space.engine().recursion.spread_everything(threads);
+        universe.space.engine().recursion.stress.collect = setup.collect;
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
 
@@ -65,7 +65,7 @@ impl Subject {
         let target = self.universe.generation() + generations.into();
         for attempt in 1.. {
             // Stops come ever later, as work that keeps no results would never finish.
-            self.universe.space.engine.stress.stop_after =
+            self.universe.space.engine().recursion.stress.stop_after =
                 self.setup.stops.then(|| self.rng.u32(..20 * attempt * attempt));
             let result = self.universe.goto(target.clone());
             self.universe.monitor().resume();
@@ -263,8 +263,8 @@ fn a_step_after_a_caught_panic_is_exact() {
     for setup in setups().into_iter().filter(|setup| setup.collect.is_none() && !setup.stops) {
         let mut subject = Subject::new(setup, &life, &cells, &Default::default());
         let universe = &mut subject.universe;
-        universe.space.engine.stress.stop_after = Some(7);
-        universe.space.engine.stress.panics = true;
+        universe.space.engine().recursion.stress.stop_after = Some(7);
+        universe.space.engine().recursion.stress.panics = true;
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| universe.goto(100u32))).is_err());
         universe.goto(100u32).unwrap();
         assert!(subject.cells() == set.cells(), "{setup:?}");
@@ -331,9 +331,9 @@ fn rules_in_turn_keep_their_results() {
     let patterns =
         ["B3/S23", "B36/S23", "B3/S238"].map(|rule| space.draw(rule.parse().unwrap(), cells.clone()).unwrap());
     let mut work_of = |pattern, generations: u32| {
-        let before = space.engine.work;
+        let before = space.engine().recursion.work;
         space.step(pattern, generations).unwrap();
-        space.engine.work - before
+        space.engine().recursion.work - before
     };
     let first = patterns.each_ref().map(|pattern| work_of(pattern, 2048));
     // Another count, so that the answer to the whole step is no help.

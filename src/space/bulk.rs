@@ -39,9 +39,9 @@ impl Space {
     }
 
     fn draw_with(&mut self, rule: Rule, draw: impl FnOnce(&mut Canvas) -> Result<(), Halt>) -> Result<Pattern, Error> {
-        let mut canvas = Canvas::new(&mut self.store);
+        let mut canvas = Canvas::new(&mut self.engine.store);
         let tree = draw(&mut canvas).and(canvas.finish()).map_err(|halt| self.explain(halt))?;
-        let pattern = Pattern::new(&mut self.store, tree, rule);
+        let pattern = Pattern::new(&mut self.engine.store, tree, rule);
         self.fitted(pattern)
     }
 

@@ -45,7 +45,7 @@ impl Space {
         };
         for transform in Transform::ALL {
             let turned = self.build(|store| tree::transform(store, source.tree(), transform))?;
-            let bounds = tree::bounds(&self.store, turned.tree()).expect("it has as many cells as the pattern");
+            let bounds = tree::bounds(&self.engine.store, turned.tree()).expect("it has as many cells as the pattern");
             if (&bounds.width, &bounds.height) != (&target.width, &target.height) {
                 continue;
             }

@@ -1,10 +1,11 @@
 //! Changing the cells or the rule.
 
-use super::{Space, check_bits, check_coordinates};
+use super::Space;
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::{Rect, Transform};
+use crate::base::limits::check_bits;
 use crate::engine::store::Store;
-use crate::engine::tree::{self, Op, Tree, torus};
+use crate::engine::tree::{self, Op, Tree, check_coordinates, torus};
 use crate::rule::Rule;
 use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
@@ -118,10 +119,7 @@ impl Space {
     pub fn shift(&mut self, pattern: &Pattern, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Pattern, Error> {
         let (dx, dy) = (dx.into(), dy.into());
         check_bits(dx.bits().max(dy.bits()))?;
-        self.edit_with_marks(pattern, |store, tree| match pattern.rule.grid().filter(|grid| grid.lattice().is_some()) {
-            Some(grid) => torus::rolled(store, tree, grid, dx.clone(), dy.clone()),
-            None => tree::shift(store, tree, &dx, &dy),
-        })
+        self.edit_with_marks(pattern, |store, tree| torus::shift_on(store, tree, pattern.rule.grid(), &dx, &dy))
     }
 
     /// With every cell rotated or reflected about (0, 0). On a torus they wrap round, as in a shift.
@@ -149,7 +147,7 @@ impl Space {
         let (x, y) = (x.into(), y.into());
         check_bits(x.bits().max(y.bits()))?;
         let turned = self.build(|store| tree::transform(store, source.tree(), transform))?;
-        let bounds = tree::bounds(&self.store, turned.tree()).unwrap_or(Rect::new(0, 0, 0u32, 0u32));
+        let bounds = tree::bounds(&self.engine.store, turned.tree()).unwrap_or(Rect::new(0, 0, 0u32, 0u32));
         let (dx, dy) = (&x - &bounds.x, &y - &bounds.y);
         let area = Rect { x, y, ..bounds };
         let pasted = self.edit(pattern, |store, now| {
@@ -230,16 +228,17 @@ impl Space {
     }
 
     fn check_states(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
-        let has_only_two_states = self.store.sliced.len() == 1;
+        let has_only_two_states = self.engine.store.sliced.len() == 1;
         if has_only_two_states || rule.states() == 256 {
             return Ok(());
         }
-        check_state(tree::highest_state(&self.store, tree).map_err(|halt| self.explain(halt))?, rule)
+        check_state(tree::highest_state(&self.engine.store, tree).map_err(|halt| self.explain(halt))?, rule)
     }
 
     fn check_fit(&self, tree: Tree, rule: &Rule) -> Result<(), Error> {
-        check_coordinates(&self.store, tree)?;
-        let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, tree::bounds(&self.store, tree)?))) else {
+        check_coordinates(&self.engine.store, tree)?;
+        let Some((grid, bounds)) = rule.grid().and_then(|grid| Some((grid, tree::bounds(&self.engine.store, tree)?)))
+        else {
             return Ok(());
         };
         if grid.margin(&bounds).is_some() {

@@ -5,7 +5,6 @@ use crate::base::atomic::replace_file;
 use crate::base::error::{Error, Fault, Limit};
 use crate::base::limits;
 use crate::base::warning::Warning;
-use crate::engine::store::Keep;
 use crate::engine::tree;
 use crate::format::{self, Document, Format, Loaded, Placement, ReadOptions};
 use crate::rule::{Grid, Rule, RuleLibrary};
@@ -27,7 +26,7 @@ impl Space {
     /// or a zip archive that holds one of them.
     pub fn read(&mut self, input: impl Read, options: &ReadOptions) -> Result<Pattern, Error> {
         self.prepare_for_stream()?;
-        let loaded = format::read(&mut self.store, input, options).map_err(|fault| self.explain(fault))?;
+        let loaded = format::read(&mut self.engine.store, input, options).map_err(|fault| self.explain(fault))?;
         self.place(loaded, options)
     }
 
@@ -44,13 +43,13 @@ impl Space {
         let mut pattern = Pattern {
             generation: header.generation,
             comments: header.comments.into(),
-            ..Pattern::new(&mut self.store, tree, rule.with_marks())
+            ..Pattern::new(&mut self.engine.store, tree, rule.with_marks())
         };
 
         // A grid that the file names places RLE as Golly does. Otherwise the corner is (0, 0),
         // or the pattern is centred if it only fits that way.
         let file_grid = file_rule.as_ref().and_then(Rule::grid);
-        let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.store, tree)) {
+        let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.engine.store, tree)) {
             (Placement::At(x, y), ..) => Some((x, y)),
             (Placement::Sized(width, height), Some(grid), _) if file_grid.is_some() => {
                 Some(golly_corner(grid, width, height))
@@ -74,8 +73,8 @@ impl Space {
 
     /// A stream cannot be read twice, so where memory may run short, room is made first.
     pub(crate) fn prepare_for_stream(&mut self) -> Result<(), Error> {
-        self.momentum = None;
-        if self.uses_more_than_one_in(2) { self.free(Keep::Nothing) } else { Ok(()) }
+        self.engine.forget_last_step();
+        if self.uses_more_than_one_in(2) { self.free_all() } else { Ok(()) }
     }
 
     /// Writes a pattern. If it is past a limit of the format, nothing is written.
@@ -86,7 +85,7 @@ impl Space {
             self.with_room(|store| pattern.document(store).write(format, &mut io::sink()))?;
         }
         let warning =
-            write_buffered(&pattern.document(&self.store), format, out).map_err(|fault| self.explain(fault))?;
+            write_buffered(&pattern.document(&self.engine.store), format, out).map_err(|fault| self.explain(fault))?;
         warning.into_iter().for_each(|warning| self.warn(warning));
         Ok(())
     }

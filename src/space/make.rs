@@ -12,7 +12,7 @@ use crate::space::Pattern;
 impl Space {
     /// No live cells.
     pub fn empty(&mut self, rule: Rule) -> Pattern {
-        Pattern::new(&mut self.store, Tree::EMPTY, rule)
+        Pattern::new(&mut self.engine.store, Tree::EMPTY, rule)
     }
 
     /// A random rectangle, with its corner at (0, 0), or centred on a bounded grid. The same

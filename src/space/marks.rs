@@ -8,14 +8,12 @@
 //! stepped with all of its states.
 
 use super::Space;
-use super::run::Momentum;
 use crate::base::error::{Error, Halt};
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Op, Tree};
 use crate::rule::Rule;
 use crate::space::{Marks, Pattern};
 use std::array::from_fn;
-use std::sync::Arc;
 
 const WALL: usize = 6;
 
@@ -25,19 +23,11 @@ impl Space {
     pub fn with_marks(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
         self.check_owner(pattern)?;
         let Some(marks) = pattern.marks_or_fresh() else { return Ok(pattern.clone()) };
-        let mut marked = marks.marked.clone();
+        let mut marked = marks.marked.snapshot();
         if marked.generation < pattern.generation {
-            let is_on_the_way = |(last, line): &(Arc<Marks>, Momentum)| {
-                Arc::ptr_eq(last, &marks) && line.reached.generation <= pattern.generation
-            };
-            let last = self.last_marks.take().filter(is_on_the_way).map(|(_, line)| line);
-            let mut line = last.unwrap_or_else(|| Momentum::new(&marked, self.options.algorithm));
-            let generations = &pattern.generation - &line.reached.generation;
-            self.advance(&mut line, generations)?;
-            marked = line.reached.clone();
-            self.last_marks = Some((marks, line));
+            marked = self.engine.step_aside(marked, &pattern.generation)?;
         }
-        Ok(Pattern { comments: pattern.comments.clone(), ..marked })
+        Ok(pattern.with_snapshot(marked))
     }
 
     /// The live cells of a History or Super pattern in their two-state rule, whether or not its

@@ -1,8 +1,9 @@
 //! Patterns whose cells are patterns themselves.
 
-use super::{Space, check_backgrounds, check_bits};
+use super::{Space, check_backgrounds};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::base::limits::check_bits;
 use crate::engine::tree::{self, Held, Op, Tree};
 use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
@@ -57,11 +58,11 @@ impl Space {
     /// A copy of `tile` for each cell of `places`, 2^`zoom` apart. The tile is halved until each
     /// piece lies within one block, because the copies of such a piece cannot overlap.
     fn copies(&mut self, tile: &Held, places: &Held, zoom: u32) -> Result<Held, Error> {
-        let mut all = Held::new(&mut self.store, Tree::EMPTY);
+        let mut all = Held::new(&mut self.engine.store, Tree::EMPTY);
         let mut pieces = vec![tile.clone()];
         while let Some(piece) = pieces.pop() {
-            self.store.monitor.check().map_err(|halt| self.explain(halt))?;
-            let Some(bounds) = tree::bounds(&self.store, piece.tree()) else { continue };
+            self.heed_stop()?;
+            let Some(bounds) = tree::bounds(&self.engine.store, piece.tree()) else { continue };
             if let Some(half) = first_half(&bounds, zoom) {
                 for op in [Op::And, Op::Minus] {
                     pieces.push(self.build(|store| {

@@ -2,6 +2,7 @@
 
 use crate::base::budget::Monitor;
 use crate::engine::store::Store;
+use crate::engine::stride::Snapshot;
 use crate::engine::tree::{Held, Tree};
 use crate::format::{Comment, Kind};
 use crate::rule::Rule;
@@ -56,6 +57,16 @@ impl Pattern {
 
     pub(crate) fn tree(&self) -> Tree {
         self.cells.tree()
+    }
+
+    /// What the engine steps: the live cells, without comments or marks.
+    pub(super) fn snapshot(&self) -> Snapshot {
+        Snapshot { cells: self.cells.clone(), generation: self.generation.clone(), rule: self.rule.clone() }
+    }
+
+    /// A snapshot with this pattern's comments.
+    pub(super) fn with_snapshot(&self, Snapshot { cells, generation, rule }: Snapshot) -> Self {
+        Self { generation, rule, ..self.with_cells(cells) }
     }
 
     /// Other cells, none of them marked, with the same generation, rule and comments.

@@ -1,11 +1,12 @@
 //! Questions about the cells as they are.
 
-use super::{Momentum, Space, check_bits};
+use super::Space;
 use crate::base::error::{Error, Fault, Limit};
 use crate::base::geometry::Rect;
 use crate::base::limits;
+use crate::base::limits::check_bits;
 use crate::engine::kernel::Simd;
-use crate::engine::tree::{self, Held};
+use crate::engine::tree::{self};
 use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
@@ -37,13 +38,13 @@ impl Space {
     /// Whether a cell is live. Here and below, that is any state but 0.
     pub fn get(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<bool, Error> {
         self.check_owner(pattern)?;
-        Ok(tree::get(&self.store, pattern.tree(), &x.into(), &y.into()))
+        Ok(tree::get(&self.engine.store, pattern.tree(), &x.into(), &y.into()))
     }
 
     /// The state of a cell.
     pub fn state(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<u8, Error> {
         self.check_owner(pattern)?;
-        Ok(tree::state(&self.store, pattern.tree(), &x.into(), &y.into()))
+        Ok(tree::state(&self.engine.store, pattern.tree(), &x.into(), &y.into()))
     }
 
     /// Each state but 0 that occurs, from the lowest, with the number of its cells.
@@ -55,7 +56,17 @@ impl Space {
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
         self.check_owner(pattern)?;
-        Ok(tree::bounds(&self.store, pattern.tree()))
+        Ok(self.bounds(pattern))
+    }
+
+    /// The same, for a pattern that is known to be this space's.
+    pub(crate) fn bounds(&self, pattern: &Pattern) -> Option<Rect> {
+        tree::bounds(&self.engine.store, pattern.tree())
+    }
+
+    /// The width and the height of a pattern together.
+    pub(crate) fn girth(&self, pattern: &Pattern) -> BigUint {
+        self.bounds(pattern).map(|bounds| bounds.width + bounds.height).unwrap_or_default()
     }
 
     /// The number of live cells.
@@ -112,13 +123,8 @@ impl Space {
     /// A SHA-256 digest of the cells, the same wherever they lie and in every release.
     pub fn digest(&mut self, pattern: &Pattern) -> Result<[u8; 32], Error> {
         self.check_owner(pattern)?;
-        self.digest_of(&pattern.cells)
-    }
-
-    pub(crate) fn digest_of(&mut self, cells: &Held) -> Result<[u8; 32], Error> {
-        let (x, y) =
-            tree::bounds(&self.store, cells.tree()).map_or_else(Default::default, |bounds| (-bounds.x, 1 - bounds.y));
-        self.with_room(|store| tree::shift(store, cells.tree(), &x, &y).and_then(|moved| tree::digest(store, moved)))
+        let (x, y) = self.bounds(pattern).map_or_else(Default::default, |bounds| (-bounds.x, 1 - bounds.y));
+        self.with_room(|store| tree::shift(store, pattern.tree(), &x, &y).and_then(|moved| tree::digest(store, moved)))
     }
 
     /// The share of live cells, from 0 to 1, in each of `width` x `height` pixels in reading
@@ -145,7 +151,7 @@ impl Space {
     ) -> Result<Vec<B::Ink>, Error> {
         self.check_owner(pattern)?;
         check_bits(rect.bits().max(zoom.into()).saturating_sub(4))?;
-        let mut lease = self.store.monitor.lease();
+        let mut lease = self.engine.store.monitor.lease();
         let rect = Rect {
             width: (BigUint::from(width) << zoom).min(rect.width.clone()),
             height: (BigUint::from(height) << zoom).min(rect.height.clone()),
@@ -160,15 +166,15 @@ impl Space {
     /// What the engine holds, and how it runs.
     pub fn stats(&self) -> Stats {
         Stats {
-            memory: self.store.monitor.memory(),
-            memory_limit: self.options.memory,
-            nodes: self.store.nodes.len() - 1,
-            leaves: self.store.leaves.len() - 1,
-            memos: self.store.memos.len() - 1,
-            collections: self.store.monitor.collections(),
-            threads: self.options.threads,
-            simd: self.options.simd,
-            streamlife: self.momentum.as_ref().is_some_and(Momentum::is_paired),
+            memory: self.engine.store.monitor.memory(),
+            memory_limit: self.engine.options.memory,
+            nodes: self.engine.store.nodes.len() - 1,
+            leaves: self.engine.store.leaves.len() - 1,
+            memos: self.engine.store.memos.len() - 1,
+            collections: self.engine.store.monitor.collections(),
+            threads: self.engine.options.threads,
+            simd: self.engine.options.simd,
+            streamlife: self.engine.uses_streamlife(),
         }
     }
 }

@@ -20,7 +20,7 @@ impl Reservation {
 impl Space {
     /// Sets `bytes` of the memory limit aside, so that one limit can bound a whole program.
     pub fn reserve(&mut self, bytes: usize) -> Result<Reservation, Error> {
-        let mut reservation = Reservation(self.store.monitor.lease());
+        let mut reservation = Reservation(self.engine.store.monitor.lease());
         self.resize(&mut reservation, bytes).map(|()| reservation)
     }
 
@@ -33,39 +33,27 @@ impl Space {
     /// Any tree that it starts from must be [`Held`].
     pub(crate) fn with_room<T, E: Into<Fault>>(
         &mut self,
-        mut work: impl FnMut(&mut Store) -> Result<T, E>,
+        work: impl FnMut(&mut Store) -> Result<T, E>,
     ) -> Result<T, Error> {
-        let mut remedies = [Keep::ResultsOnly, Keep::Nothing].into_iter();
-        loop {
-            match (work(&mut self.store).map_err(Into::into), remedies.next()) {
-                (Err(Fault::Halt(Halt::Full)), Some(keep)) => self.free(keep)?,
-                (result, _) => return result.map_err(|fault| self.explain(fault)),
-            }
-        }
+        self.engine.with_room(work)
     }
 
     /// As [`Self::with_room`], for work that makes a tree.
-    pub(crate) fn build(&mut self, mut work: impl FnMut(&mut Store) -> Result<Tree, Halt>) -> Result<Held, Error> {
-        self.with_room(|store| work(store).map(|tree| Held::new(store, tree)))
+    pub(crate) fn build(&mut self, work: impl FnMut(&mut Store) -> Result<Tree, Halt>) -> Result<Held, Error> {
+        self.engine.build(work)
     }
 
-    /// Collects whatever no pattern needs, but for what `keep` says.
-    pub(crate) fn free(&mut self, keep: Keep) -> Result<(), Error> {
-        if keep == Keep::Nothing {
-            self.momentum = None;
-            self.last_cycle = None;
-            self.last_marks = None;
-            self.engine.forget(&mut self.store);
-        }
-        self.store.collect(keep, &mut ()).map_err(|halt| self.explain(halt))
+    /// Frees all the memory that no pattern needs, which forgets every result.
+    pub(crate) fn free_all(&mut self) -> Result<(), Error> {
+        self.engine.free(Keep::Nothing)
     }
 
     /// Whether more than one in `parts` of the memory is in use.
     pub(crate) fn uses_more_than_one_in(&self, parts: usize) -> bool {
-        self.store.monitor.memory() > self.store.monitor.limit() / parts
+        self.engine.store.monitor.memory() > self.engine.store.monitor.limit() / parts
     }
 
     pub(crate) fn explain(&self, fault: impl Into<Fault>) -> Error {
-        self.store.monitor.explain(fault)
+        self.engine.store.monitor.explain(fault)
     }
 }

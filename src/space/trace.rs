@@ -3,14 +3,16 @@
 //! Both step it under its rule with one more state, for the cells that were once live. That is
 //! memoised like any other step, so neither has to look at each generation.
 
-use super::{Run, Space};
-use crate::base::error::Error;
+use super::Space;
+use crate::base::cell::Cell;
+use crate::base::error::{Error, Fault};
 use crate::base::geometry::Rect;
+use crate::engine::stride::{Engine, Run};
+use crate::engine::tiles::GridTiles;
 use crate::engine::tree;
 use crate::rule::{Family, Underlying};
 use crate::space::Pattern;
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
 use std::time::Duration;
 
 /// A run that waits for a cell in a rectangle.
@@ -72,7 +74,7 @@ impl Space {
         let mut later = run.traced.clone();
         self.run(&mut Run::to((&later.generation + stride).min(run.last.clone()), pause)?, &mut later, &mut ())?;
         if self.has_been_in(&later, &run.target)? {
-            later = self.first_arrival(run.traced.clone(), later, &run.target)?;
+            later = self.first_passing(&run.traced, &later, |space, at| space.has_been_in(at, &run.target))?;
         }
         run.traced = later;
         Ok(None)
@@ -85,20 +87,19 @@ impl Space {
         Ok(run.start.grown_into(live, run.traced.generation.clone()))
     }
 
-    /// Bisects between a traced pattern that has not been in `rect`, and a later one that has.
-    fn first_arrival(&mut self, mut before: Pattern, mut after: Pattern, rect: &Rect) -> Result<Pattern, Error> {
-        loop {
-            let between = &after.generation - &before.generation - 1u32;
-            if between.is_zero() {
-                return Ok(after);
-            }
-            let middle = self.step(&before, BigUint::one() << (between.bits() - 1))?;
-            if self.has_been_in(&middle, rect)? {
-                after = middle;
-            } else {
-                before = middle;
-            }
-        }
+    /// Every cell that is live in the next so many generations, in reading order. This takes them one
+    /// at a time, so it serves B0 too. The pattern must be near the origin of the plane.
+    pub(crate) fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
+        let Engine { store, recursion, .. } = &mut self.engine;
+        let mut trace = || {
+            recursion.set_rule(store, &pattern.rule)?;
+            let mut tiles =
+                GridTiles::new(store, pattern.tree(), &pattern.rule, pattern.generation.bit(0), &Default::default())?;
+            Ok::<_, Fault>(tiles.trace(recursion.kernel(), generations)?)
+        };
+        let mut cells = trace().map_err(|fault| self.explain(fault))?;
+        cells.sort_unstable();
+        Ok(cells)
     }
 
     fn has_been_in(&mut self, traced: &Pattern, rect: &Rect) -> Result<bool, Error> {

@@ -3,11 +3,11 @@
 use super::{Change, Universe};
 use crate::base::error::Error;
 use crate::base::geometry::{Rect, Transform};
-use crate::engine::tree;
+use crate::engine::stride::Keepsake;
 use crate::format::Format;
 use crate::objects::analysis::{Census, Matches, Period};
 use crate::rule::Rule;
-use crate::space::{Keeper, Keepsake, PasteMode, Pattern, ReadOptions, Space, Stats};
+use crate::space::{Keeper, PasteMode, Pattern, ReadOptions, Space, Stats};
 use num_bigint::{BigInt, BigUint};
 use std::cell::Cell;
 use std::io::{self, Read, Write};
@@ -156,17 +156,17 @@ impl Universe {
 impl Universe {
     /// Whether a cell is live.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        tree::get(&self.space.store, self.now.tree(), &x.into(), &y.into())
+        self.state(x, y) != 0
     }
 
     /// The state of a cell.
     pub fn state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> u8 {
-        tree::state(&self.space.store, self.now.tree(), &x.into(), &y.into())
+        self.space.state(&self.now, x, y).expect("the present is of this space")
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounding_box(&self) -> Option<Rect> {
-        tree::bounds(&self.space.store, self.now.tree())
+        self.space.bounds(&self.now)
     }
 
     /// The number of live cells.

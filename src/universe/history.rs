@@ -2,7 +2,8 @@
 
 use crate::base::limits;
 use crate::base::warning::Warning;
-use crate::space::{Keeper, Keepsake, Pattern};
+use crate::engine::stride::Keepsake;
+use crate::space::{Keeper, Pattern};
 use std::collections::VecDeque;
 use std::sync::Arc;
 

@@ -11,8 +11,9 @@ use crate::base::budget::Monitor;
 use crate::base::error::Error;
 use crate::base::warning::Warning;
 use crate::engine::options::Options;
+use crate::engine::stride::Keepsake;
 use crate::rule::Rule;
-use crate::space::{Keeper, Keepsake, Pattern, Space};
+use crate::space::{Keeper, Pattern, Space};
 use history::{Change, History};
 use num_bigint::BigUint;
 
@@ -43,7 +44,7 @@ impl Universe {
     pub fn new(options: Options) -> Self {
         let mut space = Space::new(options);
         let now = space.empty(Rule::default());
-        Self { history: History::new(&now, space.store.monitor.limit()), space, now }
+        Self { history: History::new(&now, space.monitor().limit()), space, now }
     }
 
     /// The generation of the cells.
@@ -82,7 +83,7 @@ impl Universe {
             let result = work(&mut self.space, &self.now);
             let may_retry = result.as_ref().is_err_and(Error::is_out_of_memory) && repeatable();
             if !(may_retry && self.give_up_history()) {
-                self.space.store.monitor.report_generation(&self.now.generation);
+                self.space.monitor().report_generation(&self.now.generation);
                 return result;
             }
         }
@@ -110,7 +111,7 @@ impl Universe {
     }
 
     fn arrive_at(&mut self, pattern: Pattern) {
-        self.space.store.monitor.report_generation(&pattern.generation);
+        self.space.monitor().report_generation(&pattern.generation);
         self.now = pattern;
     }
 

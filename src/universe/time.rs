@@ -2,7 +2,7 @@
 
 use super::{Change, Universe};
 use crate::base::error::Error;
-use crate::space::Run;
+use crate::engine::stride::Run;
 use num_bigint::BigUint;
 use std::time::Duration;
 
@@ -34,9 +34,8 @@ impl Universe {
         }
         let mut run = Run::to(target, every)?;
         loop {
-            self.space.check_owner(&self.now)?;
             self.space.run(&mut run, &mut self.now, &mut self.history)?;
-            if run.has_arrived(&self.now) {
+            if run.has_arrived(&self.now.generation) {
                 return Ok(());
             }
             pause(self)?;

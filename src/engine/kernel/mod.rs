@@ -15,7 +15,6 @@ mod motion;
 mod patch;
 mod program;
 mod summed_area;
-mod tile;
 mod vector;
 mod window;
 
@@ -26,7 +25,6 @@ pub(crate) use layered::Layered;
 pub(crate) use motion::Motion;
 pub(crate) use patch::{Block, Patch, SLICES, depth_for, joined, sliced};
 pub(crate) use summed_area::{Sheet, SummedAreaStepper};
-pub(crate) use tile::{Change, Tile};
 pub(crate) use window::Window;
 
 use crate::base::geometry::Transform;

@@ -11,7 +11,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 /// vertical neighbours are whole vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub(crate) struct Window(pub(super) [[u64; 2]; 32]);
+pub(crate) struct Window(pub [[u64; 2]; 32]);
 
 impl Window {
     pub const EMPTY: Self = Self([[0; 2]; 32]);
@@ -50,16 +50,6 @@ impl Window {
     #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut u64 {
         if y < 32 { &mut self.0[31 - y][0] } else { &mut self.0[y - 32][1] }
-    }
-
-    /// Column `x`; bit 0 is its top cell.
-    #[inline]
-    pub fn column(&self, x: u32) -> u64 {
-        let halves = self
-            .0
-            .iter()
-            .fold([0, 0], |all: [u64; 2], rows| [all[0] << 1 | (rows[0] >> x & 1), all[1] << 1 | (rows[1] >> x & 1)]);
-        halves[0] | halves[1].reverse_bits()
     }
 
     #[inline(always)]

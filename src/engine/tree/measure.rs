@@ -1,8 +1,9 @@
 //! Questions about a tree that build nothing: a cell, the population, the bounds, the digest.
 
 use super::{Fold, Part, Tree};
-use crate::base::error::Halt;
+use crate::base::error::{Halt, Limit};
 use crate::base::geometry::Rect;
+use crate::base::limits;
 use crate::engine::kernel::Leaf;
 use crate::engine::store::{Cache, Id, Quad, Store};
 use num_bigint::{BigInt, BigUint};
@@ -175,4 +176,14 @@ where
         };
         Ok(*hash.finalize().first_chunk().expect("a value is at most a whole hash"))
     })
+}
+
+/// Fails if a live cell has a coordinate past the limit.
+pub(crate) fn check_coordinates(store: &Store, tree: Tree) -> Result<(), Limit> {
+    if u64::from(tree.level) <= limits::BITS {
+        return Ok(());
+    }
+    let Some(bounds) = bounds(store, tree) else { return Ok(()) };
+    let edges = [bounds.right() - 1u32, bounds.bottom() - 1u32, bounds.x, bounds.y];
+    edges.iter().try_for_each(|edge| limits::check_bits(edge.bits()))
 }

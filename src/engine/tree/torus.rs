@@ -28,6 +28,20 @@ fn turns_in_order(grid: &Grid) -> (Turn, [Turn; 2]) {
     (across, if across.1 == 0 { [down, across] } else { [across, down] })
 }
 
+/// Cells moved any distance: round the grid if that is a torus, and otherwise as on the plane.
+pub(crate) fn shift_on(
+    store: &mut Store,
+    tree: Tree,
+    grid: Option<&Grid>,
+    dx: &BigInt,
+    dy: &BigInt,
+) -> Result<Tree, Halt> {
+    match grid.filter(|grid| grid.lattice().is_some()) {
+        Some(grid) => rolled(store, tree, grid, dx.clone(), dy.clone()),
+        None => tree::shift(store, tree, dx, dy),
+    }
+}
+
 /// The cells of a torus, moved any distance round it.
 pub(crate) fn rolled(store: &mut Store, tree: Tree, grid: &Grid, mut dx: BigInt, mut dy: BigInt) -> Result<Tree, Halt> {
     let (across, order) = turns_in_order(grid);

@@ -74,7 +74,7 @@ impl Picture {
         let mut writer = encoder.write_header().map_err(io::Error::other)?;
         let mut pixels = writer.stream_writer().map_err(io::Error::other)?;
         for row in self.rows(&painting) {
-            space.store.monitor.check().map_err(|halt| space.explain(halt))?;
+            space.heed_stop()?;
             pixels.write_all(&row)?;
         }
         pixels.finish().map_err(io::Error::other)?;

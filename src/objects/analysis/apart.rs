@@ -112,7 +112,7 @@ impl Space {
         };
         ash.parts.is_clear &= ash.repeated.is_empty();
         if let Some(grid) = pattern.rule.grid() {
-            super::torus::put_back_on(grid, &mut ash, &self.store.monitor).map_err(|halt| self.explain(halt))?;
+            super::torus::put_back_on(grid, &mut ash, &self.monitor()).map_err(|halt| self.explain(halt))?;
         }
         Ok(Some(ash))
     }
@@ -163,18 +163,13 @@ impl Space {
         Ok(self.girth(&later) <= self.girth(pattern) + CONFINED)
     }
 
-    /// The width and the height of a pattern together.
-    pub(crate) fn girth(&self, pattern: &Pattern) -> BigUint {
-        tree::bounds(&self.store, pattern.tree()).map(|bounds| bounds.width + bounds.height).unwrap_or_default()
-    }
-
     pub(crate) fn catalogue_for(&mut self, pattern: &Pattern) -> Result<(Catalogue, Reservation), Error> {
-        let room = self.reserve((self.store.monitor.limit() / CATALOGUE.0).min(CATALOGUE.1))?;
-        Ok((Catalogue::new(&pattern.rule, pattern.generation.bit(0), room.bytes(), &self.store.monitor), room))
+        let room = self.reserve((self.monitor().limit() / CATALOGUE.0).min(CATALOGUE.1))?;
+        Ok((Catalogue::new(&pattern.rule, pattern.generation.bit(0), room.bytes(), &self.monitor()), room))
     }
 
     pub(super) fn is_listable(&mut self, pattern: &Pattern) -> Result<bool, Error> {
-        let affordable = self.store.monitor.limit() / 2 / super::listing::bytes_for_a_cell(pattern);
+        let affordable = self.monitor().limit() / 2 / super::listing::bytes_for_a_cell(pattern);
         Ok(self.population(pattern)? <= limits::ANALYSED_CELLS.min(affordable as u64).into())
     }
 

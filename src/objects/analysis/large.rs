@@ -4,7 +4,6 @@
 use super::{Ash, Period};
 use crate::base::error::Error;
 use crate::base::limits;
-use crate::bounded;
 use crate::objects::ash::{Area, Body, Cell, Form, Host, Piece, Species};
 use crate::space::{Pattern, Space};
 use num_traits::ToPrimitive;
@@ -62,14 +61,5 @@ impl Space {
             species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
         }
         Ok(())
-    }
-
-    /// Every cell that is live in the next so many generations, in reading order.
-    fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
-        self.engine.set_rule(&mut self.store, &pattern.rule).map_err(|halt| self.explain(halt))?;
-        let traced = bounded::trace(&self.store, self.engine.kernel(), pattern, generations);
-        let mut cells: Vec<Cell> = traced.map_err(|fault| self.explain(fault))?.into_iter().map(Cell::from).collect();
-        cells.sort_unstable();
-        Ok(cells)
     }
 }

@@ -53,11 +53,9 @@ impl Space {
             return Ok(None);
         };
         let _room = self.reserve(count as usize * 128)?;
-        let offset = |at: &Coord, from: &Coord| {
-            let near = |distance: Option<u128>| distance.filter(|&distance| distance < 1 << 60).map(|near| near as i64);
-            near(at.beyond(from)).or_else(|| near(from.beyond(at)).map(|back| -back))
-        };
-        let cells = self.each_cell(pattern, count as usize, |x, y| offset(x, &origin.0).zip(offset(y, &origin.1)))?;
+        let cells = self.each_cell(pattern, count as usize, |x, y| {
+            x.near_offset_from(&origin.0).zip(y.near_offset_from(&origin.1))
+        })?;
         Ok(cells.into_iter().map(|cell| cell.map(Cell::from)).collect())
     }
 

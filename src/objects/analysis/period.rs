@@ -3,7 +3,6 @@
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::base::limits;
-use crate::engine::tree;
 use crate::objects::ash::LeastCode;
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint, Sign};
@@ -117,7 +116,7 @@ impl Space {
     /// How many generations in a row, ending with this one, are sure to have too large a box for
     /// an apgcode. A box grows by at most a cell a generation on each side.
     fn oversized_run(&self, phase: &Pattern) -> u64 {
-        let Some(bounds) = tree::bounds(&self.store, phase.tree()) else { return 0 };
+        let Some(bounds) = self.bounds(phase) else { return 0 };
         let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
         let was_oversized = |ago: u64| {
             let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
@@ -137,13 +136,17 @@ impl Space {
         self.shift_between(pattern, &later)
     }
 
+    /// The first generation from `start` on that has the period which was found at `end`.
+    pub(crate) fn first_cycling(&mut self, start: &Pattern, end: &Pattern, found: &Period) -> Result<Pattern, Error> {
+        self.first_passing(start, end, |space, at| Ok(space.returns_after(at, found.period)?.is_some()))
+    }
+
     /// Whether the box changes by more than that of any pattern with a period up to `limit` can.
     /// Such a pattern is never more than `limit` generations from its present shape, either way.
     fn outgrows(&mut self, pattern: &Pattern, limit: u64) -> Result<bool, Error> {
         let later = self.step(pattern, 16 * u128::from(limit))?;
-        let [before, after] = [pattern, &later].map(|pattern| {
-            tree::bounds(&self.store, pattern.tree()).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default()
-        });
+        let [before, after] = [pattern, &later]
+            .map(|pattern| self.bounds(pattern).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default());
         let most = BigUint::from(limit) * pattern.rule.reach() * 2u32;
         let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > most;
         Ok(before.iter().zip(&after).any(differs))

@@ -3,9 +3,10 @@
 use super::apart::Ash;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::base::limits::check_bits;
 use crate::engine::tree::{self, Op, torus};
 use crate::objects::ash::{Area, Body};
-use crate::space::{Combination, Pattern, Space, check_bits};
+use crate::space::{Combination, Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 

@@ -8,8 +8,9 @@ use super::Period;
 use super::apart::Ash;
 use super::looks::{Looks, Plan};
 use crate::base::error::Error;
+use crate::engine::stride::Run;
 use crate::objects::ash::{Doubt, Traffic};
-use crate::space::{Pattern, Run, Space};
+use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 use std::collections::BTreeSet;
@@ -77,8 +78,6 @@ impl Look {
     }
 }
 
-type Test<'a> = &'a mut dyn FnMut(&mut Space, &Pattern) -> Result<bool, Error>;
-
 impl Space {
     /// The pattern at the first generation from which there are only still lifes, oscillators,
     /// and ships that will never collide, and true. On a bounded grid, that is when the whole
@@ -117,7 +116,7 @@ impl Space {
         let elapsed = run.next_look();
         let mut stride = Run::to(&run.start.generation + &elapsed, pause)?;
         self.run(&mut stride, &mut run.now, &mut ())?;
-        if !stride.has_arrived(&run.now) {
+        if !stride.has_arrived(&run.now.generation) {
             return Ok(None);
         }
         let [start, before, now] = &[&run.start, &run.before, &run.now].map(Pattern::without_marks);
@@ -125,10 +124,7 @@ impl Space {
         let (look, proof) = self.look(run, elapsed, is_last)?;
         let pattern = match &proof {
             Some(Proof::Apart(ash)) => self.first_agreeing(start, before, now, ash)?,
-            Some(Proof::Cycle(found)) => {
-                let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
-                self.first_passing(start, now, &mut cycles)?
-            }
+            Some(Proof::Cycle(found)) => self.first_cycling(start, now, found)?,
             None if is_last => now.clone(),
             None => {
                 run.before = run.now.clone();
@@ -199,27 +195,5 @@ impl Space {
             }
         }
         Ok(first)
-    }
-
-    /// The first generation from `start` to `end` that passes a test which `end` passes, by
-    /// bisection.
-    pub(crate) fn first_passing(&mut self, start: &Pattern, end: &Pattern, passes: Test) -> Result<Pattern, Error> {
-        if passes(self, start)? {
-            return Ok(start.clone());
-        }
-        let (mut failing, mut passing) = (start.clone(), end.clone());
-        loop {
-            let between = &passing.generation - &failing.generation - 1u32;
-            if between == BigUint::ZERO {
-                return Ok(passing);
-            }
-            // Powers of two are the steps that the engine takes fastest.
-            let middle = self.step(&failing, BigUint::one() << (between.bits() - 1))?;
-            if passes(self, &middle)? {
-                passing = middle;
-            } else {
-                failing = middle;
-            }
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Limit};
 use crate::base::limits;
-use crate::bounded::anchor;
+use crate::engine::stride::anchor;
 use crate::reference::{CellSet, StateMap};
 use crate::space::{Pattern, Space};
 use num_bigint::BigInt;
@@ -30,7 +30,7 @@ impl Space {
             return self.verify_states(pattern, generations, origin);
         }
         let (mut expected, rule) = (self.cell_set(pattern, &origin)?, pattern.rule.clone());
-        let mut lease = self.store.monitor.lease();
+        let mut lease = self.monitor().lease();
         for generation in (u64::from(pattern.generation.bit(0))..).take(generations as usize) {
             if expected.population() as u64 > limits::VERIFIED_CELLS {
                 return Err(Limit::Verify.into());
@@ -53,7 +53,7 @@ impl Space {
         // Triangular neighbourhoods tell odd coordinates from even ones.
         let origin = (x >> 1 << 1, y >> 1 << 1);
         let (mut expected, rule) = (self.state_map(pattern, &origin)?, pattern.rule.clone());
-        let mut lease = self.store.monitor.lease();
+        let mut lease = self.monitor().lease();
         for generation in (u64::from(pattern.generation.bit(0))..).take(generations as usize) {
             if expected.population() as u64 > limits::VERIFIED_CELLS {
                 return Err(Limit::Verify.into());

@@ -25,8 +25,7 @@ impl Window {
         loop {
             let stride = elapsed.max(FIRST_STRIDE);
             if let Some(found) = trial.space.period(&now, stride)? {
-                let mut cycles = |space: &mut Space, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
-                let first = trial.space.first_passing(start, &now, &mut cycles)?;
+                let first = trial.space.first_cycling(start, &now, &found)?;
                 return Self::over(trial, first, found.period).map(Some);
             }
             if elapsed == limit {

@@ -176,8 +176,7 @@ impl Space {
     /// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
     fn identify_return(&mut self, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
         let Some(found) = self.period(later, limit)? else { return Ok(None) };
-        let mut cycles = |space: &mut Self, at: &Pattern| Ok(space.returns_after(at, found.period)?.is_some());
-        let first = self.first_passing(start, later, &mut cycles)?;
+        let first = self.first_cycling(start, later, &found)?;
         self.identify_cycle(&first, &found).map(Some)
     }
 

@@ -55,16 +55,16 @@ impl<'a> Trial<'a> {
     /// With the work that a limit of so many generations buys.
     pub fn new(space: &'a mut Space, limit: u64) -> Self {
         let allowance = limit.saturating_mul(WORK).max(LEAST_WORK);
-        Self { began: space.engine.work, space, allowance, charged: 0 }
+        Self { began: space.work(), space, allowance, charged: 0 }
     }
 
     /// A trial on the side, with one in so many `parts` of this one's allowance.
     pub fn aside(&mut self, parts: u64) -> Trial<'_> {
-        Trial { began: self.space.engine.work, space: self.space, allowance: self.allowance / parts, charged: 0 }
+        Trial { began: self.space.work(), space: self.space, allowance: self.allowance / parts, charged: 0 }
     }
 
     fn spent(&self) -> u64 {
-        (self.space.engine.work - self.began).saturating_add(self.charged)
+        (self.space.work() - self.began).saturating_add(self.charged)
     }
 
     /// Counts work that is about to be done.
@@ -128,19 +128,20 @@ struct Counter {
 
 impl Counter {
     fn population(&mut self, space: &mut Space, pattern: &Pattern) -> Result<BigUint, Error> {
-        let (tree, store) = (pattern.tree(), &space.store);
+        let tree = pattern.tree();
         if tree.level < COUNTABLE {
-            let collections = store.monitor.collections();
-            let known = self.known.take().filter(|(then, _)| *then == collections);
-            let mut fold = known.map_or_else(|| Fold::new(&store.monitor), |(_, fold)| fold);
-            let counted = fold.value(store, tree.id, tree.level, |part| match part {
-                Part::Leaf(leaf, _) => Ok::<u128, Halt>(leaf.population().into()),
-                Part::Node(_, quadrants) => Ok(quadrants.iter().sum()),
-            });
-            if let Ok(population) = counted {
+            let counted = space.with_room(|store| {
+                let collections = store.monitor.collections();
+                let known = self.known.take().filter(|(then, _)| *then == collections);
+                let mut fold = known.map_or_else(|| Fold::new(&store.monitor), |(_, fold)| fold);
+                let population = fold.value(store, pattern.tree().id, tree.level, |part| match part {
+                    Part::Leaf(leaf, _) => Ok::<u128, Halt>(leaf.population().into()),
+                    Part::Node(_, quadrants) => Ok(quadrants.iter().sum()),
+                })?;
                 self.known = Some((collections, fold));
-                return Ok(population.into());
-            }
+                Ok::<_, Halt>(population)
+            });
+            return counted.map(BigUint::from);
         }
         space.population(pattern)
     }

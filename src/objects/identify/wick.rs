@@ -204,7 +204,7 @@ fn differences(trial: &mut Trial, earlier: &Pattern, later: &Pattern, shift: Cel
 
 /// The box of a pattern, unless it is empty or lies too far out for lists of cells.
 pub(super) fn area_of(trial: &Trial, pattern: &Pattern) -> Option<Area> {
-    let bounds = crate::engine::tree::bounds(&trial.space.store, pattern.tree()).filter(|bounds| bounds.bits() < 48)?;
+    let bounds = trial.space.bounds(pattern).filter(|bounds| bounds.bits() < 48)?;
     let low = Cell::new(bounds.x.to_i64()?, bounds.y.to_i64()?);
     Some(Area { low, high: Cell::new(bounds.right().to_i64()? - 1, bounds.bottom().to_i64()? - 1) })
 }

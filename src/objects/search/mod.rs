@@ -4,7 +4,6 @@
 //! soups on plain tiles instead ([`sieve`]), and proves that they have settled with the same
 //! taking-apart as a census. The few that this leaves open go to the engine ([`hard`]).
 
-mod field;
 mod hard;
 mod haul;
 mod ledger;
@@ -23,7 +22,6 @@ pub use soup::SoupSymmetry;
 use crate::base::budget::{Monitor, machine};
 use crate::base::error::Error;
 use crate::engine::options::{Algorithm, Options};
-use crate::engine::store::Keep;
 use crate::space::Space;
 use hard::{Judge, Verdict};
 use ledger::Ledger;
@@ -70,7 +68,7 @@ impl Space {
         let (monitor, stats) = (self.monitor(), self.stats());
         let wanted = stats.threads.min(machine::useful_threads()).min(count.to_usize().unwrap_or(usize::MAX));
         if monitor.spare() < wanted * THREAD_MEMORY {
-            self.free(Keep::Nothing)?;
+            self.free_all()?;
         }
         let threads = wanted.min(monitor.spare() / THREAD_MEMORY).max(1);
         let job = Job {

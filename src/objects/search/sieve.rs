@@ -6,10 +6,10 @@ use super::lifespan::lifespan;
 use super::period_guesser::PeriodGuesser;
 use super::soup::Handedness;
 use super::trend::{Course, Trend};
-use super::world::World;
+use super::world::{Tile, World};
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Error;
-use crate::engine::kernel::{Kernel, Simd, Tile};
+use crate::engine::kernel::{Kernel, Simd};
 use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame};
 use crate::rule::Rule;
 
@@ -90,7 +90,7 @@ impl Sieve {
             if population >= EXPLOSION.0 && self.has_spread_over(size) {
                 return Ok(Fate::Hard(Course::Wild));
             }
-            if self.world.field.tiles() > MOST_TILES || self.world.field.work > MOST_WINDOWS {
+            if self.world.field.tiles().len() > MOST_TILES || self.world.field.work > MOST_WINDOWS {
                 break;
             }
         }
@@ -106,7 +106,7 @@ impl Sieve {
     }
 
     fn has_spread_over(&self, size: Cell) -> bool {
-        let covered = self.world.field.tiles() as i64 * Tile::SIDE * Tile::SIDE;
+        let covered = self.world.field.tiles().len() as i64 * Tile::SIDE * Tile::SIDE;
         size.x.min(size.y) >= EXPLOSION.1 && 3 * covered >= size.x * size.y
     }
 

@@ -5,9 +5,13 @@
 //! anything in the field could reach it. Ships in flight can never meet each other, so the field
 //! and the ships together are always exactly the pattern.
 
-use super::field::Field;
-use crate::engine::kernel::{Kernel, Tile};
+use crate::engine::kernel::Kernel;
+use crate::engine::tiles;
 use crate::objects::ash::{Area, Body, Catalogue, Cell};
+
+/// Tiles of 48 cells, which are stepped eight generations at a time.
+pub(super) type Tile = tiles::Tile<24>;
+type Field = tiles::Field<24>;
 
 /// Cells further than this from a ship's path cannot affect it within a stride.
 const REACH: i64 = Tile::STRIDE as i64 + 1;
@@ -27,6 +31,7 @@ struct Flight {
 
 pub(super) struct World {
     pub field: Field,
+    kernel: Kernel,
     /// The generation, which is even.
     pub time: u64,
     flights: Vec<Flight>,
@@ -35,7 +40,7 @@ pub(super) struct World {
 
 impl World {
     pub fn new(kernel: Kernel) -> Self {
-        Self { field: Field::new(kernel), time: 0, flights: Vec::new(), sightings: Vec::new() }
+        Self { field: Field::new(Cell::ZERO, Area::PLANE), kernel, time: 0, flights: Vec::new(), sightings: Vec::new() }
     }
 
     pub fn load(&mut self, cells: &[Cell], time: u64) {
@@ -48,14 +53,14 @@ impl World {
     /// Advances [`Tile::STRIDE`] generations.
     pub fn stride(&mut self) {
         self.land_ships();
-        self.field.stride(None);
+        self.field.stride(&self.kernel, false, None);
         self.time += Tile::STRIDE;
     }
 
     /// As [`Self::stride`], and then lets the ships that it has seen take off.
     pub fn stride_and_launch(&mut self, catalogue: &mut Catalogue) {
         self.land_ships();
-        self.field.stride(Some(&mut self.sightings));
+        self.field.stride(&self.kernel, false, Some(&mut self.sightings));
         self.time += Tile::STRIDE;
         while let Some(area) = self.sightings.pop() {
             self.launch(area.grown(1), catalogue);

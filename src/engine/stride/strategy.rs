@@ -9,12 +9,13 @@ use crate::engine::tree::Held;
 
 /// Strides with less work than this (some tens of milliseconds) are not worth a look.
 const LEAST_WORK: u64 = 150_000;
-/// A trial needs this share of new nodes, in percent, to be opposing streams...
-const LEAST_OPPOSING: usize = 40;
-/// ...and so many strides' worth of work in the job, to make up for it if it fails...
-const LEAST_STRIDES: u64 = 30;
-/// ...unless the share is this high. Gemini, which StreamLife slows, reaches about 65.
+/// StreamLife gets a trial if this share of the new nodes, in percent, are opposing streams.
+/// Gemini, which StreamLife slows, reaches about 65.
 const SURE_OPPOSING: usize = 80;
+/// In a long step, which can make up for a failed trial, this share is enough.
+const LEAST_OPPOSING: usize = 40;
+/// A step is long if it has the work of this many strides like the last.
+const LEAST_STRIDES: u64 = 30;
 
 pub(super) struct Strategy {
     algorithm: Algorithm,

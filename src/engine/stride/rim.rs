@@ -1,15 +1,15 @@
-//! A bounded grid as a piece of the plane, for the rules that [`Tiles`](super::tiles) cannot step.
+//! A bounded grid as a piece of the plane, for the rules that tiles cannot step.
 //!
 //! The cells get a rim of those that they see across the edges. The engine steps them for as long
 //! as the rim lasts, and what then lies outside is cut off.
 
+use super::Snapshot;
 use crate::base::error::{Fault, Halt};
 use crate::base::geometry::{Coord, Rect};
 use crate::engine::step::{Layers, Recursion};
 use crate::engine::store::{Keep, Store};
 use crate::engine::tree::{self, Canvas, Held, Op, Tree, torus};
 use crate::rule::Grid;
-use crate::space::Pattern;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -19,8 +19,8 @@ const LEAST_RIM: u32 = 32;
 /// The cells of `now`, which has `margin` cells to spare, after at `most` so many generations, and how many.
 pub(super) fn stride(
     store: &mut Store,
-    engine: &mut Recursion,
-    now: &Pattern,
+    recursion: &mut Recursion,
+    now: &Snapshot,
     margin: u64,
     most: u64,
 ) -> Result<(Tree, u64), Fault> {
@@ -36,7 +36,7 @@ pub(super) fn stride(
     // The engine counts a chequered rule's squares from (0, 0), and a grid from its corner.
     let offset = BigInt::from(if now.rule.is_chequered() { (grid.left() + grid.top()) & 1 } else { 0 });
     let start = Layers::single(tree::shift(store, rimmed, &offset, &BigInt::ZERO)?);
-    let stepped = engine.advance(store, start, &generations.into(), now.generation.bit(0))?.trees[0];
+    let stepped = recursion.advance(store, start, &generations.into(), now.generation.bit(0))?.trees[0];
     let stepped = Held::new(store, stepped);
     let cells = store.retrying(Keep::ResultsOnly, |store| {
         let back = tree::shift(store, stepped.tree(), &-&offset, &BigInt::ZERO)?;

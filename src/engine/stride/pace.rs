@@ -9,19 +9,27 @@ use num_bigint::BigUint;
 use num_traits::One;
 use std::time::Duration;
 
-/// The first stride is 2^this generations. Shorter ones would each cost a pass over the whole
-/// tree for little progress.
-pub(super) const FIRST: u64 = 8;
-/// After strides have been held back this many times, a longer one is tried.
-const PATIENCE: u32 = 16;
-/// A longer stride that takes this many times as long as the last has gained nothing by it.
-const LINEAR: f32 = 1.6;
-/// The work of a stride in which nothing new happens: this much...
-const LEAST_WORK: u64 = 2000;
-/// ...and this much for each level that it adds, or that lies above its own.
+/// The first stride is 2^8 generations. Shorter ones would each cost a pass over the whole tree for
+/// little progress.
+pub(super) const FIRST_EXPONENT: u64 = 8;
+/// After strides have been held to one length this many times, a longer one is tried.
+const HELD_STRIDES: u32 = 16;
+/// If twice the stride takes this many times as long, doubling it has gained nothing.
+const LINEAR_SLOWDOWN: f32 = 1.6;
+/// The work of any stride, even one in which nothing new happens.
+const STRIDE_WORK: u64 = 2000;
+/// Such a stride also does this much for each level that it adds, or that lies above its own.
 const LEVEL_WORK: u64 = 200;
-/// A leap is given up after this many times the work of such a stride.
-const STAKE: u64 = 4;
+/// A leap is given up once it has done this many times the work of such a stride.
+const LEAP_STAKE: u64 = 4;
+
+/// How long strides may take.
+pub(super) struct StrideTimes {
+    /// Longer ones would lose much to a stop.
+    pub wanted: Duration,
+    /// Longer ones would make a pause late.
+    pub allowed: Duration,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Gait {
@@ -44,7 +52,7 @@ pub(super) struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { exponent: FIRST, gait: Gait::Growing { leap: 1 }, last: (0, Duration::ZERO) }
+        Self { exponent: FIRST_EXPONENT, gait: Gait::Growing { leap: 1 }, last: (0, Duration::ZERO) }
     }
 }
 
@@ -64,32 +72,37 @@ impl Pace {
     /// The work that a stride on a tree of `level` takes even if nothing new happens.
     fn overhead(&self, level: u32) -> u64 {
         let levels_above = u64::from(level).saturating_sub(self.exponent);
-        LEAST_WORK + LEVEL_WORK * (self.leap() + levels_above)
+        STRIDE_WORK + LEVEL_WORK * (self.leap() + levels_above)
     }
 
     /// A leap is a gamble, to be given up after this much work.
     pub fn allowance(&self, level: u32) -> Option<u64> {
-        (self.leap() > 1).then(|| STAKE * self.overhead(level))
+        (self.leap() > 1).then(|| LEAP_STAKE * self.overhead(level))
     }
 
-    /// Learns from a whole stride of `bits` bits. Strides should take about `wanted` at most, and
-    /// must keep to `allowed`, although short ones cost more for each generation.
-    pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, [wanted, allowed]: [Duration; 2]) {
-        let target = wanted.min(allowed);
+    /// Learns from a whole stride of `bits` bits, and chooses the length of the next.
+    pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, times: StrideTimes) {
         let (last_bits, last_took) = std::mem::replace(&mut self.last, (bits, took));
-        let gained_nothing = bits > last_bits && took > last_took.mul_f32(LINEAR);
-        let is_held = !matches!(self.gait, Gait::Growing { .. });
-        let halvings_to = |time: Duration| u64::from((took.as_nanos() / time.as_nanos().max(1)).max(1).ilog2());
-        match self.gait {
-            _ if is_held && halvings_to(allowed) > 0 => self.hold(bits, halvings_to(allowed)),
+        let was_longer = bits > last_bits;
+        let is_growing = matches!(self.gait, Gait::Growing { .. });
+        let target = times.wanted.min(times.allowed);
+
+        let halvings_for_pauses = halvings_to_fit(took, times.allowed);
+        if !is_growing && halvings_for_pauses > 0 {
+            return self.hold(bits, halvings_for_pauses);
+        }
+        let gained_nothing = was_longer && took > last_took.mul_f32(LINEAR_SLOWDOWN);
+        if gained_nothing && took > target {
             // One slow stride may be chance, so it earns one halving at most.
-            _ if gained_nothing && took > target => self.hold(bits, halvings_to(target).min(1)),
-            // The next stride is the first of the new length.
-            Gait::Growing { .. } if bits <= last_bits && took > allowed => {}
-            Gait::HeldForTime { strides: left @ 1.. } if took > target / 4 => {
-                self.gait = Gait::HeldForTime { strides: left - 1 };
-            }
-            Gait::HeldForMemory { strides: left @ 1.. } => self.gait = Gait::HeldForMemory { strides: left - 1 },
+            return self.hold(bits, halvings_to_fit(took, target).min(1));
+        }
+        let has_yet_to_try_new_length = is_growing && !was_longer;
+        if has_yet_to_try_new_length && took > times.allowed {
+            return;
+        }
+        match &mut self.gait {
+            Gait::HeldForTime { strides: left @ 1.. } if took > target / 4 => *left -= 1,
+            Gait::HeldForMemory { strides: left @ 1.. } => *left -= 1,
             _ => self.grow(work < self.overhead(level)),
         }
     }
@@ -97,7 +110,7 @@ impl Pace {
     /// Keeps to strides of `bits` bits, halved so many times.
     fn hold(&mut self, bits: u64, halvings: u64) {
         self.exponent = (bits - 1).saturating_sub(halvings);
-        self.gait = Gait::HeldForTime { strides: PATIENCE };
+        self.gait = Gait::HeldForTime { strides: HELD_STRIDES };
     }
 
     fn grow(&mut self, was_free: bool) {
@@ -119,9 +132,14 @@ impl Pace {
     pub fn shorten(&mut self, bits: u64) -> bool {
         let halvings = 1 + bits / 8;
         self.exponent = (bits - 1).saturating_sub(halvings);
-        self.gait = Gait::HeldForMemory { strides: PATIENCE };
+        self.gait = Gait::HeldForMemory { strides: HELD_STRIDES };
         bits > 1
     }
+}
+
+/// How often a stride that `took` so long must be halved to take less than twice the `time`.
+fn halvings_to_fit(took: Duration, time: Duration) -> u64 {
+    (took.as_nanos() / time.as_nanos().max(1)).max(1).ilog2().into()
 }
 
 #[cfg(test)]
@@ -138,7 +156,13 @@ mod tests {
             let stride = pace.stride(&done);
             let [from, to] = [done.clone(), &done + &stride].map(|at| at.to_f64().unwrap().powi(3) * 1e-11);
             times.push(Duration::from_secs_f64(to - from));
-            pace.completed(stride.bits(), 20, u64::MAX, times[times.len() - 1], [Duration::MAX, target]);
+            pace.completed(
+                stride.bits(),
+                20,
+                u64::MAX,
+                times[times.len() - 1],
+                StrideTimes { wanted: Duration::MAX, allowed: target },
+            );
             done += stride;
         }
         assert!(times[10..].iter().all(|&took| took < 5 * target), "{times:?}");

@@ -1,0 +1,137 @@
+//! The middle of a [`Window`], for stepping a plane without a tree.
+
+use crate::base::cell::{Area, Cell};
+use crate::engine::kernel::{Window, bits};
+use std::ops::BitOr;
+
+/// A square of 2 * `HALF` rows, folded and placed as they are in a window. The rest of the window is
+/// a margin that comes from eight neighbours, and lasts for [`Tile::STRIDE`] generations.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Tile<const HALF: usize>([[u64; 2]; HALF]);
+
+/// The columns in which a tile has changed: anywhere, and near its top and its bottom.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Change {
+    anywhere: u64,
+    edges: [u64; 2],
+}
+
+impl<const HALF: usize> Tile<HALF> {
+    const MARGIN: usize = 32 - HALF;
+    pub const SIDE: i64 = 2 * HALF as i64;
+    pub const STRIDE: u64 = Self::MARGIN as u64;
+    /// The bits of a window's row that are the tile's own, and those that its neighbours see.
+    const OWN: u64 = ((1 << Self::SIDE) - 1) << Self::MARGIN;
+    const WEST_EDGE: u64 = ((1 << Self::MARGIN) - 1) << Self::MARGIN;
+    const EAST_EDGE: u64 = ((1 << Self::MARGIN) - 1) << Self::SIDE;
+    pub const EMPTY: Self = Self([[0; 2]; HALF]);
+
+    /// Fills the window of the middle one of nine tiles, which are in reading order.
+    #[inline]
+    pub fn surround([nw, north, ne, west, own, east, sw, south, se]: [&Self; 9], window: &mut Window) {
+        let join = |[west, own, east]: [&Self; 3], r: usize, half: usize| {
+            west.0[r][half] >> Self::SIDE | own.0[r][half] | east.0[r][half] << Self::SIDE
+        };
+        for r in 0..HALF {
+            window.0[r] = [join([west, own, east], r, 0), join([west, own, east], r, 1)];
+        }
+        for beyond in 0..Self::MARGIN {
+            let within = HALF - 1 - beyond;
+            window.0[HALF + beyond] = [join([nw, north, ne], within, 1), join([sw, south, se], within, 0)];
+        }
+    }
+
+    /// Becomes the middle of `window`.
+    #[inline]
+    pub fn take_from(&mut self, window: &Window) -> Change {
+        let mut take = |rows: std::ops::Range<usize>| {
+            let mut changed = [0; 2];
+            for r in rows {
+                let new = [window.0[r][0] & Self::OWN, window.0[r][1] & Self::OWN];
+                changed = [changed[0] | (new[0] ^ self.0[r][0]), changed[1] | (new[1] ^ self.0[r][1])];
+                self.0[r] = new;
+            }
+            changed
+        };
+        let (inner, edges) = (take(0..HALF - Self::MARGIN), take(HALF - Self::MARGIN..HALF));
+        Change { anywhere: inner[0] | inner[1] | edges[0] | edges[1], edges }
+    }
+
+    /// Inverts some columns of row `y`; bit 0 is the leftmost.
+    #[inline]
+    pub fn flip(&mut self, columns: u64, y: usize) -> Change {
+        let ((r, half), flipped) = (Self::fold(y), columns << Self::MARGIN);
+        self.0[r][half] ^= flipped;
+        let mut change = Change { anywhere: flipped, edges: [0; 2] };
+        if r >= HALF - Self::MARGIN {
+            change.edges[half] = flipped;
+        }
+        change
+    }
+
+    /// Row `y` from the top; bit 0 is its leftmost cell.
+    #[inline]
+    pub fn row(&self, y: usize) -> u64 {
+        let (r, half) = Self::fold(y);
+        self.0[r][half] >> Self::MARGIN
+    }
+
+    pub fn population(&self) -> u32 {
+        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+    }
+
+    #[inline]
+    fn fold(y: usize) -> (usize, usize) {
+        if y < HALF { (HALF - 1 - y, 0) } else { (y - HALF, 1) }
+    }
+
+    /// Its live cells in reading order, if its first is at `corner`.
+    #[inline]
+    pub fn cells(&self, corner: Cell) -> impl Iterator<Item = Cell> {
+        (0..Self::SIDE).flat_map(move |y| bits(self.row(y as usize)).map(move |x| corner + Cell::new(x.into(), y)))
+    }
+
+    /// Gains the live cells of another.
+    pub fn add(&mut self, other: &Self) {
+        self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()).for_each(|(row, more)| *row |= more);
+    }
+
+    /// Kills the cells outside an area, which is counted from its first cell.
+    pub fn crop(&mut self, Area { low, high }: Area) -> Change {
+        let columns = Self::lines(low.x, high.x);
+        let kept = |y: i64| if (low.y..=high.y).contains(&y) { columns } else { 0 };
+        (0..Self::SIDE).fold(Change::default(), |all, y| all | self.flip(self.row(y as usize) & !kept(y), y as usize))
+    }
+
+    /// A bit for each of its columns, or rows, from `first` to `last`.
+    #[inline]
+    pub fn lines(first: i64, last: i64) -> u64 {
+        let before = |line: i64| (1 << line.clamp(0, Self::SIDE)) - 1;
+        before(last + 1) & !before(first)
+    }
+
+    /// A bit for each column that has changed.
+    pub fn changed_columns(change: Change) -> u64 {
+        change.anywhere >> Self::MARGIN
+    }
+
+    /// A bit for each of the nine tiles around, in reading order, whose window has changed.
+    #[inline]
+    pub fn seen_by(change: Change) -> u64 {
+        let in_a_row = |columns: u64| {
+            u64::from(columns & Self::WEST_EDGE != 0)
+                | u64::from(columns != 0) << 1
+                | u64::from(columns & Self::EAST_EDGE != 0) << 2
+        };
+        in_a_row(change.edges[0]) | in_a_row(change.anywhere) << 3 | in_a_row(change.edges[1]) << 6
+    }
+}
+
+impl BitOr for Change {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        let edges = [self.edges[0] | other.edges[0], self.edges[1] | other.edges[1]];
+        Self { anywhere: self.anywhere | other.anywhere, edges }
+    }
+}
