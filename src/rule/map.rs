@@ -11,9 +11,9 @@ const BASE64: GeneralPurpose =
 // The cells that form a MAP's index, from its highest bit to its lowest.
 const MOORE: &[u16] = &[256, 128, 64, 32, 16, 8, 4, 2, 1];
 const VON_NEUMANN: &[u16] = &[128, 32, 16, 8, 2];
-/// Golly's two-state algorithms read a hexagonal MAP bottom row first...
+/// Golly's two-state algorithms read a hexagonal MAP bottom row first.
 const HEXAGONAL: &[u16] = &[2, 1, 32, 16, 8, 256, 128];
-/// ...and its multi-state ones in reading order.
+/// Its multi-state algorithms read one in reading order.
 const HEXAGONAL_MULTISTATE: &[u16] = &[256, 128, 32, 16, 8, 2, 1];
 
 /// Which of the two orders a hexagonal MAP is in.

@@ -36,8 +36,9 @@ pub(crate) struct Marks {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        let has_same_cells = self.tree() == other.tree() && self.has_live_background() == other.has_live_background();
-        self.owner.is(&other.owner) && has_same_cells && self.rule == other.rule
+        self.cells == other.cells
+            && self.rule == other.rule
+            && self.has_live_background() == other.has_live_background()
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn new(pass: Pass<'a>, access: Access<'a>) -> Self {
         let (nodes, leaves, memos) = (access.nodes(), access.leaves(), access.memos());
-        Self { pass, access, store: access.store, nodes, leaves, memos }
+        Self { pass, store: access.store, access, nodes, leaves, memos }
     }
 
     /// Takes up to [`TASKS`] tasks through the pass.

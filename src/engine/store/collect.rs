@@ -10,8 +10,8 @@ use super::region::Region;
 use super::{Id, Key, Quad, Results, Store, Table};
 use crate::base::error::Halt;
 use crate::engine::kernel::{Block, Leaf, prefetch};
-use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
 /// The priority of what must survive.
 const PINNED: u32 = 255;
@@ -180,8 +180,10 @@ impl Store {
         let growth = if keep == Keep::Results { (available as f64 / self.bytes() as f64).min(2.0) } else { 0.0 };
         self.slide(&marks, growth);
         pins.visit(&mut |id| *id = marks.moved(*id));
-        for root in self.roots.iter().filter_map(Weak::upgrade) {
-            root.store(marks.moved(Id(root.load(Relaxed))).0, Relaxed);
+        for root in std::mem::take(&mut self.roots).values().filter_map(Weak::upgrade) {
+            let id = marks.moved(Id(root.load(Relaxed)));
+            root.store(id.0, Relaxed);
+            self.roots.insert(id, Arc::downgrade(&root));
         }
         self.survivors = self.bytes();
         self.monitor.report_collection();
@@ -206,7 +208,7 @@ impl Store {
         marks.allot(&self.sliced, &mut taken);
         marks.allot(&self.blocks, &mut taken);
         marks.allot(&self.memos, &mut taken);
-        for root in self.roots.iter().filter_map(Weak::upgrade) {
+        for root in self.roots.values().filter_map(Weak::upgrade) {
             marks.raise(Id(root.load(Relaxed)), PINNED);
         }
         pins.visit(&mut |&mut id| {

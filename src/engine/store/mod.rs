@@ -26,6 +26,7 @@ pub(crate) use table::{Records, Table};
 use crate::base::budget::Monitor;
 use crate::base::error::Halt;
 use crate::engine::kernel::{Block, Leaf, Motion, Simd};
+use hashbrown::HashMap;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
@@ -38,18 +39,26 @@ pub(crate) struct Store {
     pub memos: Table<Memo>,
     pub motions: Table<Motion>,
     pub monitor: Monitor,
-    roots: Vec<Weak<AtomicU32>>,
+    /// The one root of each square that has any.
+    roots: HashMap<Id, Weak<AtomicU32>>,
     /// [`Store::bytes`] after the last collection.
     survivors: usize,
 }
 
-/// Keeps a square alive, and follows it through collections.
+/// Keeps a square alive, and follows it through collections. A square has only one, so roots compare
+/// without reading their ids, which a collection on another thread may be changing.
 #[derive(Clone, Debug)]
 pub(crate) struct Root(Arc<AtomicU32>);
 
 impl Root {
     pub fn id(&self) -> Id {
         Id(self.0.load(Relaxed))
+    }
+}
+
+impl PartialEq for Root {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -63,7 +72,7 @@ impl Store {
             memos: Table::new(&monitor),
             motions: Table::new(&monitor),
             monitor,
-            roots: Vec::new(),
+            roots: HashMap::new(),
             survivors: 0,
         }
     }
@@ -111,12 +120,15 @@ impl Store {
     }
 
     pub fn root(&mut self, id: Id) -> Root {
+        if let Some(root) = self.roots.get(&id).and_then(Weak::upgrade) {
+            return Root(root);
+        }
         if self.roots.len() == self.roots.capacity() {
-            self.roots.retain(|root| root.strong_count() > 0);
+            self.roots.retain(|_, root| root.strong_count() > 0);
             self.roots.reserve(self.roots.len());
         }
         let root = Arc::new(AtomicU32::new(id.0));
-        self.roots.push(Arc::downgrade(&root));
+        self.roots.insert(id, Arc::downgrade(&root));
         Root(root)
     }
 
@@ -144,7 +156,6 @@ impl Store {
 }
 
 /// One thread's right to intern into the room that was reserved.
-#[derive(Clone, Copy)]
 pub(crate) struct Access<'a> {
     pub store: &'a Store,
     shared: bool,
@@ -153,32 +164,32 @@ pub(crate) struct Access<'a> {
 
 impl<'a> Access<'a> {
     #[inline]
-    pub fn nodes(self) -> Interner<'a, Quad> {
+    pub fn nodes(&self) -> Interner<'a, Quad> {
         Interner::new(&self.store.nodes, self.shared)
     }
 
     #[inline]
-    pub fn leaves(self) -> Interner<'a, Leaf> {
+    pub fn leaves(&self) -> Interner<'a, Leaf> {
         Interner::new(&self.store.leaves, self.shared)
     }
 
     #[inline]
-    pub fn sliced(self) -> Interner<'a, Sliced> {
+    pub fn sliced(&self) -> Interner<'a, Sliced> {
         Interner::new(&self.store.sliced, self.shared)
     }
 
     #[inline]
-    pub fn blocks(self) -> Interner<'a, Block> {
+    pub fn blocks(&self) -> Interner<'a, Block> {
         Interner::new(&self.store.blocks, self.shared)
     }
 
     #[inline]
-    pub fn memos(self) -> Interner<'a, Memo> {
+    pub fn memos(&self) -> Interner<'a, Memo> {
         Interner::new(&self.store.memos, self.shared)
     }
 
     #[inline]
-    pub fn motions(self) -> Interner<'a, Motion> {
+    pub fn motions(&self) -> Interner<'a, Motion> {
         Interner::new(&self.store.motions, self.shared)
     }
 }

@@ -5,9 +5,9 @@
 
 use crate::base::error::Halt;
 
-/// The index doubles at this load, in percent...
+/// The index doubles at this load, in percent.
 pub(super) const LOAD: usize = 72;
-/// ...or, when memory is short, fills up to this.
+/// When memory is short, the index fills up to this load instead.
 const TIGHT_LOAD: usize = 86;
 
 /// An index that has to take more keys.

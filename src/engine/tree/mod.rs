@@ -74,7 +74,7 @@ impl Tree {
 }
 
 /// A tree that survives collections.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Held {
     root: Root,
     level: u32,
