@@ -3,6 +3,7 @@
 //! | Folder | Job |
 //! |---|---|
 //! | [`ash`] | Takes a list of cells apart into objects, and proves that they never meet |
+//! | [`trend`] | Judges whether a pattern grows, to guide the effort of the others |
 //! | [`analysis`] | Questions about a pattern: its period, its census, when it settles, where an object is |
 //! | [`identify`] | Guns, puffers and the laws of growth |
 //! | [`search`] | The census of many soups |
@@ -11,3 +12,4 @@ pub(crate) mod analysis;
 pub(crate) mod ash;
 pub(crate) mod identify;
 pub(crate) mod search;
+mod trend;

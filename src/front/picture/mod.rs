@@ -87,32 +87,32 @@ impl Space {
     ) -> Result<Pattern, Error> {
         // A first run finds the area that holds every frame.
         let mut all = None;
-        self.for_each_frame(first, frames, stride, |space, frame| {
+        for_each_frame(self, first, frames, stride, |space, frame| {
             all = all.take().into_iter().chain(space.extent(frame)?).reduce(|a, b| a.union(&b));
             Ok(())
         })?;
         let mut animation = Animation::new(Picture::fitting(framed(first, all), GIF_SIDE), &mut out)?;
-        let last = self.for_each_frame(first, frames, stride, |space, frame| animation.add_frame(space, frame))?;
+        let last = for_each_frame(self, first, frames, stride, |space, frame| animation.add_frame(space, frame))?;
         animation.finish().map(|()| last)
     }
+}
 
-    fn for_each_frame(
-        &mut self,
-        first: &Pattern,
-        frames: u64,
-        stride: &BigUint,
-        mut visit: impl FnMut(&mut Self, &Pattern) -> Result<(), Error>,
-    ) -> Result<Pattern, Error> {
-        let mut frame = first.clone();
-        for number in 0..frames.max(1) {
-            if number > 0 {
-                frame = self.step(&frame, stride.clone())?;
-            }
-            let marked = self.with_marks(&frame)?;
-            visit(self, &marked)?;
+fn for_each_frame(
+    space: &mut Space,
+    first: &Pattern,
+    frames: u64,
+    stride: &BigUint,
+    mut visit: impl FnMut(&mut Space, &Pattern) -> Result<(), Error>,
+) -> Result<Pattern, Error> {
+    let mut frame = first.clone();
+    for number in 0..frames.max(1) {
+        if number > 0 {
+            frame = space.step(&frame, stride.clone())?;
         }
-        Ok(frame)
+        let marked = space.with_marks(&frame)?;
+        visit(space, &marked)?;
     }
+    Ok(frame)
 }
 
 /// An extent with some space around it, unless it is the grid.

@@ -1,7 +1,9 @@
 //! Takes a pattern apart: as a list where it can be listed, and on the tree where it cannot.
 
-use super::large::Engine;
-use super::repeats::Repeated;
+use super::large::EngineHost;
+use super::listing::list_cells;
+use super::repeats::{Repeated, take_out_repeats};
+use super::torus::off_grid;
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::Coord;
 use crate::base::limits;
@@ -12,11 +14,12 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-/// The catalogue of one taking-apart gets this share of the memory, up to so many bytes.
-const CATALOGUE: (usize, usize) = (8, 128 << 20);
-/// A pattern is confined if its width and height together grow by no more than this...
+/// The catalogue of one taking-apart gets an eighth of the memory.
+const CATALOGUE_PARTS: usize = 8;
+const MOST_CATALOGUE_BYTES: usize = 128 << 20;
+/// A pattern is confined if a test run adds no more than this to its width and height together.
 const CONFINED: u32 = 48;
-/// ...in so many generations, in which a glider adds 256.
+/// The generations of that run, in which an escaping glider would add 256.
 const CONFINED_FOR: u32 = 512;
 
 /// The cells that one taking-apart may step under any limit, which takes some tenths of a second.
@@ -87,128 +90,120 @@ fn steps_within(limit: u64) -> usize {
     limit.to_usize().unwrap_or(usize::MAX).saturating_mul(STEPS_PER_GENERATION).saturating_add(LEAST_STEPS)
 }
 
-impl Space {
-    /// A pattern as bodies and strays; `None` if it is too large, and does not repeat itself
-    /// enough. On a bounded grid, bodies are only those that behave as on the plane.
-    pub(crate) fn take_apart(&mut self, pattern: &Pattern, effort: Effort) -> Result<Option<Ash>, Error> {
-        let mut plane = self.off_grid(pattern)?;
-        let (mut catalogue, catalogue_room) = self.catalogue_for(pattern)?;
-        let mut repeated = Vec::new();
-        if !self.is_listable(&plane)? && pattern.rule.grid().is_none() {
-            (repeated, plane) = self.take_out_repeats(&plane, &mut catalogue, |_| true)?;
-        }
-        if self.population(&plane)? > limits::ANALYSED_CELLS.into() {
-            return Ok(None);
-        }
-        let (frame, cells, room) = self.list(&plane)?;
-        let parts = ash::take_apart(&cells, &frame, effort, &mut catalogue, &mut Engine { space: self, like: &plane })?;
-        let mut ash = Ash {
-            frame,
-            parts,
-            catalogue,
-            repeated,
-            is_on_grid: pattern.rule.has_grid(),
-            _room: [room, catalogue_room],
-        };
-        ash.parts.is_clear &= ash.repeated.is_empty();
-        if let Some(grid) = pattern.rule.grid() {
-            super::torus::put_back_on(grid, &mut ash, &self.monitor()).map_err(|halt| self.explain(halt))?;
-        }
-        Ok(Some(ash))
+/// A pattern as bodies and strays; `None` if it is too large, and does not repeat itself
+/// enough. On a bounded grid, bodies are only those that behave as on the plane.
+pub(crate) fn take_apart(space: &mut Space, pattern: &Pattern, effort: Effort) -> Result<Option<Ash>, Error> {
+    let mut plane = off_grid(space, pattern)?;
+    let (mut catalogue, catalogue_room) = catalogue_for(space, pattern)?;
+    let mut repeated = Vec::new();
+    if !is_listable(space, &plane)? && pattern.rule.grid().is_none() {
+        (repeated, plane) = take_out_repeats(space, &plane, &mut catalogue, |_| true)?;
     }
-
-    /// As [`Self::take_apart`], with all the effort that the pattern seems worth and a limit of so
-    /// many generations allows.
-    pub(super) fn take_apart_fully(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Ash>, Error> {
-        let population = self.population(pattern)?;
-        let effort = Effort::for_periods(Effort::BRIEF, &population).within(limit);
-        let brief = self.take_apart(pattern, effort)?;
-        let is_vast = |ash: &Ash| !ash.repeated.is_empty() && !ash.has_strays();
-        let is_at_limit = |ash: &Ash| ash.parts.is_cut_short && effort.steps == steps_within(limit);
-        if brief.as_ref().is_none_or(|ash| ash.parts.is_clear || is_vast(ash) || is_at_limit(ash)) {
-            return Ok(brief);
-        }
-        drop(brief);
-        if !self.is_confined(pattern)? {
-            return self.take_apart(pattern, Effort::for_periods(512, &population).within(limit));
-        }
-        let mut ash = self.take_apart(pattern, Effort::for_confined(&population).within(limit))?;
-        if let Some(ash) = ash.as_mut().filter(|ash| ash.has_strays() && ash.repeated.is_empty() && !ash.is_on_grid) {
-            self.take_as_one(pattern, ash, limit)?;
-        }
-        Ok(ash)
+    if space.population(&plane)? > limits::ANALYSED_CELLS.into() {
+        return Ok(None);
     }
-
-    /// Makes one body of all the parts, if they return together. In a long ship, they may take
-    /// far longer than its period to meet each other.
-    fn take_as_one(&mut self, pattern: &Pattern, ash: &mut Ash, limit: u64) -> Result<(), Error> {
-        let mut cells: Vec<Cell> = ash.parts.cells().collect();
-        cells.sort_unstable();
-        let (at, size) = (cells[0], Area::of(&cells).size());
-        if size.x.max(size.y) > WHOLE_SIDE {
-            return Ok(());
-        }
-        cells.iter_mut().for_each(|cell| *cell = *cell - at);
-        let steps = (steps_within(limit) as u64).saturating_mul(ENGINE_SPEEDUP).min(WHOLE_STEPS);
-        let longest_period = (steps / cells.len() as u64).min(WHOLE_PERIOD);
-        if let Some(species) = (Engine { space: self, like: pattern }).species(&cells, longest_period)? {
-            let bodies = vec![Body { at, species: species.into() }];
-            ash.parts = Parts { bodies, is_clear: true, ..Parts::default() };
-        }
-        Ok(())
+    let (frame, cells, room) = list_cells(space, &plane)?;
+    let parts = ash::take_apart(&cells, &frame, effort, &mut catalogue, &mut EngineHost { space, like: &plane })?;
+    let mut ash =
+        Ash { frame, parts, catalogue, repeated, is_on_grid: pattern.rule.has_grid(), _room: [room, catalogue_room] };
+    ash.parts.is_clear &= ash.repeated.is_empty();
+    if let Some(grid) = pattern.rule.grid() {
+        super::torus::put_back_on(grid, &mut ash, &space.monitor()).map_err(|halt| space.explain(halt))?;
     }
+    Ok(Some(ash))
+}
 
-    pub(super) fn is_confined(&mut self, pattern: &Pattern) -> Result<bool, Error> {
-        let later = self.step(pattern, CONFINED_FOR)?;
-        Ok(self.girth(&later) <= self.girth(pattern) + CONFINED)
+/// As [`take_apart`], with all the effort that the pattern seems worth and a limit of so
+/// many generations allows.
+pub(super) fn take_apart_fully(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<Ash>, Error> {
+    let population = space.population(pattern)?;
+    let effort = Effort::for_periods(Effort::BRIEF, &population).within(limit);
+    let brief = take_apart(space, pattern, effort)?;
+    let is_vast = |ash: &Ash| !ash.repeated.is_empty() && !ash.has_strays();
+    let is_at_limit = |ash: &Ash| ash.parts.is_cut_short && effort.steps == steps_within(limit);
+    if brief.as_ref().is_none_or(|ash| ash.parts.is_clear || is_vast(ash) || is_at_limit(ash)) {
+        return Ok(brief);
     }
-
-    pub(crate) fn catalogue_for(&mut self, pattern: &Pattern) -> Result<(Catalogue, Reservation), Error> {
-        let room = self.reserve((self.monitor().limit() / CATALOGUE.0).min(CATALOGUE.1))?;
-        Ok((Catalogue::new(&pattern.rule, pattern.generation.bit(0), room.bytes(), &self.monitor()), room))
+    drop(brief);
+    if !is_confined(space, pattern)? {
+        return take_apart(space, pattern, Effort::for_periods(512, &population).within(limit));
     }
-
-    pub(super) fn is_listable(&mut self, pattern: &Pattern) -> Result<bool, Error> {
-        let affordable = self.monitor().limit() / 2 / super::listing::bytes_for_a_cell(pattern);
-        Ok(self.population(pattern)? <= limits::ANALYSED_CELLS.min(affordable as u64).into())
+    let mut ash = take_apart(space, pattern, Effort::for_confined(&population).within(limit))?;
+    if let Some(ash) = ash.as_mut().filter(|ash| ash.has_strays() && ash.repeated.is_empty() && !ash.is_on_grid) {
+        take_as_one(space, pattern, ash, limit)?;
     }
+    Ok(ash)
+}
 
-    /// Bodies as they would be `time` generations on, or back, if each were alone. The rule and
-    /// the generation are those of `like`.
-    pub(crate) fn draw_bodies(
-        &mut self,
-        like: &Pattern,
-        frame: &Frame,
-        bodies: &[Body],
-        time: &BigInt,
-    ) -> Result<Pattern, Error> {
-        let posed = |body: &Body| {
-            let (cycles, phase) = time.div_mod_floor(&body.species.period.into());
-            let ((x, y), shift) = (frame.place(body.at), body.species.shift);
-            (x + &cycles * shift.x, y + &cycles * shift.y, phase.to_u64().expect("it is below the period"))
-        };
-        let mut drawn = self.build(|store| {
-            let mut canvas = Canvas::new(store);
-            for body in bodies {
-                let (left, top, phase) = posed(body);
-                let Some((cells, _)) = body.species.at(phase) else { continue };
-                let small = left.to_i32().zip(top.to_i32()).map(|(left, top)| (i64::from(left), i64::from(top)));
-                cells.iter().try_for_each(|cell| match small {
-                    Some((left, top)) => canvas.draw(&Coord::Small(left + cell.x), &Coord::Small(top + cell.y), 1),
-                    None => canvas.draw(&(&left + cell.x).into(), &(&top + cell.y).into(), 1),
-                })?;
-            }
-            canvas.finish()
-        })?;
+/// Makes one body of all the parts, if they return together. In a long ship, they may take
+/// far longer than its period to meet each other.
+fn take_as_one(space: &mut Space, pattern: &Pattern, ash: &mut Ash, limit: u64) -> Result<(), Error> {
+    let mut cells: Vec<Cell> = ash.parts.cells().collect();
+    cells.sort_unstable();
+    let (at, size) = (cells[0], Area::of(&cells).size());
+    if size.x.max(size.y) > WHOLE_SIDE {
+        return Ok(());
+    }
+    cells.iter_mut().for_each(|cell| *cell = *cell - at);
+    let steps = (steps_within(limit) as u64).saturating_mul(ENGINE_SPEEDUP).min(WHOLE_STEPS);
+    let longest_period = (steps / cells.len() as u64).min(WHOLE_PERIOD);
+    if let Some(species) = (EngineHost { space, like: pattern }).species(&cells, longest_period)? {
+        let bodies = vec![Body { at, species: species.into() }];
+        ash.parts = Parts { bodies, is_clear: true, ..Parts::default() };
+    }
+    Ok(())
+}
+
+pub(super) fn is_confined(space: &mut Space, pattern: &Pattern) -> Result<bool, Error> {
+    let later = space.step(pattern, CONFINED_FOR)?;
+    Ok(space.girth(&later) <= space.girth(pattern) + CONFINED)
+}
+
+pub(crate) fn catalogue_for(space: &mut Space, pattern: &Pattern) -> Result<(Catalogue, Reservation), Error> {
+    let room = space.reserve((space.monitor().limit() / CATALOGUE_PARTS).min(MOST_CATALOGUE_BYTES))?;
+    Ok((Catalogue::new(&pattern.rule, pattern.generation.bit(0), room.bytes(), &space.monitor()), room))
+}
+
+pub(super) fn is_listable(space: &mut Space, pattern: &Pattern) -> Result<bool, Error> {
+    let affordable = space.monitor().limit() / 2 / super::listing::bytes_for_a_cell(pattern);
+    Ok(space.population(pattern)? <= limits::ANALYSED_CELLS.min(affordable as u64).into())
+}
+
+/// Bodies as they would be `time` generations on, or back, if each were alone. The rule and
+/// the generation are those of `like`.
+pub(crate) fn draw_bodies(
+    space: &mut Space,
+    like: &Pattern,
+    frame: &Frame,
+    bodies: &[Body],
+    time: &BigInt,
+) -> Result<Pattern, Error> {
+    let posed = |body: &Body| {
+        let (cycles, phase) = time.div_mod_floor(&body.species.period.into());
+        let ((x, y), shift) = (frame.place(body.at), body.species.shift);
+        (x + &cycles * shift.x, y + &cycles * shift.y, phase.to_u64().expect("it is below the period"))
+    };
+    let mut drawn = space.build(|store| {
+        let mut canvas = Canvas::new(store);
         for body in bodies {
-            let Form::Large { pattern, .. } = &body.species.form else { continue };
-            let (x, y, phase) = posed(body);
-            let stepped = self.step(pattern, phase)?;
-            drawn = self.build(|store| -> Result<_, Halt> {
-                let placed = tree::shift(store, stepped.tree(), &x, &y)?;
-                tree::combine(store, Op::Or, drawn.tree(), placed)
+            let (left, top, phase) = posed(body);
+            let Some((cells, _)) = body.species.at(phase) else { continue };
+            let small = left.to_i32().zip(top.to_i32()).map(|(left, top)| (i64::from(left), i64::from(top)));
+            cells.iter().try_for_each(|cell| match small {
+                Some((left, top)) => canvas.draw(&Coord::Small(left + cell.x), &Coord::Small(top + cell.y), 1),
+                None => canvas.draw(&(&left + cell.x).into(), &(&top + cell.y).into(), 1),
             })?;
         }
-        Ok(like.with_cells(drawn))
+        canvas.finish()
+    })?;
+    for body in bodies {
+        let Form::Large { pattern, .. } = &body.species.form else { continue };
+        let (x, y, phase) = posed(body);
+        let stepped = space.step(pattern, phase)?;
+        drawn = space.build(|store| -> Result<_, Halt> {
+            let placed = tree::shift(store, stepped.tree(), &x, &y)?;
+            tree::combine(store, Op::Or, drawn.tree(), placed)
+        })?;
     }
+    Ok(like.with_cells(drawn))
 }

@@ -1,8 +1,10 @@
 //! Counting objects.
 
-use super::Period;
-use super::apart::Ash;
-use super::stabilize::Proof;
+use super::apart::{Ash, is_confined, take_apart, take_apart_fully};
+use super::large::spell_large_bodies;
+use super::period::{code_of_cycle, returns_after};
+use super::stabilize::{Proof, is_erratic, settle};
+use super::{Period, binary_cells};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::objects::ash::{Area, Catalogue, Effort, Species};
@@ -14,7 +16,7 @@ use num_traits::ToPrimitive;
 use std::sync::Arc;
 
 /// The most cells of a pattern that looks like a soup, and is taken apart all the same.
-const ERRATIC: u32 = 100_000;
+const LARGEST_SOUP: u32 = 100_000;
 /// The most cells of a pattern whose collisions are followed to see whether they come full circle.
 const FOLLOWED: u32 = 100_000;
 /// They are followed for at most this many generations, whatever the limit.
@@ -64,110 +66,137 @@ impl Space {
 
     /// The [census](Self::census), or if that is undecided, what can be recognised now.
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
-        let pattern = &self.binary_cells(pattern, "a census")?;
-        let limit = limit.into();
-        let small_limit = limit.to_u64().unwrap_or(u64::MAX);
-        let population = self.population(pattern)?;
-        let is_dense =
-            self.bounding_box(pattern)?.is_some_and(|bounds| &population * 3u32 > bounds.width * bounds.height);
-        let looks_like_a_soup = (is_dense && population <= ERRATIC.into()) || self.is_erratic(pattern, &population)?;
-        let present = match looks_like_a_soup {
-            true if population > ERRATIC.into() => None,
-            true => self.take_apart(pattern, Effort::for_periods(Effort::BRIEF, &population).within(small_limit))?,
-            false => self.take_apart_fully(pattern, small_limit)?,
-        };
-        if let Some(ash) = present.as_ref().filter(|ash| !ash.has_strays()) {
-            let is_final = ash.parts.is_clear || !looks_like_a_soup;
-            let ash = if is_final { present } else { self.take_apart_fully(pattern, small_limit)? };
-            return self.count_present(pattern, ash, small_limit);
-        }
-        // It is needed again only if the pattern does not settle.
-        let is_worth_keeping = !looks_like_a_soup && !self.uses_more_than_one_in(4);
-        let present = present.filter(|_| is_worth_keeping);
-
-        let settling = self.settle(pattern, &limit)?;
-        let settled = match settling.proof {
-            Some(Proof::Apart(ash)) => Some(Census::of(&settling.pattern, true, self.entries(&ash)?)),
-            Some(Proof::Cycle(found)) => self.census_of_cycle(&settling.pattern, &found)?,
-            None => None,
-        };
-        if let Some(census) = settled {
-            return Ok(Ok(census));
-        }
-        let ash = if is_worth_keeping { present } else { self.take_apart_fully(pattern, small_limit)? };
-        self.count_present(pattern, ash, small_limit)
-    }
-
-    /// The objects of a pattern as it has been taken apart, if each of them cycles.
-    fn count_present(
-        &mut self,
-        pattern: &Pattern,
-        ash: Option<Ash>,
-        limit: u64,
-    ) -> Result<Result<Census, Inventory>, Error> {
-        let ash = match ash {
-            Some(ash) if !ash.has_strays() => ash,
-            Some(ash) => return self.inventory(ash).map(Err),
-            None => {
-                let unrecognised = Vec::from_iter(self.bounding_box(pattern)?);
-                return Ok(Err(Inventory { recognised: Vec::new(), unrecognised }));
-            }
-        };
-        let settled = ash.parts.is_clear || (!ash.repeated.is_empty() && self.moves_as_one(pattern, &ash)?);
-        // Objects that are going to collide may be the parts of one, such as a long loop of reflectors.
-        if !settled
-            && !pattern.rule.has_grid()
-            && self.population(pattern)? <= FOLLOWED.into()
-            && self.is_confined(pattern)?
-            && let Some(found) = self.period(pattern, limit.min(LONGEST_LOOP))?
-        {
-            return self.census_of_one(pattern, &found).map(Ok);
-        }
-        Ok(Ok(Census::of(pattern, settled, self.entries(&ash)?)))
-    }
-
-    /// Whether all the objects have one velocity, and the whole pattern returns with them.
-    fn moves_as_one(&mut self, pattern: &Pattern, ash: &Ash) -> Result<bool, Error> {
-        let mut species = ash.species().map(|(species, _)| species).peekable();
-        let velocity = species.peek().map(|first| first.velocity());
-        let period = species.try_fold(1u64, |all, species| {
-            let together = (all / all.gcd(&species.period)).checked_mul(species.period);
-            together.filter(|&together| together <= 1 << 20 && Some(species.velocity()) == velocity)
-        });
-        period.map_or(Ok(false), |period| self.returns_after(pattern, period).map(|shift| shift.is_some()))
-    }
-
-    /// The objects of a pattern that returns as a whole.
-    fn census_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<Census>, Error> {
-        let ash = self.take_apart_fully(pattern, u64::MAX)?.filter(|ash| !ash.has_strays());
-        let is_apart = |ash: &Ash| ash.parts.is_clear || !ash.repeated.is_empty();
-        match ash {
-            Some(ash) if is_apart(&ash) || pattern.rule.has_grid() => {
-                Ok(Some(Census::of(pattern, is_apart(&ash), self.entries(&ash)?)))
-            }
-            _ if pattern.rule.has_grid() => Ok(None),
-            _ => self.census_of_one(pattern, found).map(Some),
+        let pattern = &binary_cells(self, pattern, "a census")?;
+        if looks_like_a_soup(self, pattern)? {
+            survey_soup(self, pattern, &limit.into())
+        } else {
+            survey_construction(self, pattern, &limit.into())
         }
     }
+}
 
-    /// The objects of the bodies of some ash, the commonest first.
-    pub(crate) fn entries(&mut self, ash: &Ash) -> Result<Vec<CensusEntry>, Error> {
-        self.spell_large_bodies(ash)?;
-        tally(&ash.catalogue, ash.species())
-    }
+fn looks_like_a_soup(space: &mut Space, pattern: &Pattern) -> Result<bool, Error> {
+    let population = space.population(pattern)?;
+    let is_dense = space.bounds(pattern).is_some_and(|bounds| &population * 3u32 > bounds.width * bounds.height);
+    Ok((is_dense && population <= LARGEST_SOUP.into()) || is_erratic(space, pattern, &population)?)
+}
 
-    fn inventory(&mut self, mut ash: Ash) -> Result<Inventory, Error> {
-        ash.part_close_neighbours();
-        let mut areas: Vec<Area> = ash.parts.strays.iter().map(|stray| Area::of(stray)).collect();
-        areas.sort_by_key(|area| area.low);
-        let unrecognised = areas.into_iter().map(|area| ash.frame.rect(area)).collect();
-        Ok(Inventory { recognised: self.entries(&ash)?, unrecognised })
+/// A soup is seldom objects already, so it gets only a brief attempt before it is left to settle.
+fn survey_soup(space: &mut Space, pattern: &Pattern, limit: &BigUint) -> Result<Result<Census, Inventory>, Error> {
+    let (population, effort_limit) = (space.population(pattern)?, limit.to_u64().unwrap_or(u64::MAX));
+    let effort = Effort::for_periods(Effort::BRIEF, &population).within(effort_limit);
+    let brief = if population <= LARGEST_SOUP.into() { take_apart(space, pattern, effort)? } else { None };
+    let all_objects = brief.filter(|ash| !ash.has_strays());
+    if all_objects.is_none()
+        && let Some(census) = census_once_settled(space, pattern, limit)?
+    {
+        return Ok(Ok(census));
     }
+    let ash = match all_objects.filter(|ash| ash.parts.is_clear) {
+        Some(clear) => Some(clear),
+        None => take_apart_fully(space, pattern, effort_limit)?,
+    };
+    count_present(space, pattern, ash, effort_limit)
+}
 
-    fn census_of_one(&mut self, pattern: &Pattern, found: &Period) -> Result<Census, Error> {
-        let entry = CensusEntry { apgcode: self.code_of_cycle(pattern, found)?, name: None, count: 1u32.into() };
-        Ok(Census::of(pattern, true, vec![entry]))
+/// Any other pattern may well be objects already, so it first gets a full attempt.
+fn survey_construction(
+    space: &mut Space,
+    pattern: &Pattern,
+    limit: &BigUint,
+) -> Result<Result<Census, Inventory>, Error> {
+    let effort_limit = limit.to_u64().unwrap_or(u64::MAX);
+    let present = take_apart_fully(space, pattern, effort_limit)?;
+    if present.as_ref().is_some_and(|ash| !ash.has_strays()) {
+        return count_present(space, pattern, present, effort_limit);
     }
+    // It is needed again only if the pattern does not settle, so it gives way if memory is short.
+    let kept = (!space.uses_more_than_one_in(4)).then_some(present);
+    if let Some(census) = census_once_settled(space, pattern, limit)? {
+        return Ok(Ok(census));
+    }
+    let present = kept.map_or_else(|| take_apart_fully(space, pattern, effort_limit), Ok)?;
+    count_present(space, pattern, present, effort_limit)
+}
+
+fn census_once_settled(space: &mut Space, pattern: &Pattern, limit: &BigUint) -> Result<Option<Census>, Error> {
+    let settling = settle(space, pattern, limit)?;
+    match settling.proof {
+        Some(Proof::Apart(ash)) => Ok(Some(Census::of(&settling.pattern, true, census_entries(space, &ash)?))),
+        Some(Proof::Cycle(found)) => census_of_cycle(space, &settling.pattern, &found),
+        None => Ok(None),
+    }
+}
+
+/// The objects of a pattern as it has been taken apart, if each of them cycles.
+fn count_present(
+    space: &mut Space,
+    pattern: &Pattern,
+    ash: Option<Ash>,
+    limit: u64,
+) -> Result<Result<Census, Inventory>, Error> {
+    let ash = match ash {
+        Some(ash) if !ash.has_strays() => ash,
+        Some(ash) => return inventory_of(space, ash).map(Err),
+        None => {
+            let unrecognised = Vec::from_iter(space.bounding_box(pattern)?);
+            return Ok(Err(Inventory { recognised: Vec::new(), unrecognised }));
+        }
+    };
+    let settled = ash.parts.is_clear || (!ash.repeated.is_empty() && moves_as_one(space, pattern, &ash)?);
+    // Objects that are going to collide may be the parts of one, such as a long loop of reflectors.
+    if !settled
+        && !pattern.rule.has_grid()
+        && space.population(pattern)? <= FOLLOWED.into()
+        && is_confined(space, pattern)?
+        && let Some(found) = space.period(pattern, limit.min(LONGEST_LOOP))?
+    {
+        return census_of_one(space, pattern, &found).map(Ok);
+    }
+    Ok(Ok(Census::of(pattern, settled, census_entries(space, &ash)?)))
+}
+
+/// Whether all the objects have one velocity, and the whole pattern returns with them.
+fn moves_as_one(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<bool, Error> {
+    let mut species = ash.species().map(|(species, _)| species).peekable();
+    let velocity = species.peek().map(|first| first.velocity());
+    let period = species.try_fold(1u64, |all, species| {
+        let together = (all / all.gcd(&species.period)).checked_mul(species.period);
+        together.filter(|&together| together <= 1 << 20 && Some(species.velocity()) == velocity)
+    });
+    period.map_or(Ok(false), |period| returns_after(space, pattern, period).map(|shift| shift.is_some()))
+}
+
+/// The objects of a pattern that returns as a whole.
+fn census_of_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Option<Census>, Error> {
+    let ash = take_apart_fully(space, pattern, u64::MAX)?.filter(|ash| !ash.has_strays());
+    let is_apart = |ash: &Ash| ash.parts.is_clear || !ash.repeated.is_empty();
+    match ash {
+        Some(ash) if is_apart(&ash) || pattern.rule.has_grid() => {
+            Ok(Some(Census::of(pattern, is_apart(&ash), census_entries(space, &ash)?)))
+        }
+        _ if pattern.rule.has_grid() => Ok(None),
+        _ => census_of_one(space, pattern, found).map(Some),
+    }
+}
+
+/// The objects of the bodies of some ash, the commonest first.
+pub(crate) fn census_entries(space: &mut Space, ash: &Ash) -> Result<Vec<CensusEntry>, Error> {
+    spell_large_bodies(space, ash)?;
+    tally(&ash.catalogue, ash.species())
+}
+
+fn inventory_of(space: &mut Space, mut ash: Ash) -> Result<Inventory, Error> {
+    ash.part_close_neighbours();
+    let mut areas: Vec<Area> = ash.parts.strays.iter().map(|stray| Area::of(stray)).collect();
+    areas.sort_by_key(|area| area.low);
+    let unrecognised = areas.into_iter().map(|area| ash.frame.rect(area)).collect();
+    Ok(Inventory { recognised: census_entries(space, &ash)?, unrecognised })
+}
+
+fn census_of_one(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Census, Error> {
+    let entry = CensusEntry { apgcode: code_of_cycle(space, pattern, found)?, name: None, count: 1u32.into() };
+    Ok(Census::of(pattern, true, vec![entry]))
 }
 
 impl Census {

@@ -1,7 +1,9 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::Period;
+use super::listing::cells_of;
+use super::period::returns_after;
+use super::{Period, binary_cells};
 use crate::base::error::{Error, Fault, Halt};
 use crate::base::geometry::Rect;
 use crate::base::limits;
@@ -41,13 +43,13 @@ impl Space {
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
     pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
-        let pattern = &self.binary_cells(pattern, "finding an object")?;
+        let pattern = &binary_cells(self, pattern, "finding an object")?;
         let object = &self.live_cells_alone(object, "finding an object")?;
         if self.states(object)?.iter().any(|&(state, _)| state > 1) {
             return Err(Error::Invalid(format!("the object has states that {} lacks", pattern.rule)));
         }
         let bounds = self.bounding_box(pattern)?;
-        self.sought_cells(object)?;
+        sought_cells(self, object)?;
         let grid = pattern.rule.grid().copied().filter(|grid| grid.wraps());
         let on_edge = grid.zip(bounds).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
         if on_edge && grid.is_some_and(|grid| grid.lattice().is_none()) {
@@ -63,8 +65,8 @@ impl Space {
         let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
         let mut room = self.reserve(0)?;
         let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
-        for shape in self.shapes(object, pattern)? {
-            let shape = self.sought_cells(&shape)?;
+        for shape in shapes_of(self, object, pattern)? {
+            let shape = sought_cells(self, &shape)?;
             let (right, bottom) = Area::of(&shape).high.pair();
             let too_long = |last: i64, side: u32| side > 0 && last >= side.into();
             if torus.is_some_and(|grid| too_long(right, grid.width) || too_long(bottom, grid.height)) {
@@ -94,75 +96,75 @@ impl Space {
         }
         Ok(matches)
     }
+}
 
-    /// The cells of a shape, in reading order, and counted from the corner of their box.
-    fn sought_cells(&mut self, shape: &Pattern) -> Result<Vec<Cell>, Error> {
-        self.cells_of(shape, limits::SOUGHT_CELLS)?.filter(|cells| !cells.is_empty()).ok_or_else(|| {
-            Error::Invalid(format!(
-                "the object sought must have from 1 to {} cells, less than 2^32 apart",
-                limits::SOUGHT_CELLS
-            ))
-        })
-    }
+/// The cells of a shape, in reading order, and counted from the corner of their box.
+fn sought_cells(space: &mut Space, shape: &Pattern) -> Result<Vec<Cell>, Error> {
+    cells_of(space, shape, limits::SOUGHT_CELLS)?.filter(|cells| !cells.is_empty()).ok_or_else(|| {
+        Error::Invalid(format!(
+            "the object sought must have from 1 to {} cells, less than 2^32 apart",
+            limits::SOUGHT_CELLS
+        ))
+    })
+}
 
-    /// The period of an object, or `None` if it turns into something else or spreads. It fails if
-    /// the object does neither and is not seen to return, as a count could then miss its other phases.
-    fn sought_period(&mut self, object: &Pattern) -> Result<Option<u64>, Error> {
-        let mut elapsed = limits::SOUGHT_PERIOD;
-        if let Some(found) = self.period(object, elapsed)? {
-            return Ok(Some(found.period));
-        }
-        let widest = self.girth(object) * 2u32 + SWELLING;
-        let cells = self.population(object)?.to_u64().unwrap_or(u64::MAX);
-        let mut now = self.step(object, elapsed)?;
-        while self.girth(&now) <= widest {
-            if let Some(Period { period, .. }) = self.period(&now, elapsed)? {
-                return Ok(self.returns_after(object, period)?.map(|_| period));
-            }
-            if elapsed >= LONGEST_PERIOD.min(MOST_CELL_GENERATIONS / cells) {
-                return Err(Error::Invalid(format!(
-                    "the object keeps its size but does not return within {elapsed} generations, \
-                     so not all its phases can be sought"
-                )));
-            }
-            now = self.step(&now, elapsed)?;
-            elapsed *= 2;
-        }
-        Ok(None)
+/// The period of an object, or `None` if it turns into something else or spreads. It fails if
+/// the object does neither and is not seen to return, as a count could then miss its other phases.
+fn sought_period(space: &mut Space, object: &Pattern) -> Result<Option<u64>, Error> {
+    let mut elapsed = limits::SOUGHT_PERIOD;
+    if let Some(found) = space.period(object, elapsed)? {
+        return Ok(Some(found.period));
     }
+    let widest = space.girth(object) * 2u32 + SWELLING;
+    let cells = space.population(object)?.to_u64().unwrap_or(u64::MAX);
+    let mut now = space.step(object, elapsed)?;
+    while space.girth(&now) <= widest {
+        if let Some(Period { period, .. }) = space.period(&now, elapsed)? {
+            return Ok(returns_after(space, object, period)?.map(|_| period));
+        }
+        if elapsed >= LONGEST_PERIOD.min(MOST_CELL_GENERATIONS / cells) {
+            return Err(Error::Invalid(format!(
+                "the object keeps its size but does not return within {elapsed} generations, \
+                 so not all its phases can be sought"
+            )));
+        }
+        now = space.step(&now, elapsed)?;
+        elapsed *= 2;
+    }
+    Ok(None)
+}
 
-    /// The distinct forms in which an object can appear in a pattern.
-    fn shapes(&mut self, object: &Pattern, pattern: &Pattern) -> Result<Vec<Pattern>, Error> {
-        let rule = pattern.rule.with_grid(None);
-        let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
-        let period = self.sought_period(&phase)?;
-        // Where the background strobes, the same cells at the other parity are another object.
-        let is_in_step = |phase: &Pattern| !rule.strobes() || phase.generation.bit(0) == pattern.generation.bit(0);
-        if period.is_none() {
-            if !is_in_step(&phase) {
-                return Err(Error::Invalid(format!(
-                    "the object does not return, and is of generation {}; in {rule} the background flips, \
-                     so its cells mean something else in generation {}",
-                    phase.generation, pattern.generation
-                )));
-            }
-            self.warn(Warning::OnePhaseSought);
+/// The distinct forms in which an object can appear in a pattern.
+fn shapes_of(space: &mut Space, object: &Pattern, pattern: &Pattern) -> Result<Vec<Pattern>, Error> {
+    let rule = pattern.rule.with_grid(None);
+    let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
+    let period = sought_period(space, &phase)?;
+    // Where the background strobes, the same cells at the other parity are another object.
+    let is_in_step = |phase: &Pattern| !rule.strobes() || phase.generation.bit(0) == pattern.generation.bit(0);
+    if period.is_none() {
+        if !is_in_step(&phase) {
+            return Err(Error::Invalid(format!(
+                "the object does not return, and is of generation {}; in {rule} the background flips, \
+                 so its cells mean something else in generation {}",
+                phase.generation, pattern.generation
+            )));
         }
-        let symmetries = rule.symmetries();
-        let mut shapes = BTreeMap::new();
-        for number in 0..period.unwrap_or(1) {
-            phase = self.step(&phase, number.min(1))?;
-            if !is_in_step(&phase) {
-                continue;
-            }
-            let cells = self.sought_cells(&phase)?;
-            for symmetry in &symmetries {
-                let shape = self.draw(rule.clone(), cells.iter().map(|cell| symmetry.apply(cell.pair())))?;
-                shapes.insert(self.digest(&shape)?, shape);
-            }
-        }
-        Ok(shapes.into_values().collect())
+        space.warn(Warning::OnePhaseSought);
     }
+    let symmetries = rule.symmetries();
+    let mut shapes = BTreeMap::new();
+    for number in 0..period.unwrap_or(1) {
+        phase = space.step(&phase, number.min(1))?;
+        if !is_in_step(&phase) {
+            continue;
+        }
+        let cells = sought_cells(space, &phase)?;
+        for symmetry in &symmetries {
+            let shape = space.draw(rule.clone(), cells.iter().map(|cell| symmetry.apply(cell.pair())))?;
+            shapes.insert(space.digest(&shape)?, shape);
+        }
+    }
+    Ok(shapes.into_values().collect())
 }
 
 /// The moves from a cell to itself and to the cells that touch it: eight of them, or six in a hexagonal rule.

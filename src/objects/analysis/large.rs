@@ -1,6 +1,8 @@
 //! Objects whose phases are too many, or too large, to keep as lists. The engine finds their
 //! periods, and gives their phases when they are needed.
 
+use super::listing::cells_from;
+use super::period::code_of_cycle;
 use super::{Ash, Period};
 use crate::base::error::Error;
 use crate::base::limits;
@@ -12,26 +14,26 @@ use num_traits::ToPrimitive;
 const TRACED: u64 = 1_000_000_000;
 
 /// Serves the taking-apart of a pattern with the rule and the generation of `like`.
-pub(super) struct Engine<'a> {
+pub(super) struct EngineHost<'a> {
     pub space: &'a mut Space,
     pub like: &'a Pattern,
 }
 
-impl Engine<'_> {
+impl EngineHost<'_> {
     fn draw(&mut self, cells: &[Cell]) -> Result<Pattern, Error> {
         let drawn = self.space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
         Ok(self.like.with_cells(drawn.cells))
     }
 }
 
-impl Host for Engine<'_> {
+impl Host for EngineHost<'_> {
     fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
         let pattern = self.draw(cells)?;
         let Some(Period { period, dx, dy }) = self.space.period(&pattern, limit)? else { return Ok(None) };
         let cycles = time.div_ceil(period);
         let in_phase = self.space.step(&pattern, cycles * period - time)?;
         let moved = ((dx * cycles).into(), (dy * cycles).into());
-        Ok(self.space.cells_from(&in_phase, &moved, limits::ANALYSED_CELLS)?.map(|origin| (origin, period)))
+        Ok(cells_from(self.space, &in_phase, &moved, limits::ANALYSED_CELLS)?.map(|origin| (origin, period)))
     }
 
     fn species(&mut self, cells: &[Cell], limit: u64) -> Result<Option<Species>, Error> {
@@ -50,16 +52,14 @@ impl Host for Engine<'_> {
     }
 }
 
-impl Space {
-    /// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
-    pub(super) fn spell_large_bodies(&mut self, ash: &Ash) -> Result<(), Error> {
-        for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
-            let Form::Large { first, pattern } = &species.form else { continue };
-            let (period, shift) = (species.period, species.shift);
-            let apgcode = self.code_of_cycle(pattern, &Period { period, dx: shift.x.into(), dy: shift.y.into() })?;
-            let lane = Piece::lane_of(first.iter().copied(), shift);
-            species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
-        }
-        Ok(())
+/// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
+pub(super) fn spell_large_bodies(space: &mut Space, ash: &Ash) -> Result<(), Error> {
+    for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
+        let Form::Large { first, pattern } = &species.form else { continue };
+        let (period, shift) = (species.period, species.shift);
+        let apgcode = code_of_cycle(space, pattern, &Period { period, dx: shift.x.into(), dy: shift.y.into() })?;
+        let lane = Piece::lane_of(first.iter().copied(), shift);
+        species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
     }
+    Ok(())
 }

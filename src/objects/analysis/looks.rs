@@ -1,35 +1,42 @@
-//! How much a look at a run is worth, judging by its population and its size at earlier looks.
+//! What to try at each look that `stabilize` takes at its run.
 //!
 //! Nothing here is proof. It only keeps failed attempts at one cheap: chaos and growth get little
 //! or nothing, and a pattern that stays as it was gets more the longer it has done so.
 
-use crate::base::geometry::abs_diff;
 use crate::objects::ash::Effort;
+use crate::objects::trend::Trend;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 /// A pattern of up to this many cells is always worth a brief attempt.
-const SMALL: u32 = 20_000;
-/// A larger one is worth it once its population changes by less than one in this many.
-const STEADY: u32 = 32;
-/// Periods up to this are sought at every attempt, and one more for each so many generations run.
-const PERIODS: (u64, u64) = (Effort::BRIEF, 64);
-/// A confined pattern gets a full attempt once its cells times its generations come to this. It is
-/// costly, so the next waits until the run is so many times as long.
-const FULL: (u32, u64) = (500_000, 32);
-/// The last attempt seeks periods up to at least this.
-const LAST_PERIODS: u64 = 512;
-/// The whole pattern's period is not sought before this, as taking it apart finds short ones.
+pub(super) const SMALL_POPULATION: u32 = 20_000;
+/// A larger one is worth it once its population changes by less than one part in 32.
+const STEADY_PARTS: u32 = 32;
+/// Every attempt looks for periods up to this.
+const BASE_PERIOD_LIMIT: u64 = Effort::BRIEF;
+/// The limit grows by one for every 64 generations run, since a long run can afford a longer search.
+const GENERATIONS_PER_EXTRA_PERIOD: u64 = 64;
+/// It stops growing here.
+const HIGHEST_PERIOD_LIMIT: u64 = 2048;
+/// The last attempt of a run looks for periods up to at least this.
+const LAST_PERIOD_LIMIT: u64 = 512;
+/// A confined pattern has earned a full attempt once its cells times its generations come to this.
+const CELL_GENERATIONS_FOR_FULL: u32 = 500_000;
+/// A full attempt is costly, so the next one waits until the run is 32 times as long.
+const GROWTH_BETWEEN_FULL: u64 = 32;
+/// The whole pattern's period is not sought before this generation, as taking it apart finds short ones.
 const FIRST_PERIOD_SEARCH: u64 = 512;
-/// A width and height that together grow by no more than this have stayed as they were.
-const SLACK: u32 = 8;
+/// A pattern is confined if its width and height together exceed their recent maximum by at most this.
+const GIRTH_SLACK: u32 = 8;
 
-pub(super) struct Looks {
-    /// The most generations of the run, which also bound the effort of each attempt.
-    limit: u64,
-    populations: Vec<BigUint>,
-    girths: Vec<BigUint>,
-    /// The generations before which there is no full attempt.
-    next_full: u64,
+/// What was measured at one look.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Look {
+    pub(super) elapsed: BigUint,
+    pub(super) population: BigUint,
+    pub(super) girth: BigUint,
+    /// Only the first look at a large pattern measures this, as it has no earlier one to go by.
+    pub(super) is_erratic: bool,
 }
 
 pub(super) struct Plan {
@@ -37,50 +44,75 @@ pub(super) struct Plan {
     pub seek_period: bool,
 }
 
-impl Looks {
-    /// For a run of at most `limit` generations.
-    pub fn within(limit: &BigUint) -> Self {
-        Self { limit: limit.try_into().unwrap_or(u64::MAX), populations: Vec::new(), girths: Vec::new(), next_full: 0 }
-    }
-
-    /// Whether, with no earlier look to go by, the plan needs to know if the pattern is erratic.
-    pub fn wants_pulse(&self, population: &BigUint) -> bool {
-        self.populations.is_empty() && *population > SMALL.into()
-    }
-
-    /// What to try after `elapsed` generations. `girth` is the width and the height together.
-    pub fn plan(&mut self, population: BigUint, girth: BigUint, elapsed: u64, is_erratic: bool, is_last: bool) -> Plan {
-        let is_small = population <= SMALL.into();
-        let is_steady =
-            self.populations.last().map_or(!is_erratic, |last| abs_diff(last, &population) <= &population / STEADY);
-        let is_confined = self.girths.iter().max().is_some_and(|widest| girth <= widest + SLACK);
-        let is_growing = keeps_rising(&self.populations, &population);
-        let is_spreading = keeps_rising(&self.girths, &girth);
-
-        let periods = (PERIODS.0 + elapsed / PERIODS.1).max(if is_last { LAST_PERIODS } else { 0 });
-        let is_full = is_confined && (is_last || (elapsed >= self.next_full && &population * elapsed >= FULL.0.into()));
-        let effort = if is_full && (is_steady || is_small) {
-            self.next_full = elapsed.saturating_mul(FULL.1);
-            Effort::for_confined(&population)
-        } else {
-            Effort::for_periods(periods.min(4 * LAST_PERIODS), &population)
-        };
-        let effort = effort.within(if is_last { elapsed } else { self.limit });
-        let is_worth_it = if is_last { is_small || !is_growing } else { !is_growing && (is_small || is_steady) };
-        let seek_period = if is_last { !is_spreading } else { is_confined && elapsed >= FIRST_PERIOD_SEARCH };
-
-        for (record, value) in [(&mut self.populations, population), (&mut self.girths, girth)] {
-            record.drain(..record.len().saturating_sub(3));
-            record.push(value);
-        }
-        Plan { take_apart: is_worth_it.then_some(effort), seek_period }
-    }
+pub(super) struct Planner {
+    trend: Trend,
+    /// The generations of the latest look, and whether the pattern had stopped changing fast by then.
+    elapsed: u64,
+    is_steady: bool,
+    /// The generations before which there is no full attempt.
+    next_full: u64,
 }
 
-/// Whether a measure has risen by half as much again at each earlier look, as it does if it grows
-/// at least evenly, and has not stopped rising.
-fn keeps_rising(earlier: &[BigUint], now: &BigUint) -> bool {
-    let [a, b, c, d] = earlier else { return false };
-    let rises = a < b && b < c && c < d && d < now;
-    rises && (c - b) * 2u32 >= (b - a) * 3u32 && (d - c) * 2u32 >= (c - b) * 3u32
+impl Planner {
+    /// The plan for the latest of a run's `looks`, which may go on for `limit` generations.
+    pub fn plan(looks: &[Look], limit: &BigUint) -> Plan {
+        let mut planner = Self { trend: Trend::default(), elapsed: 0, is_steady: false, next_full: 0 };
+        let mut plan = Plan { take_apart: None, seek_period: false };
+        for look in looks {
+            planner.add(look);
+            let is_last = look.elapsed == *limit;
+            plan =
+                if is_last { planner.last_plan() } else { planner.plan_on_the_way(limit.to_u64().unwrap_or(u64::MAX)) };
+        }
+        plan
+    }
+
+    fn add(&mut self, look: &Look) {
+        self.trend.add(look.population.clone(), look.girth.clone());
+        self.elapsed = look.elapsed.to_u64().unwrap_or(u64::MAX);
+        let is_first = self.trend.population.len() == 1;
+        self.is_steady = if is_first { !look.is_erratic } else { self.trend.population.is_steady(STEADY_PARTS) };
+    }
+
+    /// While the run goes on, only a pattern that has calmed down is worth an attempt.
+    fn plan_on_the_way(&mut self, limit: u64) -> Plan {
+        let cell_generations = self.trend.population.now() * self.elapsed;
+        let has_earned_full = self.elapsed >= self.next_full && cell_generations >= CELL_GENERATIONS_FOR_FULL.into();
+        let effort = self.effort(has_earned_full, 0).within(limit);
+        let is_worth_it = self.is_calm() && !self.trend.population.keeps_rising();
+        Plan {
+            take_apart: is_worth_it.then_some(effort),
+            seek_period: self.is_confined() && self.elapsed >= FIRST_PERIOD_SEARCH,
+        }
+    }
+
+    /// At the limit, whatever is not hopeless gets an attempt.
+    fn last_plan(&mut self) -> Plan {
+        let effort = self.effort(true, LAST_PERIOD_LIMIT).within(self.elapsed);
+        let is_worth_it = self.is_small() || !self.trend.population.keeps_rising();
+        Plan { take_apart: is_worth_it.then_some(effort), seek_period: !self.trend.girth.keeps_rising() }
+    }
+
+    fn effort(&mut self, may_be_full: bool, least_period_limit: u64) -> Effort {
+        let population = self.trend.population.now();
+        if may_be_full && self.is_confined() && self.is_calm() {
+            self.next_full = self.elapsed.saturating_mul(GROWTH_BETWEEN_FULL);
+            return Effort::for_confined(population);
+        }
+        let period_limit = BASE_PERIOD_LIMIT + self.elapsed / GENERATIONS_PER_EXTRA_PERIOD;
+        Effort::for_periods(period_limit.clamp(least_period_limit, HIGHEST_PERIOD_LIMIT), population)
+    }
+
+    fn is_small(&self) -> bool {
+        *self.trend.population.now() <= SMALL_POPULATION.into()
+    }
+
+    fn is_calm(&self) -> bool {
+        self.is_small() || self.is_steady
+    }
+
+    fn is_confined(&self) -> bool {
+        let Some((now, earlier)) = self.trend.girth.latest(5).split_last() else { return false };
+        earlier.iter().max().is_some_and(|widest| *now <= widest + GIRTH_SLACK)
+    }
 }

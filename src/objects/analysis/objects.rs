@@ -1,17 +1,18 @@
 //! The objects of a pattern one by one: where they are, and which of them are leaving.
 
-use super::Period;
-use super::apart::Ash;
-use super::large::Engine;
+use super::apart::{Ash, catalogue_for, is_listable, take_apart, take_apart_fully};
+use super::large::{EngineHost, spell_large_bodies};
+use super::repeats::take_out_repeats;
+use super::{Period, binary_cells};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::objects::ash::{Area, Body, Effort, Parts, Piece, Species, part_colliding};
 use crate::space::{Pattern, Space};
 use num_bigint::BigInt;
 
-/// Of a pattern with more cells than this, only the part that is asked about is taken apart...
+/// Of a pattern with more cells than this, only the part that is asked about is taken apart.
 const LARGE: u32 = 200_000;
-/// ...with at least so many cells around it.
+/// The least margin, in cells, that is taken with that part.
 const MARGIN: u32 = 512;
 /// An object within this many cells of a joined edge may have parts on the other side.
 const SEAM: u64 = 4;
@@ -39,13 +40,13 @@ impl Space {
     /// Each object present now, or each whose box meets a rectangle, in the reading order of the
     /// corners of their boxes. Every live cell belongs to one of them.
     pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
-        let pattern = &self.binary_cells(pattern, "listing objects")?;
+        let pattern = &binary_cells(self, pattern, "listing objects")?;
         let is_large = self.population(pattern)? > LARGE.into();
-        let Some(rect) = within.filter(|_| is_large) else { return self.objects_meeting(pattern, within) };
+        let Some(rect) = within.filter(|_| is_large) else { return objects_meeting(self, pattern, within) };
         let mut margin = MARGIN;
         loop {
             let part = self.crop(pattern, &rect.grown(margin))?;
-            let objects = self.objects_meeting(&part, within)?;
+            let objects = objects_meeting(self, &part, within)?;
             // What reaches far into the margin may go on beyond it, or across the edge of a grid.
             let safe = rect.grown(margin / 2);
             let may_be_cut = |object: &Object| {
@@ -57,61 +58,61 @@ impl Space {
                 return Ok(objects);
             }
             let Some(wider) = margin.checked_mul(4).filter(|wider| wider.checked_mul(2).is_some()) else {
-                return self.objects_meeting(pattern, within);
+                return objects_meeting(self, pattern, within);
             };
             margin = wider;
         }
     }
 
-    fn objects_meeting(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
-        let ash = self.listed_ash(pattern, "list their objects; give a rectangle, or take a census")?;
-        self.spell_large_bodies(&ash)?;
-        let mut objects = Vec::new();
-        for body in &ash.parts.bodies {
-            objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));
-        }
-        for stray in &ash.parts.strays {
-            let bounds = ash.frame.rect(Area::of(stray));
-            objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None });
-        }
-        objects.retain(|object| within.is_none_or(|rect| rect.meets(&object.bounds)));
-        objects.sort_by(|a, b| (&a.bounds.y, &a.bounds.x, &a.apgcode).cmp(&(&b.bounds.y, &b.bounds.x, &b.apgcode)));
-        Ok(objects)
-    }
-
     /// The bounding box without the ships that are leaving the rest behind. If there are only
     /// ships, it holds them all.
     pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
-        let pattern = &self.binary_cells(pattern, "finding the core")?;
+        let pattern = &binary_cells(self, pattern, "finding the core")?;
         let population = self.population(pattern)?;
         let mut rest = pattern.clone();
         if population > LARGE.into() && !pattern.rule.has_grid() {
-            let (mut catalogue, _room) = self.catalogue_for(pattern)?;
-            rest = self.take_out_repeats(pattern, &mut catalogue, Species::moves)?.1;
+            let (mut catalogue, _room) = catalogue_for(self, pattern)?;
+            rest = take_out_repeats(self, pattern, &mut catalogue, Species::moves)?.1;
         }
         let mut core = None;
-        if self.is_listable(&rest)? && !pattern.rule.has_grid() {
-            core = self.take_apart(&rest, Effort::for_periods(LONGEST_SHIP, &population))?.and_then(|ash| ash.core());
+        if is_listable(self, &rest)? && !pattern.rule.has_grid() {
+            core = take_apart(self, &rest, Effort::for_periods(LONGEST_SHIP, &population))?.and_then(|ash| ash.core());
         }
         Ok(core.or(self.bounding_box(&rest)?).or(self.bounding_box(pattern)?))
     }
+}
 
-    /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
-    pub(super) fn listed_ash(&mut self, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
-        let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
-        if !self.is_listable(pattern)? {
-            return Err(too_many());
-        }
-        let mut ash = self.take_apart_fully(pattern, u64::MAX)?.ok_or_else(too_many)?;
-        ash.part_close_neighbours();
-        if ash.has_strays() && !pattern.rule.has_grid() {
-            let host = &mut Engine { space: self, like: pattern };
-            if let Some(bodies) = part_colliding(&ash.parts, &ash.frame, &mut ash.catalogue, host)? {
-                ash.parts = Parts { bodies, ..Parts::default() };
-            }
-        }
-        Ok(ash)
+fn objects_meeting(space: &mut Space, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
+    let ash = listed_ash(space, pattern, "list their objects; give a rectangle, or take a census")?;
+    spell_large_bodies(space, &ash)?;
+    let mut objects = Vec::new();
+    for body in &ash.parts.bodies {
+        objects.extend(ash.catalogue.pieces(&body.species)?.iter().map(|piece| ash.object(body, piece)));
     }
+    for stray in &ash.parts.strays {
+        let bounds = ash.frame.rect(Area::of(stray));
+        objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None });
+    }
+    objects.retain(|object| within.is_none_or(|rect| rect.meets(&object.bounds)));
+    objects.sort_by(|a, b| (&a.bounds.y, &a.bounds.x, &a.apgcode).cmp(&(&b.bounds.y, &b.bounds.x, &b.apgcode)));
+    Ok(objects)
+}
+
+/// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
+pub(super) fn listed_ash(space: &mut Space, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
+    let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
+    if !is_listable(space, pattern)? {
+        return Err(too_many());
+    }
+    let mut ash = take_apart_fully(space, pattern, u64::MAX)?.ok_or_else(too_many)?;
+    ash.part_close_neighbours();
+    if ash.has_strays() && !pattern.rule.has_grid() {
+        let host = &mut EngineHost { space, like: pattern };
+        if let Some(bodies) = part_colliding(&ash.parts, &ash.frame, &mut ash.catalogue, host)? {
+            ash.parts = Parts { bodies, ..Parts::default() };
+        }
+    }
+    Ok(ash)
 }
 
 impl Ash {

@@ -1,5 +1,8 @@
 //! The period of a whole pattern, and its apgcode.
 
+use super::binary_cells;
+use super::listing::cells_of;
+use super::torus::off_grid;
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::base::limits;
@@ -63,7 +66,7 @@ impl Space {
     /// background flips in every generation, so the period is even.
     pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
         let pattern = &self.live_cells_alone(pattern, "a period")?;
-        if pattern.tree().level > DEEP && self.outgrows(pattern, limit)? {
+        if pattern.tree().level > DEEP && outgrows(self, pattern, limit)? {
             return Ok(None);
         }
         let cycle = self.find_cycle(pattern, limit)?;
@@ -75,80 +78,85 @@ impl Space {
     /// where the cells of a bounded grid must return. As in Catagolue, an object that is too large
     /// to spell out has a code such as `ov_p88`.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
-        let pattern = &self.binary_cells(pattern, "an apgcode")?;
+        let pattern = &binary_cells(self, pattern, "an apgcode")?;
         if self.population(pattern)? > limits::ANALYSED_CELLS.into() {
             return Err(Error::Invalid(format!("an apgcode is for at most {} cells", limits::ANALYSED_CELLS)));
         }
-        let plane = self.off_grid(pattern)?;
-        self.period(&plane, limit)?.map(|found| self.code_of_cycle(&plane, &found)).transpose()
+        let plane = off_grid(self, pattern)?;
+        self.period(&plane, limit)?.map(|found| code_of_cycle(self, &plane, &found)).transpose()
     }
+}
 
-    /// The apgcode of a pattern of the plane that has this period.
-    pub(crate) fn code_of_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<String, Error> {
-        let symmetries = pattern.rule.symmetries();
-        let mut code = LeastCode::new(&symmetries);
-        let (mut phase, mut time) = (pattern.clone(), 0);
-        // The last phases lead up to the first, so that may rule them out.
-        let end = found.period.saturating_sub(self.oversized_run(pattern).saturating_sub(1));
-        while time < end {
-            let oversized_run = self.oversized_run(&phase);
-            // Under B0, the cells of an odd generation are the dead ones.
-            let shows_live_cells = !(pattern.rule.strobes() && phase.generation.bit(0));
-            if oversized_run == 0
-                && shows_live_cells
-                && let Some(cells) = self.cells_of(&phase, LeastCode::MOST_CELLS)?
-            {
-                code.consider(&cells);
-            }
-            // A leap holds if the phase that it lands on rules out all those that it passes over.
-            let mut leap = (oversized_run / 2).clamp(1, end - time);
-            let mut landing = self.step(&phase, leap)?;
-            while leap > self.oversized_run(&landing).max(1) {
-                leap /= 2;
-                landing = self.step(&phase, leap)?;
-            }
-            (phase, time) = (landing, time + leap);
+/// The apgcode of a pattern of the plane that has this period.
+pub(crate) fn code_of_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<String, Error> {
+    let symmetries = pattern.rule.symmetries();
+    let mut code = LeastCode::new(&symmetries);
+    let (mut phase, mut time) = (pattern.clone(), 0);
+    // The last phases lead up to the first, so that may rule them out.
+    let end = found.period.saturating_sub(oversized_run(space, pattern).saturating_sub(1));
+    while time < end {
+        let known_oversized = oversized_run(space, &phase);
+        // Under B0, the cells of an odd generation are the dead ones.
+        let shows_live_cells = !(pattern.rule.strobes() && phase.generation.bit(0));
+        if known_oversized == 0
+            && shows_live_cells
+            && let Some(cells) = cells_of(space, &phase, LeastCode::MOST_CELLS)?
+        {
+            code.consider(&cells);
         }
-        let moves = !found.dx.is_zero() || !found.dy.is_zero();
-        Ok(code.finish(found.period, moves, &self.population(pattern)?))
+        // A leap holds if the phase that it lands on rules out all those that it passes over.
+        let mut leap = (known_oversized / 2).clamp(1, end - time);
+        let mut landing = space.step(&phase, leap)?;
+        while leap > oversized_run(space, &landing).max(1) {
+            leap /= 2;
+            landing = space.step(&phase, leap)?;
+        }
+        (phase, time) = (landing, time + leap);
     }
+    let moves = !found.dx.is_zero() || !found.dy.is_zero();
+    Ok(code.finish(found.period, moves, &space.population(pattern)?))
+}
 
-    /// How many generations in a row, ending with this one, are sure to have too large a box for
-    /// an apgcode. A box grows by at most a cell a generation on each side.
-    fn oversized_run(&self, phase: &Pattern) -> u64 {
-        let Some(bounds) = self.bounds(phase) else { return 0 };
-        let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
-        let was_oversized = |ago: u64| {
-            let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
-            !LeastCode::admits(width, height)
-        };
-        let runs = (0..u64::BITS - 1).map(|exponent| 1 << exponent);
-        runs.take_while(|run| was_oversized(run - 1)).last().unwrap_or(0)
-    }
+/// How many generations in a row, ending with this one, are sure to have too large a box for
+/// an apgcode. A box grows by at most a cell a generation on each side.
+fn oversized_run(space: &Space, phase: &Pattern) -> u64 {
+    let Some(bounds) = space.bounds(phase) else { return 0 };
+    let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
+    let was_oversized = |ago: u64| {
+        let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
+        !LeastCode::admits(width, height)
+    };
+    let runs = (0..u64::BITS - 1).map(|exponent| 1 << exponent);
+    runs.take_while(|run| was_oversized(run - 1)).last().unwrap_or(0)
+}
 
-    /// The shift after so many generations, if the cells are then the same.
-    pub(crate) fn returns_after(
-        &mut self,
-        pattern: &Pattern,
-        generations: u64,
-    ) -> Result<Option<(BigInt, BigInt)>, Error> {
-        let later = self.step(pattern, generations)?;
-        self.shift_between(pattern, &later)
-    }
+/// The shift after so many generations, if the cells are then the same.
+pub(crate) fn returns_after(
+    space: &mut Space,
+    pattern: &Pattern,
+    generations: u64,
+) -> Result<Option<(BigInt, BigInt)>, Error> {
+    let later = space.step(pattern, generations)?;
+    space.shift_between(pattern, &later)
+}
 
-    /// The first generation from `start` on that has the period which was found at `end`.
-    pub(crate) fn first_cycling(&mut self, start: &Pattern, end: &Pattern, found: &Period) -> Result<Pattern, Error> {
-        self.first_passing(start, end, |space, at| Ok(space.returns_after(at, found.period)?.is_some()))
-    }
+/// The first generation from `start` on that has the period which was found at `end`.
+pub(crate) fn first_cycling(
+    space: &mut Space,
+    start: &Pattern,
+    end: &Pattern,
+    found: &Period,
+) -> Result<Pattern, Error> {
+    space.first_passing(start, end, |space, at| Ok(returns_after(space, at, found.period)?.is_some()))
+}
 
-    /// Whether the box changes by more than that of any pattern with a period up to `limit` can.
-    /// Such a pattern is never more than `limit` generations from its present shape, either way.
-    fn outgrows(&mut self, pattern: &Pattern, limit: u64) -> Result<bool, Error> {
-        let later = self.step(pattern, 16 * u128::from(limit))?;
-        let [before, after] = [pattern, &later]
-            .map(|pattern| self.bounds(pattern).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default());
-        let most = BigUint::from(limit) * pattern.rule.reach() * 2u32;
-        let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > most;
-        Ok(before.iter().zip(&after).any(differs))
-    }
+/// Whether the box changes by more than that of any pattern with a period up to `limit` can.
+/// Such a pattern is never more than `limit` generations from its present shape, either way.
+fn outgrows(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<bool, Error> {
+    let later = space.step(pattern, 16 * u128::from(limit))?;
+    let [before, after] = [pattern, &later]
+        .map(|pattern| space.bounds(pattern).map(|bounds| [bounds.width, bounds.height]).unwrap_or_default());
+    let most = BigUint::from(limit) * pattern.rule.reach() * 2u32;
+    let differs = |(a, b): (&BigUint, &BigUint)| abs_diff(a, b) > most;
+    Ok(before.iter().zip(&after).any(differs))
 }

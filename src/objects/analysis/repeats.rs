@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 use std::sync::Arc;
 
-/// Clumps are clusters of squares of 2^this cells a side, for each of these in turn.
+/// Clumps are clusters of squares. These are the levels of those squares: 16, then 4, then 1 cell wide.
 const GRAINS: [u32; 3] = [4, 2, 0];
 /// A clump is small if it spans at most this many of those squares. A window reaches 16 beyond
 /// its core, so it shows such a clump whole, with the two empty lines that end it.
@@ -27,33 +27,31 @@ const EFFORT: Effort = Effort { generations: 128, steps: 30_000 };
 /// Each species, and how many there are of it.
 pub(super) type Repeated = Vec<(Arc<Species>, BigUint)>;
 
-impl Space {
-    /// The clumps whose bodies are all `wanted`, and the pattern without them.
-    pub(super) fn take_out_repeats(
-        &mut self,
-        pattern: &Pattern,
-        catalogue: &mut Catalogue,
-        wanted: fn(&Species) -> bool,
-    ) -> Result<(Repeated, Pattern), Error> {
-        let (mut repeated, mut rest) = (Vec::new(), pattern.clone());
-        for grain in GRAINS {
-            let sifted = self.with_room(|store| {
-                // What is kept of clumps is a small part of the cells that are looked at.
-                let allowance = CELLS.min(store.monitor.limit() / 32);
-                let mut sieve = Sieve { grain, wanted, catalogue, clumps: HashMap::new(), allowance };
-                let keep = |cells, times: &BigUint| sieve.rest_of(cells, times).map_err(Fault::from);
-                let tree = tree::sift(store, rest.tree(), Leaf::LEVEL + grain, WINDOWS, keep)?;
-                Ok::<_, Fault>(tree.map(|tree| (Held::new(store, tree), sieve.clumps)))
-            })?;
-            let Some((cells, clumps)) = sifted else { continue };
-            rest.cells = cells;
-            for (bodies, times) in clumps.into_values().flatten() {
-                repeated.extend(bodies.into_iter().map(|body| (body.species, times.clone())));
-            }
+/// The clumps whose bodies are all `wanted`, and the pattern without them.
+pub(super) fn take_out_repeats(
+    space: &mut Space,
+    pattern: &Pattern,
+    catalogue: &mut Catalogue,
+    wanted: fn(&Species) -> bool,
+) -> Result<(Repeated, Pattern), Error> {
+    let (mut repeated, mut rest) = (Vec::new(), pattern.clone());
+    for grain in GRAINS {
+        let sifted = space.with_room(|store| {
+            // What is kept of clumps is a small part of the cells that are looked at.
+            let allowance = CELLS.min(store.monitor.limit() / 32);
+            let mut sieve = Sieve { grain, wanted, catalogue, clumps: HashMap::new(), allowance };
+            let keep = |cells, times: &BigUint| sieve.rest_of(cells, times).map_err(Fault::from);
+            let tree = tree::sift(store, rest.tree(), Leaf::LEVEL + grain, WINDOWS, keep)?;
+            Ok::<_, Fault>(tree.map(|tree| (Held::new(store, tree), sieve.clumps)))
+        })?;
+        let Some((cells, clumps)) = sifted else { continue };
+        rest.cells = cells;
+        for (bodies, times) in clumps.into_values().flatten() {
+            repeated.extend(bodies.into_iter().map(|body| (body.species, times.clone())));
         }
-        repeated.retain(|(_, times)| *times != BigUint::ZERO);
-        Ok((repeated, rest))
     }
+    repeated.retain(|(_, times)| *times != BigUint::ZERO);
+    Ok((repeated, rest))
 }
 
 struct Sieve<'a> {

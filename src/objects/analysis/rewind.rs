@@ -1,6 +1,9 @@
 //! Runs objects backwards, each as if it were alone, and checks the result by running it forwards.
 
-use super::apart::Ash;
+use super::apart::{Ash, draw_bodies};
+use super::binary_cells;
+use super::objects::listed_ash;
+use super::torus::off_grid;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::base::limits::check_bits;
@@ -15,93 +18,92 @@ impl Space {
     /// fails unless stepping the result by as many gives these cells. Ships go back across the
     /// edges of a torus.
     pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
-        let earlier = self.rewind_live_cells(&self.binary_cells(pattern, "rewinding")?, generations)?;
+        let earlier = rewind_live_cells(self, &binary_cells(self, pattern, "rewinding")?, generations)?;
         self.among_marks_of(pattern, earlier)
     }
+}
 
-    fn rewind_live_cells(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
-        check_bits(generations.bits())?;
-        if pattern.rule.strobes() && generations.bit(0) {
-            return Err(Error::Invalid(format!(
-                "in {} the background flips, so only an even number of generations can be rewound",
-                pattern.rule
-            )));
-        }
-        let plane = self.off_grid(pattern)?;
-        let ash = self.listed_ash(&plane, "rewind them")?;
-        if let Some(stray) = ash.parts.strays.iter().min() {
-            let place = ash.frame.rect(Area::of(stray));
-            return Err(Error::Invalid(format!(
-                "the cells at {place} are no object that cycles, so their past is unknown"
-            )));
-        }
-        let earlier = self.objects_ago(pattern, &ash, generations)?;
-        if self.step(&earlier, generations.clone())? == *pattern {
-            return Ok(earlier);
-        }
-        let (ago, (x, y)) = self.last_disturbance(pattern, &ash, generations)?;
-        let generation = BigInt::from(pattern.generation.clone()) - BigInt::from(ago.clone());
-        Err(Error::Invalid(format!(
-            "the objects would have disturbed each other at ({x}, {y}) in generation {generation}, \
-             which is {ago} before the present"
-        )))
+fn rewind_live_cells(space: &mut Space, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
+    check_bits(generations.bits())?;
+    if pattern.rule.strobes() && generations.bit(0) {
+        return Err(Error::Invalid(format!(
+            "in {} the background flips, so only an even number of generations can be rewound",
+            pattern.rule
+        )));
     }
+    let plane = off_grid(space, pattern)?;
+    let ash = listed_ash(space, &plane, "rewind them")?;
+    if let Some(stray) = ash.parts.strays.iter().min() {
+        let place = ash.frame.rect(Area::of(stray));
+        return Err(Error::Invalid(format!(
+            "the cells at {place} are no object that cycles, so their past is unknown"
+        )));
+    }
+    let earlier = objects_ago(space, pattern, &ash, generations)?;
+    if space.step(&earlier, generations.clone())? == *pattern {
+        return Ok(earlier);
+    }
+    let (ago, (x, y)) = last_disturbance(space, pattern, &ash, generations)?;
+    let generation = BigInt::from(pattern.generation.clone()) - BigInt::from(ago.clone());
+    Err(Error::Invalid(format!(
+        "the objects would have disturbed each other at ({x}, {y}) in generation {generation}, \
+         which is {ago} before the present"
+    )))
+}
 
-    /// The bodies of `ash`, which is `pattern` taken apart, so many generations ago.
-    fn objects_ago(&mut self, pattern: &Pattern, ash: &Ash, ago: &BigUint) -> Result<Pattern, Error> {
-        let time = -BigInt::from(ago.clone());
-        let Some(grid) = pattern.rule.grid().filter(|grid| grid.lattice().is_some()) else {
-            let earlier = self.draw_bodies(pattern, &ash.frame, &ash.parts.bodies, &time)?;
-            return self.fitted(earlier);
-        };
-        // Bodies of one velocity stay together, so they can be rolled round a torus as one.
-        let mut fleets: BTreeMap<_, Vec<Body>> = BTreeMap::new();
-        for body in &ash.parts.bodies {
-            fleets.entry(body.species.velocity()).or_default().push(body.clone());
-        }
-        let mut earlier = self.edit(pattern, |_, _| Ok(tree::Tree::EMPTY))?;
-        for fleet in fleets.values() {
-            let on_plane = self.draw_bodies(pattern, &ash.frame, fleet, &time)?;
-            let Some(bounds) = self.bounding_box(&on_plane)? else { continue };
-            let (dx, dy) = (bounds.x - grid.left(), bounds.y - grid.top());
-            earlier = self.edit(&earlier, |store, others| {
-                let at_corner = tree::shift(store, on_plane.tree(), &-&dx, &-&dy)?;
-                let rolled = torus::rolled(store, at_corner, grid, dx.clone(), dy.clone())?;
-                tree::combine(store, Op::Or, others, rolled)
-            })?;
-        }
-        Ok(earlier)
+/// The bodies of `ash`, which is `pattern` taken apart, so many generations ago.
+fn objects_ago(space: &mut Space, pattern: &Pattern, ash: &Ash, ago: &BigUint) -> Result<Pattern, Error> {
+    let time = -BigInt::from(ago.clone());
+    let Some(grid) = pattern.rule.grid().filter(|grid| grid.lattice().is_some()) else {
+        let earlier = draw_bodies(space, pattern, &ash.frame, &ash.parts.bodies, &time)?;
+        return space.fitted(earlier);
+    };
+    // Bodies of one velocity stay together, so they can be rolled round a torus as one.
+    let mut fleets: BTreeMap<_, Vec<Body>> = BTreeMap::new();
+    for body in &ash.parts.bodies {
+        fleets.entry(body.species.velocity()).or_default().push(body.clone());
     }
+    let mut earlier = space.edit(pattern, |_, _| Ok(tree::Tree::EMPTY))?;
+    for fleet in fleets.values() {
+        let on_plane = draw_bodies(space, pattern, &ash.frame, fleet, &time)?;
+        let Some(bounds) = space.bounding_box(&on_plane)? else { continue };
+        let (dx, dy) = (bounds.x - grid.left(), bounds.y - grid.top());
+        earlier = space.edit(&earlier, |store, others| {
+            let at_corner = tree::shift(store, on_plane.tree(), &-&dx, &-&dy)?;
+            let rolled = torus::rolled(store, at_corner, grid, dx.clone(), dy.clone())?;
+            tree::combine(store, Op::Or, others, rolled)
+        })?;
+    }
+    Ok(earlier)
+}
 
-    /// For objects that cannot be rewound by `generations`: how long ago they would have disturbed
-    /// each other, and a cell that shows it.
-    fn last_disturbance(
-        &mut self,
-        pattern: &Pattern,
-        ash: &Ash,
-        generations: &BigUint,
-    ) -> Result<(BigUint, (BigInt, BigInt)), Error> {
-        let unit = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
-        let (mut possible, mut impossible) = (BigUint::ZERO, generations.clone());
-        while &impossible - &possible > unit {
-            // Doubling before halving keeps the runs short where the disturbance is recent.
-            let halfway = (&impossible - &possible) / &unit / 2u32 * &unit;
-            let ago = &possible + halfway.min(&possible + &unit);
-            let earlier = self.objects_ago(pattern, ash, &ago)?;
-            if self.step(&earlier, ago.clone())? == *pattern {
-                possible = ago;
-            } else {
-                impossible = ago;
-            }
+/// For objects that cannot be rewound by `generations`: how long ago they would have disturbed
+/// each other, and a cell that shows it.
+fn last_disturbance(
+    space: &mut Space,
+    pattern: &Pattern,
+    ash: &Ash,
+    generations: &BigUint,
+) -> Result<(BigUint, (BigInt, BigInt)), Error> {
+    let unit = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
+    let (mut possible, mut impossible) = (BigUint::ZERO, generations.clone());
+    while &impossible - &possible > unit {
+        // Doubling before halving keeps the runs short where the disturbance is recent.
+        let halfway = (&impossible - &possible) / &unit / 2u32 * &unit;
+        let ago = &possible + halfway.min(&possible + &unit);
+        let earlier = objects_ago(space, pattern, ash, &ago)?;
+        if space.step(&earlier, ago.clone())? == *pattern {
+            possible = ago;
+        } else {
+            impossible = ago;
         }
-        let before = self.objects_ago(pattern, ash, &impossible)?;
-        let together = self.step(&before, unit)?;
-        let apart =
-            if possible == BigUint::ZERO { pattern.clone() } else { self.objects_ago(pattern, ash, &possible)? };
-        let differences = self.combine(&together, &apart, Combination::Xor)?;
-        let bounds = self.bounding_box(&differences)?.expect("one leads to the present, and the other does not");
-        let top_row = self.crop(&differences, &Rect { height: 1u32.into(), ..bounds })?;
-        let first = self.bounding_box(&top_row)?.expect("the top row of a box has a cell");
-        Ok((impossible, (first.x, first.y)))
     }
+    let before = objects_ago(space, pattern, ash, &impossible)?;
+    let together = space.step(&before, unit)?;
+    let apart = if possible == BigUint::ZERO { pattern.clone() } else { objects_ago(space, pattern, ash, &possible)? };
+    let differences = space.combine(&together, &apart, Combination::Xor)?;
+    let bounds = space.bounding_box(&differences)?.expect("one leads to the present, and the other does not");
+    let top_row = space.crop(&differences, &Rect { height: 1u32.into(), ..bounds })?;
+    let first = space.bounding_box(&top_row)?.expect("the top row of a box has a cell");
+    Ok((impossible, (first.x, first.y)))
 }

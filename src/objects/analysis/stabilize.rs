@@ -5,9 +5,11 @@
 //! pattern settled when it first agreed with that for good.
 
 use super::Period;
-use super::apart::Ash;
-use super::looks::{Looks, Plan};
+use super::apart::{Ash, draw_bodies, take_apart};
+use super::looks::{Look, Planner, SMALL_POPULATION};
+use super::period::first_cycling;
 use crate::base::error::Error;
+use crate::base::geometry::abs_diff;
 use crate::engine::stride::Run;
 use crate::objects::ash::{Doubt, Traffic};
 use crate::space::{Pattern, Space};
@@ -44,15 +46,6 @@ pub(crate) struct Stabilizing {
     limit: BigUint,
 }
 
-/// What was measured at a look that proved nothing.
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Look {
-    elapsed: BigUint,
-    population: BigUint,
-    girth: BigUint,
-    is_erratic: bool,
-}
-
 impl Stabilizing {
     pub fn new(start: Pattern, limit: BigUint) -> Self {
         Self::resumed(start.clone(), start, Vec::new(), limit)
@@ -71,129 +64,124 @@ impl Stabilizing {
     }
 }
 
-impl Look {
-    fn plan(&self, planner: &mut Looks, is_last: bool) -> Plan {
-        let elapsed = self.elapsed.to_u64().unwrap_or(u64::MAX);
-        planner.plan(self.population.clone(), self.girth.clone(), elapsed, self.is_erratic, is_last)
-    }
-}
-
 impl Space {
     /// The pattern at the first generation from which there are only still lifes, oscillators,
     /// and ships that will never collide, and true. On a bounded grid, that is when the whole
     /// pattern starts to cycle. If that is undecided, the pattern after `limit` generations, and
     /// false.
     pub fn stabilize(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<(Pattern, bool), Error> {
-        let run = Stabilizing::new(self.to_stabilize(pattern)?, limit.into());
-        self.finish_settling(run).map(|settling| (settling.pattern, settling.proof.is_some()))
+        let run = Stabilizing::new(to_stabilize(self, pattern)?, limit.into());
+        finish_settling(self, run).map(|settling| (settling.pattern, settling.proof.is_some()))
     }
+}
 
-    /// The pattern, if its rule can be stabilized.
-    pub(crate) fn to_stabilize(&self, pattern: &Pattern) -> Result<Pattern, Error> {
-        self.live_cells_alone(pattern, "stabilizing")?;
-        if !pattern.rule.has_grid() {
-            super::require_binary(&pattern.rule, "on the unbounded plane, stabilizing")?;
+/// The pattern, if its rule can be stabilized.
+pub(crate) fn to_stabilize(space: &Space, pattern: &Pattern) -> Result<Pattern, Error> {
+    space.live_cells_alone(pattern, "stabilizing")?;
+    if !pattern.rule.has_grid() {
+        super::require_binary(&pattern.rule, "on the unbounded plane, stabilizing")?;
+    }
+    Ok(pattern.clone())
+}
+
+pub(crate) fn settle(space: &mut Space, start: &Pattern, limit: &BigUint) -> Result<Settling, Error> {
+    space.check_owner(start)?;
+    finish_settling(space, Stabilizing::new(start.clone(), limit.clone()))
+}
+
+fn finish_settling(space: &mut Space, mut run: Stabilizing) -> Result<Settling, Error> {
+    loop {
+        if let Some(settling) = settle_further(space, &mut run, Duration::MAX)? {
+            return Ok(settling);
         }
-        Ok(pattern.clone())
     }
+}
 
-    pub(crate) fn settle(&mut self, start: &Pattern, limit: &BigUint) -> Result<Settling, Error> {
-        self.check_owner(start)?;
-        self.finish_settling(Stabilizing::new(start.clone(), limit.clone()))
+/// Runs on to the next look and takes it, unless the run has to `pause` first. It gives the
+/// answer once there is one.
+pub(crate) fn settle_further(
+    space: &mut Space,
+    run: &mut Stabilizing,
+    pause: Duration,
+) -> Result<Option<Settling>, Error> {
+    let elapsed = run.next_look();
+    let mut stride = Run::to(&run.start.generation + &elapsed, pause)?;
+    space.run(&mut stride, &mut run.now, &mut ())?;
+    if !stride.has_arrived(&run.now.generation) {
+        return Ok(None);
     }
-
-    fn finish_settling(&mut self, mut run: Stabilizing) -> Result<Settling, Error> {
-        loop {
-            if let Some(settling) = self.settle_further(&mut run, Duration::MAX)? {
-                return Ok(settling);
-            }
-        }
-    }
-
-    /// Runs on to the next look and takes it, unless the run has to `pause` first. It gives the
-    /// answer once there is one.
-    pub(crate) fn settle_further(&mut self, run: &mut Stabilizing, pause: Duration) -> Result<Option<Settling>, Error> {
-        let elapsed = run.next_look();
-        let mut stride = Run::to(&run.start.generation + &elapsed, pause)?;
-        self.run(&mut stride, &mut run.now, &mut ())?;
-        if !stride.has_arrived(&run.now.generation) {
+    let [start, before, now] = &[&run.start, &run.before, &run.now].map(Pattern::without_marks);
+    let is_last = elapsed == run.limit;
+    let (look, proof) = take_look(space, run, elapsed)?;
+    let pattern = match &proof {
+        Some(Proof::Apart(ash)) => first_agreeing(space, start, before, now, ash)?,
+        Some(Proof::Cycle(found)) => first_cycling(space, start, now, found)?,
+        None if is_last => now.clone(),
+        None => {
+            run.before = run.now.clone();
+            run.looks.push(look);
             return Ok(None);
         }
-        let [start, before, now] = &[&run.start, &run.before, &run.now].map(Pattern::without_marks);
-        let is_last = elapsed == run.limit;
-        let (look, proof) = self.look(run, elapsed, is_last)?;
-        let pattern = match &proof {
-            Some(Proof::Apart(ash)) => self.first_agreeing(start, before, now, ash)?,
-            Some(Proof::Cycle(found)) => self.first_cycling(start, now, found)?,
-            None if is_last => now.clone(),
-            None => {
-                run.before = run.now.clone();
-                run.looks.push(look);
-                return Ok(None);
-            }
-        };
-        Ok(Some(Settling { pattern: run.start.grown_into(pattern.cells, pattern.generation), proof }))
-    }
+    };
+    Ok(Some(Settling { pattern: run.start.grown_into(pattern.cells, pattern.generation), proof }))
+}
 
-    /// Tries whichever proofs the run so far makes worth trying.
-    fn look(&mut self, run: &Stabilizing, elapsed: BigUint, is_last: bool) -> Result<(Look, Option<Proof>), Error> {
-        let (now, longest_period) = (&run.now.without_marks(), elapsed.to_u64().unwrap_or(u64::MAX).max(30));
-        if now.rule.has_grid() {
-            return Ok((Look { elapsed, ..Look::default() }, self.period(now, longest_period)?.map(Proof::Cycle)));
+/// Tries whichever proofs the run so far makes worth trying.
+fn take_look(space: &mut Space, run: &Stabilizing, elapsed: BigUint) -> Result<(Look, Option<Proof>), Error> {
+    let (now, longest_period) = (&run.now.without_marks(), elapsed.to_u64().unwrap_or(u64::MAX).max(30));
+    if now.rule.has_grid() {
+        return Ok((Look { elapsed, ..Look::default() }, space.period(now, longest_period)?.map(Proof::Cycle)));
+    }
+    let population = space.population(now)?;
+    let is_erratic =
+        run.looks.is_empty() && population > SMALL_POPULATION.into() && is_erratic(space, now, &population)?;
+    let look = Look { elapsed, population, girth: space.girth(now), is_erratic };
+    let plan = Planner::plan(&[&run.looks[..], std::slice::from_ref(&look)].concat(), &run.limit);
+    if let Some(effort) = plan.take_apart
+        && let Some(ash) = take_apart(space, now, effort)?.filter(|ash| ash.parts.is_clear)
+    {
+        return Ok((look, Some(Proof::Apart(ash.into()))));
+    }
+    Ok((look, if plan.seek_period { space.period(now, longest_period)?.map(Proof::Cycle) } else { None }))
+}
+
+/// Whether the population changes as fast as a fresh soup's.
+pub(super) fn is_erratic(space: &mut Space, pattern: &Pattern, population: &BigUint) -> Result<bool, Error> {
+    let soon = space.step(pattern, 4u32)?;
+    let later = space.population(&soon)?;
+    Ok(abs_diff(&later, population) > population / 5u32)
+}
+
+/// The first generation from which a run agrees for good with `ash`, which is its `end` taken
+/// apart. The run started at `start`, and passed `before`.
+fn first_agreeing(
+    space: &mut Space,
+    start: &Pattern,
+    before: &Pattern,
+    end: &Pattern,
+    ash: &Ash,
+) -> Result<Pattern, Error> {
+    let time = |at: &Pattern| BigInt::from(at.generation.clone()) - BigInt::from(end.generation.clone());
+    let mut agrees = |space: &mut Space, at: &Pattern| {
+        Ok(at.generation == end.generation || draw_bodies(space, at, &ash.frame, &ash.parts.bodies, &time(at))? == *at)
+    };
+    let (from, to) = if agrees(space, before)? { (start, before) } else { (before, end) };
+    let first = space.first_passing(from, to, &mut agrees)?;
+
+    // Agreement lasts, unless a ship disturbs something in passing that then recovers.
+    let mut doubtful = BTreeSet::new();
+    let traffic = Traffic::new(&ash.parts.bodies, &ash.frame, &ash.catalogue);
+    traffic.survey(&time(&first), Some(&-BigInt::one()), &mut |doubt| {
+        if let Doubt::At(when) = doubt {
+            doubtful.extend([&when + 1, when]);
         }
-        let mut planner = Looks::within(&run.limit);
-        run.looks.iter().for_each(|earlier| _ = earlier.plan(&mut planner, false));
-        let population = self.population(now)?;
-        let is_erratic = planner.wants_pulse(&population) && self.is_erratic(now, &population)?;
-        let look = Look { elapsed, population, girth: self.girth(now), is_erratic };
-        let plan = look.plan(&mut planner, is_last);
-        if let Some(effort) = plan.take_apart
-            && let Some(ash) = self.take_apart(now, effort)?.filter(|ash| ash.parts.is_clear)
-        {
-            return Ok((look, Some(Proof::Apart(ash.into()))));
+        ControlFlow::Continue(())
+    })?;
+    for when in doubtful.into_iter().rev() {
+        let then = space.step(&first, (when - time(&first)).into_parts().1)?;
+        if !agrees(space, &then)? {
+            return space.first_passing(&then, end, &mut agrees);
         }
-        Ok((look, if plan.seek_period { self.period(now, longest_period)?.map(Proof::Cycle) } else { None }))
     }
-
-    /// Whether the population changes as fast as a fresh soup's.
-    pub(super) fn is_erratic(&mut self, pattern: &Pattern, population: &BigUint) -> Result<bool, Error> {
-        let soon = self.step(pattern, 4u32)?;
-        let later = self.population(&soon)?;
-        Ok(later.clone().max(population.clone()) - later.min(population.clone()) > population / 5u32)
-    }
-
-    /// The first generation from which a run agrees for good with `ash`, which is its `end` taken
-    /// apart. The run started at `start`, and passed `before`.
-    fn first_agreeing(
-        &mut self,
-        start: &Pattern,
-        before: &Pattern,
-        end: &Pattern,
-        ash: &Ash,
-    ) -> Result<Pattern, Error> {
-        let time = |at: &Pattern| BigInt::from(at.generation.clone()) - BigInt::from(end.generation.clone());
-        let mut agrees = |space: &mut Self, at: &Pattern| {
-            Ok(at.generation == end.generation
-                || space.draw_bodies(at, &ash.frame, &ash.parts.bodies, &time(at))? == *at)
-        };
-        let (from, to) = if agrees(self, before)? { (start, before) } else { (before, end) };
-        let first = self.first_passing(from, to, &mut agrees)?;
-
-        // Agreement lasts, unless a ship disturbs something in passing that then recovers.
-        let mut doubtful = BTreeSet::new();
-        let traffic = Traffic::new(&ash.parts.bodies, &ash.frame, &ash.catalogue);
-        traffic.survey(&time(&first), Some(&-BigInt::one()), &mut |doubt| {
-            if let Doubt::At(when) = doubt {
-                doubtful.extend([&when + 1, when]);
-            }
-            ControlFlow::Continue(())
-        })?;
-        for when in doubtful.into_iter().rev() {
-            let then = self.step(&first, (when - time(&first)).into_parts().1)?;
-            if !agrees(self, &then)? {
-                return self.first_passing(&then, end, &mut agrees);
-            }
-        }
-        Ok(first)
-    }
+    Ok(first)
 }

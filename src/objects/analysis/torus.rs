@@ -1,6 +1,7 @@
 //! Lays a torus out on the plane, so that objects across its edges are seen whole.
 
 use super::apart::Ash;
+use super::listing::cells_from;
 use crate::base::budget::Monitor;
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::Coord;
@@ -18,23 +19,21 @@ const FOLLOWED: usize = 3_000_000;
 /// Cells this close together stay together. It is enough for the parts of common oscillators.
 const REACH: i64 = 4;
 
-impl Space {
-    /// A pattern with no grid around it. Cells that are close across an edge of a torus are put
-    /// beside each other.
-    pub(crate) fn off_grid(&mut self, pattern: &Pattern) -> Result<Pattern, Error> {
-        let mut plane = pattern.on_plane();
-        let torus = pattern.rule.grid().filter(|grid| grid.lattice().is_some());
-        let Some((grid, bounds)) = torus.zip(self.bounding_box(pattern)?) else { return Ok(plane) };
-        // Along a tube, the cells may be any distance out.
-        let (x, y) = anchor(Some(grid), &bounds);
-        if let Some(cells) = self.cells_from(&plane, &(x.clone().into(), y.clone().into()), limits::ANALYSED_CELLS)? {
-            plane.cells = self.build(|store| {
-                let near_origin = unwrapped(store, &cells, grid)?;
-                tree::shift(store, near_origin, &x, &y)
-            })?;
-        }
-        Ok(plane)
+/// A pattern with no grid around it. Cells that are close across an edge of a torus are put
+/// beside each other.
+pub(crate) fn off_grid(space: &mut Space, pattern: &Pattern) -> Result<Pattern, Error> {
+    let mut plane = pattern.on_plane();
+    let torus = pattern.rule.grid().filter(|grid| grid.lattice().is_some());
+    let Some((grid, bounds)) = torus.zip(space.bounding_box(pattern)?) else { return Ok(plane) };
+    // Along a tube, the cells may be any distance out.
+    let (x, y) = anchor(Some(grid), &bounds);
+    if let Some(cells) = cells_from(space, &plane, &(x.clone().into(), y.clone().into()), limits::ANALYSED_CELLS)? {
+        plane.cells = space.build(|store| {
+            let near_origin = unwrapped(store, &cells, grid)?;
+            tree::shift(store, near_origin, &x, &y)
+        })?;
     }
+    Ok(plane)
 }
 
 /// Draws each cluster of cells outwards from its first, wherever that leads.

@@ -1,5 +1,6 @@
 //! Checks the engine against the reference steppers.
 
+use super::listing::cells_from;
 use crate::base::error::{Error, Limit};
 use crate::base::limits;
 use crate::engine::stride::anchor;
@@ -27,9 +28,9 @@ impl Space {
         let origin =
             self.bounding_box(pattern)?.map_or_else(Default::default, |bounds| anchor(pattern.rule.grid(), &bounds));
         if !pattern.rule.is_binary() {
-            return self.verify_states(pattern, generations, origin);
+            return verify_states(self, pattern, generations, origin);
         }
-        let (mut expected, rule) = (self.cell_set(pattern, &origin)?, pattern.rule.clone());
+        let (mut expected, rule) = (cell_set(self, pattern, &origin)?, pattern.rule.clone());
         let mut lease = self.monitor().lease();
         for generation in (u64::from(pattern.generation.bit(0))..).take(generations as usize) {
             if expected.population() as u64 > limits::VERIFIED_CELLS {
@@ -41,49 +42,49 @@ impl Space {
         }
         drop(lease);
         let reached = self.step(pattern, generations)?;
-        Ok((self.cell_set(&reached, &origin)? == expected).then_some(reached))
+        Ok((cell_set(self, &reached, &origin)? == expected).then_some(reached))
     }
+}
 
-    fn verify_states(
-        &mut self,
-        pattern: &Pattern,
-        generations: u64,
-        (x, y): (BigInt, BigInt),
-    ) -> Result<Option<Pattern>, Error> {
-        // Triangular neighbourhoods tell odd coordinates from even ones.
-        let origin = (x >> 1 << 1, y >> 1 << 1);
-        let (mut expected, rule) = (self.state_map(pattern, &origin)?, pattern.rule.clone());
-        let mut lease = self.monitor().lease();
-        for generation in (u64::from(pattern.generation.bit(0))..).take(generations as usize) {
-            if expected.population() as u64 > limits::VERIFIED_CELLS {
-                return Err(Limit::Verify.into());
-            }
-            let bytes = expected.most_within(rule.reach()).saturating_mul(BYTES_PER_CANDIDATE);
-            self.with_room(|_| lease.resize(bytes))?;
-            expected.step_while(&rule, generation, || !lease.monitor().is_stopped());
-            lease.monitor().check().map_err(|halt| self.explain(halt))?;
-        }
-        drop(lease);
-        let reached = self.step(pattern, generations)?;
-        Ok((self.state_map(&reached, &origin)? == expected).then_some(reached))
-    }
-
-    fn state_map(&mut self, pattern: &Pattern, origin: &(BigInt, BigInt)) -> Result<StateMap, Error> {
-        if self.population(pattern)? > limits::VERIFIED_CELLS.into() {
+fn verify_states(
+    space: &mut Space,
+    pattern: &Pattern,
+    generations: u64,
+    (x, y): (BigInt, BigInt),
+) -> Result<Option<Pattern>, Error> {
+    // Triangular neighbourhoods tell odd coordinates from even ones.
+    let origin = (x >> 1 << 1, y >> 1 << 1);
+    let (mut expected, rule) = (state_map(space, pattern, &origin)?, pattern.rule.clone());
+    let mut lease = space.monitor().lease();
+    for generation in (u64::from(pattern.generation.bit(0))..).take(generations as usize) {
+        if expected.population() as u64 > limits::VERIFIED_CELLS {
             return Err(Limit::Verify.into());
         }
-        let near = |offset: BigInt| i64::try_from(offset).ok().filter(|offset| offset.unsigned_abs() < 1 << 60);
-        let mut cells = Vec::new();
-        self.for_each_state(pattern, |x, y, state| {
-            cells.push((near(x - &origin.0).zip(near(y - &origin.1)).ok_or(Limit::Verify)?, state));
-            Ok(())
-        })?;
-        Ok(cells.into_iter().collect())
+        let bytes = expected.most_within(rule.reach()).saturating_mul(BYTES_PER_CANDIDATE);
+        space.with_room(|_| lease.resize(bytes))?;
+        expected.step_while(&rule, generation, || !lease.monitor().is_stopped());
+        lease.monitor().check().map_err(|halt| space.explain(halt))?;
     }
+    drop(lease);
+    let reached = space.step(pattern, generations)?;
+    Ok((state_map(space, &reached, &origin)? == expected).then_some(reached))
+}
 
-    fn cell_set(&mut self, pattern: &Pattern, origin: &(BigInt, BigInt)) -> Result<CellSet, Error> {
-        let origin = (origin.0.clone().into(), origin.1.clone().into());
-        let cells = self.cells_from(pattern, &origin, limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
-        Ok(cells.into_iter().map(|cell| cell.pair()).collect())
+fn state_map(space: &mut Space, pattern: &Pattern, origin: &(BigInt, BigInt)) -> Result<StateMap, Error> {
+    if space.population(pattern)? > limits::VERIFIED_CELLS.into() {
+        return Err(Limit::Verify.into());
     }
+    let near = |offset: BigInt| i64::try_from(offset).ok().filter(|offset| offset.unsigned_abs() < 1 << 60);
+    let mut cells = Vec::new();
+    space.for_each_state(pattern, |x, y, state| {
+        cells.push((near(x - &origin.0).zip(near(y - &origin.1)).ok_or(Limit::Verify)?, state));
+        Ok(())
+    })?;
+    Ok(cells.into_iter().collect())
+}
+
+fn cell_set(space: &mut Space, pattern: &Pattern, origin: &(BigInt, BigInt)) -> Result<CellSet, Error> {
+    let origin = (origin.0.clone().into(), origin.1.clone().into());
+    let cells = cells_from(space, pattern, &origin, limits::VERIFIED_CELLS)?.ok_or(Limit::Verify)?;
+    Ok(cells.into_iter().map(|cell| cell.pair()).collect())
 }

@@ -8,22 +8,24 @@
 //! All this only proposes. If a group fails, its members stay as they were known before.
 
 use super::cells::{Area, Around, Cell, sweep};
+use super::labels::LabelWindow;
 use super::sets::Sets;
 use super::species::{Body, Catalogue};
 use super::{Effort, Host, Parts};
 use crate::base::error::Error;
 use hashbrown::{HashMap, HashSet};
-use std::hint::select_unpredictable;
 
 /// Who is awake is decided anew after this many generations.
 const WATCH: u64 = 8;
-/// Sleepers are listed by squares of 2^this cells a side.
+/// Sleepers are listed by squares of this level, which are 16 cells wide.
 const SQUARE: u32 = 4;
-/// A group is given up when it has this many times its first cells, and so many more.
-const OVERGROWN: (usize, usize) = (8, 400);
-/// From this time on, a group that keeps to itself and to its size is offered to the host...
+/// A group is given up when it has grown to eight times its first cells.
+const OVERGROWN_FACTOR: usize = 8;
+/// It may have this many cells besides, as a small oscillator can have a large spark.
+const OVERGROWN_SLACK: usize = 400;
+/// From this generation on, a group that keeps to itself and to its size is offered to the host.
 const FIRST_OFFER: u64 = 256;
-/// ...which looks this many times as far ahead, up to the longest period sought.
+/// The host looks for periods of up to 256 times the generations run so far.
 const FORESIGHT: u64 = 256;
 const LONGEST_PERIOD: u64 = 1 << 20;
 /// A group keeps to its size while its width and height together grow by no more than this.
@@ -202,24 +204,15 @@ impl<'a> Assembly<'a> {
         self.wake(number, cells.iter().map(|&cell| cell + moved + body.at));
     }
 
+    /// Advances the cells that are awake by a generation. Each new cell takes the label of its parents.
     fn step(&mut self) {
         let (cells, labels) = (std::mem::take(&mut self.cells), std::mem::take(&mut self.labels));
         let (law, time) = (self.catalogue.law, self.time);
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4);
-        // The lowest and the highest label in each of the window's two western columns.
-        const NONE: (u32, u32) = (u32::MAX, 0);
-        let (mut west, mut middle) = (NONE, NONE);
-        let both = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
+        let mut window = LabelWindow::default();
         sweep(&cells, |around| {
-            let label_of =
-                |(index, is_new): (usize, bool)| select_unpredictable(is_new, (labels[index], labels[index]), NONE);
-            let [above, level, below] = around.newest();
-            let east = both(both(label_of(above), label_of(level)), label_of(below));
-            (west, middle) = select_unpredictable(around.is_fresh(), (NONE, NONE), (west, middle));
-            let (lowest, highest) = both(both(west, middle), east);
-            (west, middle) = (middle, east);
-            let label = if lowest == highest { lowest } else { self.meet(around, &labels) };
-            // Whether it lives cannot be predicted, so it is written anyway.
+            let label = window.slide_to(around, &labels).unwrap_or_else(|| self.meet(around, &labels));
+            // Whether it lives cannot be predicted, so it is written anyway and then taken back.
             next.push((around.cell, label));
             next.truncate(next.len() - usize::from(!law.next(time, around.bits)));
         });
@@ -308,7 +301,7 @@ impl<'a> Assembly<'a> {
         let (time, law) = (self.time, self.catalogue.law);
         let trial = self.groups[number].trial();
         let now = std::mem::take(&mut trial.now);
-        if now.len() > OVERGROWN.0 * trial.first.len() + OVERGROWN.1 {
+        if now.len() > OVERGROWN_FACTOR * trial.first.len() + OVERGROWN_SLACK {
             self.groups[number].state = State::Gone;
             return Ok(());
         }

@@ -10,6 +10,7 @@ mod assembly;
 mod cells;
 mod code;
 mod frame;
+mod labels;
 mod law;
 mod names;
 mod peel;

@@ -4,11 +4,11 @@
 
 use super::fit::Fit;
 use super::growth::{LEAST_WINDOW, Window, Windows};
-use super::trend::Trend;
+use super::preview::Preview;
 use super::trial::{Cut, Trial, unless_spent};
 use crate::base::error::Error;
 use crate::engine::tree::Op;
-use crate::objects::analysis::Ash;
+use crate::objects::analysis::{Ash, census_entries, draw_bodies, take_apart};
 use crate::objects::ash::{Body, Effort};
 use crate::space::{Pattern, Space};
 use md5::{Digest, Md5};
@@ -17,23 +17,21 @@ use num_traits::Zero;
 
 /// The effort that goes into finding the ash: enough for the periods that soups make.
 const EFFORT: Effort = Effort { generations: 128, steps: 1_000_000 };
-/// Ash is what makes no difference to the rest in so many of the population's periods.
+/// Ash is what makes no difference to the rest in eight of the population's periods.
 const PERIODS_WATCHED: usize = 8;
-/// The first look at that comes after so many generations.
+/// The generations after which the rest is first compared with the whole.
 const FIRST_LOOK: u32 = 32;
 
-impl Space {
-    /// The `yl` code of a pattern whose population grows linearly from within `limit` generations,
-    /// as far as checks at far generations show. Its work is bounded as that of [`Self::growth`] is.
-    pub(crate) fn growth_code(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
-        let mut trial = Trial::new(self, limit);
-        if Trend::of(&mut trial, pattern, limit)?.is_explosive() {
-            return Ok(None);
-        }
-        let found = Windows::new(pattern, limit, LEAST_WINDOW).next_lasting(&mut trial, 0);
-        let Some((window, _)) = unless_spent(found)?.flatten() else { return Ok(None) };
-        Ok(unless_spent(window.code(&mut trial.aside(1)))?.flatten())
+/// The `yl` code of a pattern whose population grows linearly from within `limit` generations,
+/// as far as checks at far generations show. Its work is bounded as that of [`Space::growth`] is.
+pub(crate) fn growth_code(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
+    let mut trial = Trial::new(space, limit);
+    if Preview::of(&mut trial, pattern, limit)?.is_explosive() {
+        return Ok(None);
     }
+    let found = Windows::new(pattern, limit, LEAST_WINDOW).next_lasting(&mut trial, 0);
+    let Some((window, _)) = unless_spent(found)?.flatten() else { return Ok(None) };
+    Ok(unless_spent(window.code(&mut trial.aside(1)))?.flatten())
 }
 
 impl Window {
@@ -53,7 +51,7 @@ impl Window {
 
     /// The bodies of varying population that the rest does not need, and does not make more of.
     fn varying_ash(&self, trial: &mut Trial) -> Result<Vec<Body>, Cut> {
-        let Some(ash) = trial.space.take_apart(&self.first, EFFORT)? else { return Ok(Vec::new()) };
+        let Some(ash) = take_apart(trial.space, &self.first, EFFORT)? else { return Ok(Vec::new()) };
         let varies = |body: &&Body| {
             body.species.phases().is_some_and(|phases| phases.iter().any(|phase| phase.len() != phases[0].len()))
         };
@@ -63,7 +61,7 @@ impl Window {
         }
         let watched = (PERIODS_WATCHED * self.fit.period).next_power_of_two().max(self.fit.populations.len());
         let later = trial.step(&self.first, watched.next_multiple_of(self.fit.period))?;
-        let Some(later_ash) = trial.space.take_apart(&later, EFFORT)? else { return Ok(Vec::new()) };
+        let Some(later_ash) = take_apart(trial.space, &later, EFFORT)? else { return Ok(Vec::new()) };
         let made = kinds_made(trial.space, &ash, &later_ash)?;
         let is_made = |body: &Body| {
             let pieces = ash.catalogue.pieces(&body.species).unwrap_or_default();
@@ -89,7 +87,7 @@ impl Window {
 impl Trial<'_> {
     /// Whether some `bodies` of `now`, which is `ash`, and the rest of it become `later` just as well apart.
     pub(super) fn stand_by(&mut self, now: &Pattern, later: &Pattern, ash: &Ash, bodies: &[Body]) -> Result<bool, Cut> {
-        let drawn = self.space.draw_bodies(now, &ash.frame, bodies, &BigInt::zero())?;
+        let drawn = draw_bodies(self.space, now, &ash.frame, bodies, &BigInt::zero())?;
         let (mut whole, mut rest) = (now.clone(), self.combine(Op::Minus, now, &drawn)?);
         // An engine that has lost a part explodes, which is costly to follow far.
         while whole.generation < later.generation {
@@ -97,7 +95,7 @@ impl Trial<'_> {
             let stride = elapsed.max(FIRST_LOOK.into()).min(&later.generation - &whole.generation);
             (whole, rest) = (self.step(&whole, stride.clone())?, self.step(&rest, stride)?);
             let time = BigInt::from(&whole.generation - &now.generation);
-            let drawn = self.space.draw_bodies(&whole, &ash.frame, bodies, &time)?;
+            let drawn = draw_bodies(self.space, &whole, &ash.frame, bodies, &time)?;
             if rest != self.combine(Op::Xor, &whole, &drawn)? {
                 return Ok(false);
             }
@@ -108,7 +106,7 @@ impl Trial<'_> {
 
 /// The codes of the objects of which there are more in `later`.
 fn kinds_made(space: &mut Space, earlier: &Ash, later: &Ash) -> Result<Vec<String>, Error> {
-    let (before, mut after) = (space.entries(earlier)?, space.entries(later)?);
+    let (before, mut after) = (census_entries(space, earlier)?, census_entries(space, later)?);
     after.retain(|entry| !before.iter().any(|old| old.apgcode == entry.apgcode && old.count >= entry.count));
     Ok(after.into_iter().map(|entry| entry.apgcode).collect())
 }

@@ -8,7 +8,7 @@ use super::growth::Window;
 use super::model::{Model, Motion};
 use super::trial::{Cut, Trial, unless_spent};
 use crate::base::error::Error;
-use crate::objects::analysis::Ash;
+use crate::objects::analysis::{Ash, take_apart};
 use crate::objects::ash::{Cell, Effort, Frame};
 use crate::space::{Pattern, Space};
 use hashbrown::HashSet;
@@ -35,7 +35,7 @@ pub(super) struct Engine {
 impl Engine {
     pub fn find(trial: &mut Trial, window: &Window) -> Result<Option<Self>, Cut> {
         let origin = &window.first;
-        let Some(ash) = take_apart(trial, origin, EFFORT)? else { return Ok(None) };
+        let Some(ash) = listed_ash_of(trial, origin, EFFORT)? else { return Ok(None) };
         let strays = ash.parts.strays.concat();
         let mut tried = HashSet::new();
         for multiple in 1..=MULTIPLES {
@@ -85,7 +85,7 @@ impl Engine {
         let motion = self.model.motion;
         // Only the objects that the engine leaves have to be recognised, and their periods are known.
         let effort = Effort { generations: 4 * self.model.longest_period() + SPARKS, ..EFFORT };
-        let Some(ash) = take_apart(trial, at, effort)? else { return Ok(false) };
+        let Some(ash) = listed_ash_of(trial, at, effort)? else { return Ok(false) };
         let Some(mut model) = Model::propose(trial, at, &ash, motion)? else { return Ok(false) };
         let past_a_period = (&self.proved.generation - &at.generation) % motion.period;
         let in_step = trial.step(&self.proved, motion.period - past_a_period)?;
@@ -94,8 +94,8 @@ impl Engine {
 }
 
 /// The pattern as a list of bodies and strays in their true places, if it can be had.
-fn take_apart(trial: &mut Trial, pattern: &Pattern, effort: Effort) -> Result<Option<Ash>, Error> {
-    Ok(trial.space.take_apart(pattern, effort)?.filter(|ash| ash.repeated.is_empty() && ash.frame.is_plain()))
+fn listed_ash_of(trial: &mut Trial, pattern: &Pattern, effort: Effort) -> Result<Option<Ash>, Error> {
+    Ok(take_apart(trial.space, pattern, effort)?.filter(|ash| ash.repeated.is_empty() && ash.frame.is_plain()))
 }
 
 /// The shifts, no faster than light, that take all of `sought` to some of `cells`, the least first.

@@ -8,6 +8,7 @@ use super::fit::Fit;
 use super::growth::{SAMPLE_BYTES, Window};
 use super::trial::{Cut, Trial};
 use crate::base::error::Error;
+use crate::objects::analysis::{first_cycling, take_apart};
 use crate::objects::ash::Effort;
 use crate::space::{Pattern, Space};
 use num_integer::Integer;
@@ -25,7 +26,7 @@ impl Window {
         loop {
             let stride = elapsed.max(FIRST_STRIDE);
             if let Some(found) = trial.space.period(&now, stride)? {
-                let first = trial.space.first_cycling(start, &now, &found)?;
+                let first = first_cycling(trial.space, start, &now, &found)?;
                 return Self::over(trial, first, found.period).map(Some);
             }
             if elapsed == limit {
@@ -52,7 +53,7 @@ fn period_of_free_objects(space: &mut Space, pattern: &Pattern) -> Result<Option
         return Ok(None);
     }
     let effort = Effort::for_periods(Effort::BRIEF, &space.population(pattern)?);
-    let Some(ash) = space.take_apart(pattern, effort)?.filter(|ash| ash.parts.is_clear) else { return Ok(None) };
+    let Some(ash) = take_apart(space, pattern, effort)?.filter(|ash| ash.parts.is_clear) else { return Ok(None) };
     let mut periods = ash.parts.bodies.iter().map(|body| body.species.period);
     Ok(periods.try_fold(1u64, |all, period| (all / all.gcd(&period)).checked_mul(period)))
 }

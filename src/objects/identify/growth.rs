@@ -1,7 +1,7 @@
 //! The law of a population: fitted to a window of generations, then checked at far ones.
 
 use super::fit::Fit;
-use super::trend::Trend;
+use super::preview::Preview;
 use super::trial::{Cut, Trial, unless_spent};
 use crate::base::error::Error;
 use crate::space::{Pattern, Space};
@@ -12,13 +12,14 @@ use num_traits::{One, ToPrimitive};
 pub(super) const LEAST_WINDOW: u64 = 512;
 /// A large pattern may have rare events, so its windows start longer, up to this.
 const CAUTIOUS_WINDOW: u64 = 8192;
-/// A window is at most one in so many generations of the limit, unless that is less than the above.
+/// Beyond that, a window may be as long as a fifteenth of the limit.
 const WINDOW_SHARE: u64 = 15;
 /// What a population in a window costs, in bytes.
 pub(super) const SAMPLE_BYTES: usize = 160;
-/// A law must hold for 2^this times as long as its window took to end, or light to cross the pattern or a tube.
+/// A law must hold for six doublings of the time that its window took to end, or that light takes to
+/// cross the pattern or a tube.
 const NEEDED_DOUBLINGS: u64 = 6;
-/// While that is cheap, it is checked for so many doublings more.
+/// While that is cheap, it is checked for up to 24 doublings more.
 const FURTHER_DOUBLINGS: u64 = 24;
 
 /// How a population changes in the long run.
@@ -203,9 +204,9 @@ impl Space {
     pub fn growth(&mut self, pattern: &Pattern, limit: u64) -> Result<Growth, Error> {
         let pattern = &self.live_cells_alone(pattern, "a law of growth")?;
         let mut trial = Trial::new(self, limit);
-        let trend = Trend::of(&mut trial, pattern, limit)?;
+        let preview = Preview::of(&mut trial, pattern, limit)?;
         let mut found = None;
-        if pattern.rule.bounds().is_none() && !trend.is_explosive() {
+        if pattern.rule.bounds().is_none() && !preview.is_explosive() {
             // On a tree deeper than a word can count, each generation is too dear for such caution.
             let crossings = (trial.space.girth(pattern) * 8u32).to_u64();
             let shortest = crossings.map_or(LEAST_WINDOW, |time| time.clamp(LEAST_WINDOW, CAUTIOUS_WINDOW));
@@ -219,7 +220,7 @@ impl Space {
                 (window, end)
             });
         }
-        let Some((window, checked_at)) = found else { return Ok(Growth::Undecided { exponent: trend.exponent() }) };
+        let Some((window, checked_at)) = found else { return Ok(Growth::Undecided { exponent: preview.exponent() }) };
         let from = unless_spent(window.earliest(&mut Trial::new(self, u64::MAX), pattern))?;
         let (numerator, denominator) = window.fit.coefficient();
         Ok(Growth::Law(GrowthLaw {

@@ -4,13 +4,15 @@
 use super::engine::Engine;
 use super::growth::{LEAST_WINDOW, Window, Windows};
 use super::model::Motion;
-use super::statistics::Statistics;
+use super::preview::Preview;
+use super::statistics::{Statistics, statistics_of};
 use super::trail::Trail;
-use super::trend::Trend;
 use super::trial::{Cut, Trial, unless_spent};
 use super::wick::Wick;
 use crate::base::error::Error;
-use crate::objects::analysis::{Ash, CensusEntry, Period, Proof};
+use crate::objects::analysis::{
+    Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, first_cycling, off_grid, settle,
+};
 use crate::objects::ash::Cell;
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
@@ -136,114 +138,114 @@ impl Space {
     pub fn identify(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
         let pattern = &self.live_cells_alone(pattern, "identifying")?;
         if let Some(found) = self.period(pattern, limit.min(SHORT_PERIOD))? {
-            return self.identify_cycle(pattern, &found).map(Some);
+            return identify_cycle(self, pattern, &found).map(Some);
         }
         if pattern.rule.bounds().is_some() {
-            return self.identify_settled(pattern, limit);
+            return identify_settled(self, pattern, limit);
         }
-        let trend = Trend::of(&mut Trial::new(self, limit), pattern, limit)?;
-        if trend.outgrows_engines() {
+        let preview = Preview::of(&mut Trial::new(self, limit), pattern, limit)?;
+        if preview.outgrows_engines() {
             return Ok(None);
         }
         if !pattern.rule.is_binary() {
             // Nothing else can be proved, and a box may swell and shrink within a period, so only
             // costly growth is not worth the search.
-            if trend.is_costly && trend.rises() {
+            if preview.is_costly && preview.rises() {
                 return Ok(None);
             }
-            let end = self.step(&trend.last, &pattern.generation + limit - &trend.last.generation)?;
-            return self.identify_return(pattern, &end, limit);
+            let end = self.step(&preview.last, &pattern.generation + limit - &preview.last.generation)?;
+            return identify_return(self, pattern, &end, limit);
         }
         // A large machine is much cheaper to see return as a whole than to take apart.
-        if !trend.is_costly
-            && !trend.spreads()
-            && let Some(identity) = self.identify_return(pattern, &trend.last, limit)?
+        if !preview.is_costly
+            && !preview.spreads()
+            && let Some(identity) = identify_return(self, pattern, &preview.last, limit)?
         {
             return Ok(Some(identity));
         }
-        let settles_first = !trend.rises();
-        if settles_first && let Some(identity) = self.identify_settled(pattern, limit)? {
+        let settles_first = !preview.rises();
+        if settles_first && let Some(identity) = identify_settled(self, pattern, limit)? {
             return Ok(Some(identity));
         }
-        match self.seek_engine(pattern, limit)? {
+        match seek_engine_near_origin(self, pattern, limit)? {
             Search::Found(identity) => Ok(Some(*identity)),
             _ if settles_first => Ok(None),
-            Search::Unproved if trend.grows() && trend.is_costly => Ok(None),
-            Search::Unproved | Search::NoGrowth => self.identify_settled(pattern, limit),
+            Search::Unproved if preview.grows() && preview.is_costly => Ok(None),
+            Search::Unproved | Search::NoGrowth => identify_settled(self, pattern, limit),
         }
     }
+}
 
-    /// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
-    fn identify_return(&mut self, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
-        let Some(found) = self.period(later, limit)? else { return Ok(None) };
-        let first = self.first_cycling(start, later, &found)?;
-        self.identify_cycle(&first, &found).map(Some)
-    }
+/// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
+fn identify_return(space: &mut Space, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+    let Some(found) = space.period(later, limit)? else { return Ok(None) };
+    let first = first_cycling(space, start, later, &found)?;
+    identify_cycle(space, &first, &found).map(Some)
+}
 
-    fn seek_engine(&mut self, pattern: &Pattern, limit: u64) -> Result<Search, Error> {
-        let Some(bounds) = self.bounding_box(pattern)?.filter(|_| !pattern.rule.has_grid()) else {
-            return Ok(Search::Unproved);
-        };
-        // Lists of cells need small coordinates.
-        let start = if bounds.bits() > 24 { self.shift(pattern, -bounds.x, -bounds.y)? } else { pattern.clone() };
-        seek_engine(&mut Trial::new(self, limit), &start, limit)
-    }
+fn seek_engine_near_origin(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Search, Error> {
+    let Some(bounds) = space.bounding_box(pattern)?.filter(|_| !pattern.rule.has_grid()) else {
+        return Ok(Search::Unproved);
+    };
+    // Lists of cells need small coordinates.
+    let start = if bounds.bits() > 24 { space.shift(pattern, -bounds.x, -bounds.y)? } else { pattern.clone() };
+    seek_engine(&mut Trial::new(space, limit), &start, limit)
+}
 
-    fn identify_settled(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
-        let settling = self.settle(pattern, &limit.into())?;
-        match settling.proof {
-            Some(Proof::Cycle(found)) => self.identify_cycle(&settling.pattern, &found).map(Some),
-            Some(Proof::Apart(ash)) => self.identify_objects(&settling.pattern, &ash).map(Some),
-            None => Ok(None),
-        }
+fn identify_settled(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
+    let settling = settle(space, pattern, &limit.into())?;
+    match settling.proof {
+        Some(Proof::Cycle(found)) => identify_cycle(space, &settling.pattern, &found).map(Some),
+        Some(Proof::Apart(ash)) => identify_objects(space, &settling.pattern, &ash).map(Some),
+        None => Ok(None),
     }
+}
 
-    /// Objects that never meet return together if they have one velocity.
-    fn identify_objects(&mut self, pattern: &Pattern, ash: &Ash) -> Result<Identity, Error> {
-        let species = || ash.parts.bodies.iter().map(|body| &body.species);
-        let (shift, generations) = species().next().map_or((Default::default(), 1), |first| first.velocity());
-        if species().any(|species| species.velocity() != (shift, generations)) {
-            return Ok(Identity::new(Kind::Ash, &pattern.generation));
-        }
-        let background_period = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
-        let period = species().fold(background_period, |all, species| all.lcm(&species.period.into()));
-        let steps = BigInt::from(period.clone()) / generations;
-        let (dx, dy) = (&steps * shift.x, &steps * shift.y);
-        if let Some(period) = period.to_u64() {
-            return self.identify_cycle(pattern, &Period { period, dx, dy });
-        }
-        let speed = Period { period: generations as u64, dx: shift.x.into(), dy: shift.y.into() }.speed();
-        let kind = if speed.is_some() { Kind::Spaceship } else { Kind::Oscillator };
-        Ok(Identity { period: Some(period), shift: Some((dx, dy)), speed, ..Identity::new(kind, &pattern.generation) })
+/// Objects that never meet return together if they have one velocity.
+fn identify_objects(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<Identity, Error> {
+    let species = || ash.parts.bodies.iter().map(|body| &body.species);
+    let (shift, generations) = species().next().map_or((Default::default(), 1), |first| first.velocity());
+    if species().any(|species| species.velocity() != (shift, generations)) {
+        return Ok(Identity::new(Kind::Ash, &pattern.generation));
     }
+    let background_period = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
+    let period = species().fold(background_period, |all, species| all.lcm(&species.period.into()));
+    let steps = BigInt::from(period.clone()) / generations;
+    let (dx, dy) = (&steps * shift.x, &steps * shift.y);
+    if let Some(period) = period.to_u64() {
+        return identify_cycle(space, pattern, &Period { period, dx, dy });
+    }
+    let speed = Period { period: generations as u64, dx: shift.x.into(), dy: shift.y.into() }.speed();
+    let kind = if speed.is_some() { Kind::Spaceship } else { Kind::Oscillator };
+    Ok(Identity { period: Some(period), shift: Some((dx, dy)), speed, ..Identity::new(kind, &pattern.generation) })
+}
 
-    fn identify_cycle(&mut self, pattern: &Pattern, found: &Period) -> Result<Identity, Error> {
-        let kind = match found.period {
-            _ if pattern.is_empty() => return Ok(Identity::returning(Kind::Empty, &pattern.generation, found)),
-            _ if !found.dx.is_zero() || !found.dy.is_zero() => Kind::Spaceship,
-            1 => Kind::StillLife,
-            _ => Kind::Oscillator,
-        };
-        let mut identity = Identity::returning(kind, &pattern.generation, found);
-        if !pattern.rule.is_binary() {
-            return Ok(identity);
-        }
-        identity.statistics = self.statistics(pattern, found)?;
-        // A code names an object of the unbounded plane.
-        let plane = self.off_grid(pattern)?;
-        if !pattern.rule.has_grid() || self.period(&plane, found.period.min(NAMED))?.as_ref() == Some(found) {
-            identity.apgcode = Some(self.code_of_cycle(&plane, found)?);
-            identity.name = self.name_of_cycle(&plane, found.period)?;
-        }
-        Ok(identity)
+fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Identity, Error> {
+    let kind = match found.period {
+        _ if pattern.is_empty() => return Ok(Identity::returning(Kind::Empty, &pattern.generation, found)),
+        _ if !found.dx.is_zero() || !found.dy.is_zero() => Kind::Spaceship,
+        1 => Kind::StillLife,
+        _ => Kind::Oscillator,
+    };
+    let mut identity = Identity::returning(kind, &pattern.generation, found);
+    if !pattern.rule.is_binary() {
+        return Ok(identity);
     }
+    identity.statistics = statistics_of(space, pattern, found)?;
+    // A code names an object of the unbounded plane.
+    let plane = off_grid(space, pattern)?;
+    if !pattern.rule.has_grid() || space.period(&plane, found.period.min(NAMED))?.as_ref() == Some(found) {
+        identity.apgcode = Some(code_of_cycle(space, &plane, found)?);
+        identity.name = name_of_cycle(space, &plane, found.period)?;
+    }
+    Ok(identity)
+}
 
-    fn name_of_cycle(&mut self, pattern: &Pattern, period: u64) -> Result<Option<&'static str>, Error> {
-        let Some(cells) = self.cells_of(pattern, NAMED)?.filter(|_| period <= NAMED) else { return Ok(None) };
-        let (catalogue, _room) = self.catalogue_for(pattern)?;
-        let cycle = catalogue.law.cycle(cells, period, catalogue.listable());
-        Ok(cycle.and_then(|(phases, shift)| catalogue.piece(&phases, shift).name))
-    }
+fn name_of_cycle(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<&'static str>, Error> {
+    let Some(cells) = cells_of(space, pattern, NAMED)?.filter(|_| period <= NAMED) else { return Ok(None) };
+    let (catalogue, _room) = catalogue_for(space, pattern)?;
+    let cycle = catalogue.law.cycle(cells, period, catalogue.listable());
+    Ok(cycle.and_then(|(phases, shift)| catalogue.piece(&phases, shift).name))
 }
 
 fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search, Error> {

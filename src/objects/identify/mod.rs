@@ -10,13 +10,14 @@ mod grid;
 mod growth;
 mod identity;
 mod model;
+mod preview;
 mod proof;
 mod statistics;
 mod trail;
-mod trend;
 mod trial;
 mod wick;
 
+pub(crate) use code::growth_code;
 pub use growth::{Growth, GrowthLaw};
 pub use identity::{Identity, Kind};
 pub use statistics::Statistics;

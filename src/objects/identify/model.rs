@@ -8,7 +8,7 @@ use super::trial::{Cut, Trial};
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::engine::tree::Op;
-use crate::objects::analysis::{Ash, CensusEntry};
+use crate::objects::analysis::{Ash, CensusEntry, cells_of, census_entries, draw_bodies, take_apart};
 use crate::objects::ash::{Area, Body, Cell, Effort, Frame};
 use crate::space::Pattern;
 use hashbrown::HashMap;
@@ -28,9 +28,9 @@ pub(super) struct Motion {
 /// Bodies that have one velocity and return together, as the engine sees them once in each of its periods.
 pub(super) struct Convoy {
     bodies: Vec<Body>,
-    /// The engine's periods after which they are the same again...
+    /// The engine's periods after which they are the same again.
     pub cycle: u64,
-    /// ...and how far they have then moved from it.
+    /// How far they move from the engine in that time.
     pub drift: Cell,
     /// Their cells at those ages below `cycle` that have been needed.
     drawn: HashMap<u64, Pattern>,
@@ -112,7 +112,7 @@ impl Convoy {
         if !self.drawn.contains_key(&phase) {
             trial.charge(self.bodies.len() as u64)?;
             let time = (phase * motion.period).into();
-            self.drawn.insert(phase, trial.space.draw_bodies(like, &Frame::default(), &self.bodies, &time)?);
+            self.drawn.insert(phase, draw_bodies(trial.space, like, &Frame::default(), &self.bodies, &time)?);
         }
         Ok(trial.moved(&self.drawn[&phase], self.drift * cycles as i64 - motion.shift * phase as i64)?)
     }
@@ -157,15 +157,15 @@ impl Model {
             return Ok(None);
         }
 
-        let loose = trial.space.draw_bodies(origin, &ash.frame, &free, &0.into())?;
+        let loose = draw_bodies(trial.space, origin, &ash.frame, &free, &0.into())?;
         let core = trial.combine(Op::Minus, origin, &loose)?;
         let Some(core_cells) = trial.cells(&core)?.filter(|cells| !cells.is_empty()) else { return Ok(None) };
-        let loose_later = trial.space.draw_bodies(origin, &ash.frame, &free, &motion.period.into())?;
+        let loose_later = draw_bodies(trial.space, origin, &ash.frame, &free, &motion.period.into())?;
         let loose_later = trial.moved(&loose_later, motion.shift * -1)?;
         let without_core = trial.combine(Op::Minus, &next, &core)?;
         let added = trial.combine(Op::Minus, &without_core, &loose_later)?;
 
-        let Some(output) = trial.space.take_apart(&added, OUTPUT_EFFORT)? else { return Ok(None) };
+        let Some(output) = take_apart(trial.space, &added, OUTPUT_EFFORT)? else { return Ok(None) };
         let leaves = |body: &Body| motion.against(body).1 != Cell::ZERO;
         let is_whole = !output.has_strays() && output.repeated.is_empty() && output.frame.is_plain();
         if added.is_empty() || !is_whole || !output.parts.bodies.iter().all(leaves) {
@@ -177,7 +177,7 @@ impl Model {
             motion,
             core,
             ash: motion.convoys(free),
-            objects: trial.space.entries(&output)?,
+            objects: census_entries(trial.space, &output)?,
             output: motion.convoys(output.parts.bodies),
             area,
         }))
@@ -242,7 +242,7 @@ impl Trial<'_> {
     pub(super) fn cells(&mut self, pattern: &Pattern) -> Result<Option<Vec<Cell>>, Cut> {
         let Some(bounds) = self.space.bounding_box(pattern)? else { return Ok(Some(Vec::new())) };
         let (Ok(x), Ok(y)) = (i32::try_from(bounds.x), i32::try_from(bounds.y)) else { return Ok(None) };
-        let Some(cells) = self.space.cells_of(pattern, limits::ANALYSED_CELLS)? else { return Ok(None) };
+        let Some(cells) = cells_of(self.space, pattern, limits::ANALYSED_CELLS)? else { return Ok(None) };
         self.charge(cells.len() as u64)?;
         Ok(Some(cells.into_iter().map(|cell| cell + Cell::new(x.into(), y.into())).collect()))
     }

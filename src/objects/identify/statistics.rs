@@ -5,15 +5,17 @@ use crate::base::error::Error;
 use crate::base::geometry::Transform;
 use crate::base::limits;
 use crate::engine::tree::Op;
-use crate::objects::analysis::Period;
+use crate::objects::analysis::{Period, cells_of, off_grid};
 use crate::objects::ash::{oriented, sweep};
 use crate::rule::{Rule, Symmetry};
 use crate::space::{Pattern, Space};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-/// The longest period, and the most cells over all phases, for which figures are gathered.
-const MEASURED: (u64, u64) = (1 << 17, 2_000_000_000);
+/// Figures are gathered for periods up to this.
+const LONGEST_PERIOD: u64 = 1 << 17;
+/// The most cells, over all phases, of a pattern whose figures are gathered.
+const MEASURED: u64 = 2_000_000_000;
 /// The most cells, over all phases, whose neighbourhoods are listed for the range of rules.
 const LISTED: u64 = 100_000_000;
 
@@ -46,64 +48,62 @@ impl Statistics {
     }
 }
 
-impl Space {
-    /// The figures of a pattern that has this period, unless it is too large.
-    pub(super) fn statistics(&mut self, pattern: &Pattern, found: &Period) -> Result<Option<Statistics>, Error> {
-        let size = self.population(pattern)? * found.period;
-        if found.period > MEASURED.0 || size > MEASURED.1.into() {
-            return Ok(None);
-        }
-        let has_range = size <= LISTED.into() && !pattern.rule.has_grid() && !pattern.rule.strobes();
-        let rules = if has_range { self.rule_range(pattern, found.period)? } else { None };
-        let figures = unless_spent(gather(&mut Trial::new(self, u64::MAX), pattern, found))?;
-        Ok(figures.map(|figures| Statistics { rules, ..figures }))
+/// The figures of a pattern that has this period, unless it is too large.
+pub(super) fn statistics_of(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Option<Statistics>, Error> {
+    let size = space.population(pattern)? * found.period;
+    if found.period > LONGEST_PERIOD || size > MEASURED.into() {
+        return Ok(None);
     }
+    let has_range = size <= LISTED.into() && !pattern.rule.has_grid() && !pattern.rule.strobes();
+    let rules = if has_range { rule_range(space, pattern, found.period)? } else { None };
+    let figures = unless_spent(gather(&mut Trial::new(space, u64::MAX), pattern, found))?;
+    Ok(figures.map(|figures| Statistics { rules, ..figures }))
+}
 
-    fn rule_range(&mut self, pattern: &Pattern, period: u64) -> Result<Option<(Rule, Rule)>, Error> {
-        let mut occurs = [false; 512];
-        occurs[0] = true;
-        let mut phase = pattern.clone();
-        for _ in 0..period {
-            let Some(cells) = self.cells_of(&phase, limits::ANALYSED_CELLS)? else { return Ok(None) };
-            sweep(&cells, |around| occurs[usize::from(around.bits)] = true);
-            phase = self.step(&phase, 1u32)?;
-        }
-        Ok(pattern.rule.isotropic_range(&occurs))
+fn rule_range(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<(Rule, Rule)>, Error> {
+    let mut occurs = [false; 512];
+    occurs[0] = true;
+    let mut phase = pattern.clone();
+    for _ in 0..period {
+        let Some(cells) = cells_of(space, &phase, limits::ANALYSED_CELLS)? else { return Ok(None) };
+        sweep(&cells, |around| occurs[usize::from(around.bits)] = true);
+        phase = space.step(&phase, 1u32)?;
     }
+    Ok(pattern.rule.isotropic_range(&occurs))
+}
 
-    /// Whether two patterns are the same but for a symmetry of their rule, and a shift.
-    fn are_congruent(&mut self, first: &Pattern, second: &Pattern, symmetries: &[Symmetry]) -> Result<bool, Cut> {
-        let (first, second) = (self.off_grid(first)?, self.off_grid(second)?);
-        let Some(bounds) = self.bounding_box(&first)? else { return Ok(second.is_empty()) };
-        let Some(other) = self.bounding_box(&second)? else { return Ok(false) };
-        let mut shears = Vec::new();
-        for &symmetry in symmetries {
-            let Some(transform) = transform_of(symmetry) else {
-                shears.push(symmetry);
-                continue;
-            };
-            let (swaps, ..) = transform.moves();
-            let sides = if swaps { (&other.height, &other.width) } else { (&other.width, &other.height) };
-            if sides != (&bounds.width, &bounds.height) {
-                continue;
-            }
-            let turned = self.transform(&second, transform)?;
-            if self.shift_between(&first, &turned)?.is_some() {
-                return Ok(true);
-            }
+/// Whether two patterns are the same but for a symmetry of their rule, and a shift.
+fn are_congruent(space: &mut Space, first: &Pattern, second: &Pattern, symmetries: &[Symmetry]) -> Result<bool, Cut> {
+    let (first, second) = (off_grid(space, first)?, off_grid(space, second)?);
+    let Some(bounds) = space.bounding_box(&first)? else { return Ok(second.is_empty()) };
+    let Some(other) = space.bounding_box(&second)? else { return Ok(false) };
+    let mut shears = Vec::new();
+    for &symmetry in symmetries {
+        let Some(transform) = transform_of(symmetry) else {
+            shears.push(symmetry);
+            continue;
+        };
+        let (swaps, ..) = transform.moves();
+        let sides = if swaps { (&other.height, &other.width) } else { (&other.width, &other.height) };
+        if sides != (&bounds.width, &bounds.height) {
+            continue;
         }
-        if shears.is_empty() {
-            return Ok(false);
+        let turned = space.transform(&second, transform)?;
+        if space.shift_between(&first, &turned)?.is_some() {
+            return Ok(true);
         }
-        // A tree cannot be sheared, so the hexagon's other symmetries are tried on lists.
-        let first = self.cells_of(&first, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
-        let second = self.cells_of(&second, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
-        Ok(shears.into_iter().any(|shear| {
-            let mut turned = oriented(&second, shear);
-            turned.sort_unstable();
-            turned == first
-        }))
     }
+    if shears.is_empty() {
+        return Ok(false);
+    }
+    // A tree cannot be sheared, so the hexagon's other symmetries are tried on lists.
+    let first = cells_of(space, &first, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+    let second = cells_of(space, &second, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
+    Ok(shears.into_iter().any(|shear| {
+        let mut turned = oriented(&second, shear);
+        turned.sort_unstable();
+        turned == first
+    }))
 }
 
 /// The rotation or reflection of the square that a symmetry is, if it is one.
@@ -130,7 +130,7 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
         }
         let count = trial.space.population(&next)?;
         let may_be_itself = count == population && (time % 2 == 0 || !first.rule.strobes());
-        if modulus.is_none() && may_be_itself && trial.space.are_congruent(first, &next, &symmetries)? {
+        if modulus.is_none() && may_be_itself && are_congruent(trial.space, first, &next, &symmetries)? {
             modulus = Some(time);
         }
         (least, most, phase) = (least.min(count.clone()), most.max(count), next);

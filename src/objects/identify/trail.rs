@@ -4,7 +4,7 @@
 use super::model::Motion;
 use super::trial::{Cut, Trial};
 use super::wick::{Ends, Wick, area_of, slab};
-use crate::objects::analysis::{Ash, CensusEntry};
+use crate::objects::analysis::{Ash, CensusEntry, census_entries, take_apart};
 use crate::objects::ash::{Area, Cell, Effort, clusters, islands};
 use crate::space::Pattern;
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ const EFFORT: Effort = Effort { generations: 512, steps: 1_000_000 };
 const CUTS: usize = 64;
 /// The most phases in which a wick is looked at, to see if it is all of a piece.
 const PHASES: u64 = 64;
-/// So many repeats in a row must be as many times the objects of one.
+/// Three repeats in a row must be three times the objects of one.
 const REPEATS: u32 = 3;
 
 /// What the head of a wick leaves behind it.
@@ -45,7 +45,7 @@ impl Wick {
         // One repeat is `gain` lines long, and the head lays `laid / parts` repeats in its motion.
         let laid = lead(head).unsigned_abs();
         let parts = (generations * self.ends.gain()).unsigned_abs() * (period / motion.period);
-        let mut output = trial.space.entries(&ash)?;
+        let mut output = census_entries(trial.space, &ash)?;
         if output.iter().any(|entry| &entry.count * laid % parts != 0u32.into()) {
             return Ok(None);
         }
@@ -103,9 +103,9 @@ impl Wick {
             let copy = |number: u32| repeat.iter().map(move |&cell| cell + (head - tail) * number.into());
             let Some(one) = self.objects_of(trial, copy(0))? else { continue };
             let Some(several) = self.objects_of(trial, (0..REPEATS).flat_map(copy))? else { continue };
-            let mut expected = trial.space.entries(&one)?;
+            let mut expected = census_entries(trial.space, &one)?;
             expected.iter_mut().for_each(|entry| entry.count *= REPEATS);
-            if trial.space.entries(&several)? == expected {
+            if census_entries(trial.space, &several)? == expected {
                 return Ok(Some(one));
             }
         }
@@ -116,6 +116,6 @@ impl Wick {
     fn objects_of(&self, trial: &mut Trial, cells: impl Iterator<Item = Cell>) -> Result<Option<Ash>, Cut> {
         let cells: Vec<(i64, i64)> = cells.map(Cell::pair).collect();
         let drawn = trial.space.draw(self.proved.rule.clone(), cells)?;
-        Ok(trial.space.take_apart(&self.proved.with_cells(drawn.cells), EFFORT)?.filter(|ash| ash.parts.is_clear))
+        Ok(take_apart(trial.space, &self.proved.with_cells(drawn.cells), EFFORT)?.filter(|ash| ash.parts.is_clear))
     }
 }

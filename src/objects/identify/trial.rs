@@ -9,14 +9,15 @@ use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
-/// The work allowed for each generation of the limit, and for any limit.
+/// The work allowed for each generation of the limit.
 const WORK: u64 = 60;
+/// Even the smallest limit allows this much.
 const LEAST_WORK: u64 = 3_000_000;
 /// What a step costs for each level of the tree, even if its result is remembered.
 const LEVEL_WORK: u64 = 4;
-/// The first stride of a run is at most 2^this generations.
+/// The first stride of a run is at most 2^8 generations.
 const FIRST_STRIDE: u64 = 8;
-/// Strides double only while one takes less than one in so many parts of the allowance.
+/// Strides double only while one takes less than a sixteenth of the allowance.
 const STRIDE_SHARE: u64 = 16;
 /// Below this level, a population fits in 128 bits.
 const COUNTABLE: u32 = 64;

@@ -22,6 +22,7 @@ use super::trial::{Cut, Trial, unless_spent};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::engine::tree::Op;
+use crate::objects::analysis::{draw_bodies, take_apart};
 use crate::objects::ash::{Area, Body, Cell, Effort, Frame};
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
@@ -94,7 +95,7 @@ impl Wick {
         let generations =
             (trial.space.girth(now) + needed.unsigned_abs()) / ends.gain().unsigned_abs() * ends.period + ends.period;
         let whole = trial.step(now, generations.clone())?;
-        let ships = trial.space.draw_bodies(&whole, &Frame::default(), escaped, &generations.into())?;
+        let ships = draw_bodies(trial.space, &whole, &Frame::default(), escaped, &generations.into())?;
         if !trial.combine(Op::Minus, &ships, &whole)?.is_empty() {
             return Ok(None);
         }
@@ -105,7 +106,7 @@ impl Wick {
             return Ok(None);
         };
         let effort = Effort::for_periods(Effort::BRIEF, &trial.space.population(&ships)?);
-        let ash = trial.space.take_apart(&ships, effort)?.filter(|ash| ash.parts.is_clear && ash.frame.is_plain());
+        let ash = take_apart(trial.space, &ships, effort)?.filter(|ash| ash.parts.is_clear && ash.frame.is_plain());
         let Some(escaped) = ash.map(|ash| ash.parts.bodies) else { return Ok(None) };
         let wick = Self { ends, proved, stretch, escaped };
         Ok(wick.escaped.iter().all(|ship| wick.is_left_by(trial, ship)).then_some(wick))
@@ -233,7 +234,7 @@ fn tip(trial: &mut Trial, pattern: &Pattern, way: Cell) -> Result<Option<Cell>, 
 /// The ships that are well outside the box of everything else.
 fn escaped_ships(trial: &mut Trial, pattern: &Pattern) -> Result<Vec<Body>, Error> {
     let effort = Effort::for_periods(Effort::BRIEF, &trial.space.population(pattern)?);
-    let Some(ash) = trial.space.take_apart(pattern, effort)?.filter(|ash| ash.frame.is_plain()) else {
+    let Some(ash) = take_apart(trial.space, pattern, effort)?.filter(|ash| ash.frame.is_plain()) else {
         return Ok(Vec::new());
     };
     let (mut ships, at_rest): (Vec<Body>, Vec<Body>) =
@@ -246,6 +247,6 @@ fn escaped_ships(trial: &mut Trial, pattern: &Pattern) -> Result<Vec<Body>, Erro
 
 /// A pattern without some ships, which are drawn so many generations on. If one is not there, it is added.
 fn without(trial: &mut Trial, pattern: &Pattern, ships: &[Body], time: BigInt) -> Result<Pattern, Error> {
-    let drawn = trial.space.draw_bodies(pattern, &Frame::default(), ships, &time)?;
+    let drawn = draw_bodies(trial.space, pattern, &Frame::default(), ships, &time)?;
     trial.combine(Op::Xor, pattern, &drawn)
 }

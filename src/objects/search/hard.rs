@@ -3,13 +3,14 @@
 //! Each question gets a new [`Space`] of one size and one thread, which may fill up only so many
 //! times. That bounds its cost, and leaves no way for other soups to affect its answer.
 
+use super::course::Course;
 use super::soup::Handedness;
-use super::trend::Course;
 use crate::base::budget::Monitor;
 use crate::base::error::Error;
 use crate::engine::options::Options;
 use crate::objects::analysis::CensusEntry;
 use crate::objects::ash::Cell;
+use crate::objects::identify::growth_code;
 use crate::rule::Rule;
 use crate::space::{Pattern, Space};
 use num_traits::ToPrimitive;
@@ -54,7 +55,7 @@ impl Judge<'_> {
         if course == Course::Wild || self.rule.has_grid() {
             return Ok(Verdict::Undecided);
         }
-        let code = self.ask(soup, |space, soup| space.growth_code(soup, GROWTH_LIMIT))?;
+        let code = self.ask(soup, |space, soup| growth_code(space, soup, GROWTH_LIMIT))?;
         Ok(code.map_or(Verdict::Undecided, Verdict::Grows))
     }
 

@@ -4,6 +4,7 @@
 //! soups on plain tiles instead ([`sieve`]), and proves that they have settled with the same
 //! taking-apart as a census. The few that this leaves open go to the engine ([`hard`]).
 
+mod course;
 mod hard;
 mod haul;
 mod ledger;
@@ -13,7 +14,6 @@ mod record;
 mod sieve;
 mod soup;
 mod tally;
-mod trend;
 mod world;
 
 pub use haul::{Haul, HaulEntry};
@@ -23,6 +23,7 @@ use crate::base::budget::{Monitor, machine};
 use crate::base::error::Error;
 use crate::engine::options::{Algorithm, Options};
 use crate::space::Space;
+use course::Course;
 use hard::{Judge, Verdict};
 use ledger::Ledger;
 use num_traits::ToPrimitive;
@@ -31,7 +32,6 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 use tally::Tally;
-use trend::Course;
 
 /// The most memory for a thread's catalogue of shapes.
 const CATALOGUE: usize = 8 << 20;
@@ -55,42 +55,42 @@ impl Space {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn search(&mut self, haul: &mut Haul, count: u64) -> Result<(), Error> {
-        self.search_awhile(haul, count, Duration::MAX)
+        search_awhile(self, haul, count, Duration::MAX)
     }
+}
 
-    /// As [`Self::search`], but it takes no more soups once it is time to `pause`.
-    pub(crate) fn search_awhile(&mut self, haul: &mut Haul, count: u64, pause: Duration) -> Result<(), Error> {
-        crate::objects::analysis::require_binary(haul.rule(), "a soup search")?;
-        let first = haul.span().end;
-        let Some(end) = first.checked_add(count) else {
-            return Err(Error::Invalid(format!("the numbers of soups must stay below {}", u64::MAX)));
-        };
-        let (monitor, stats) = (self.monitor(), self.stats());
-        let wanted = stats.threads.min(machine::useful_threads()).min(count.to_usize().unwrap_or(usize::MAX));
-        if monitor.spare() < wanted * THREAD_MEMORY {
-            self.free_all()?;
-        }
-        let threads = wanted.min(monitor.spare() / THREAD_MEMORY).max(1);
-        let job = Job {
-            soups: Haul::new(haul.rule().clone(), haul.symmetry(), haul.seed(), first),
-            options: Options { memory: hard::MEMORY, threads: 1, algorithm: Algorithm::Hashlife, simd: stats.simd },
-            catalogue_bytes: CATALOGUE.min(monitor.spare() / 8),
-            ledger: Mutex::new(Ledger::new(
-                haul,
-                first..end,
-                (count / (8 * threads as u64)).clamp(1, BATCH),
-                monitor.lease(),
-            )),
-            monitor,
-            pause_at: Instant::now().checked_add(pause),
-        };
-        thread::scope(|scope| {
-            // If the system has no thread to spare, the others do its share.
-            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, || job.work()));
-            job.work();
-        });
-        job.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).close()
+/// As [`Space::search`], but it takes no more soups once it is time to `pause`.
+pub(crate) fn search_awhile(space: &mut Space, haul: &mut Haul, count: u64, pause: Duration) -> Result<(), Error> {
+    crate::objects::analysis::require_binary(haul.rule(), "a soup search")?;
+    let first = haul.span().end;
+    let Some(end) = first.checked_add(count) else {
+        return Err(Error::Invalid(format!("the numbers of soups must stay below {}", u64::MAX)));
+    };
+    let (monitor, stats) = (space.monitor(), space.stats());
+    let wanted = stats.threads.min(machine::useful_threads()).min(count.to_usize().unwrap_or(usize::MAX));
+    if monitor.spare() < wanted * THREAD_MEMORY {
+        space.free_all()?;
     }
+    let threads = wanted.min(monitor.spare() / THREAD_MEMORY).max(1);
+    let job = Job {
+        soups: Haul::new(haul.rule().clone(), haul.symmetry(), haul.seed(), first),
+        options: Options { memory: hard::MEMORY, threads: 1, algorithm: Algorithm::Hashlife, simd: stats.simd },
+        catalogue_bytes: CATALOGUE.min(monitor.spare() / 8),
+        ledger: Mutex::new(Ledger::new(
+            haul,
+            first..end,
+            (count / (8 * threads as u64)).clamp(1, BATCH),
+            monitor.lease(),
+        )),
+        monitor,
+        pause_at: Instant::now().checked_add(pause),
+    };
+    thread::scope(|scope| {
+        // If the system has no thread to spare, the others do its share.
+        (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, || job.work()));
+        job.work();
+    });
+    job.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).close()
 }
 
 /// What the threads of a search share.

@@ -2,10 +2,10 @@
 //!
 //! Every limit here counts generations, tiles or cells, so a soup's fate is the same on any machine.
 
+use super::course::{Course, Epochs};
 use super::lifespan::lifespan;
 use super::period_guesser::PeriodGuesser;
 use super::soup::Handedness;
-use super::trend::{Course, Trend};
 use super::world::{Tile, World};
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Error;
@@ -19,16 +19,20 @@ const ROUND: u64 = 4 * Tile::STRIDE;
 const MOST_GENERATIONS: u64 = 1 << 15;
 const MOST_TILES: usize = 4096;
 const MOST_WINDOWS: usize = 1 << 20;
-/// A soup explodes if it has this many cells, and has spread over a third of a box this wide and
-/// tall. Guns and puffers draw lines, which cover less.
-const EXPLOSION: (usize, i64) = (50_000, 12 * Tile::SIDE);
-/// No more cells than this are listed, and each costs about so many bytes then.
-const LISTED: (usize, usize) = (20_000, 256);
+/// A soup may be exploding once it has this many cells.
+const EXPLODED_CELLS: usize = 50_000;
+/// It is, if it has also spread over a third of a box at least this wide and tall. Guns and puffers
+/// draw lines, which cover less.
+const EXPLODED_SIDE: i64 = 12 * Tile::SIDE;
+/// A soup of more cells than this is not listed.
+const MOST_LISTED_CELLS: usize = 20_000;
+const BYTES_PER_LISTED_CELL: usize = 256;
 /// The longest period sought.
 const LONGEST_PERIOD: u64 = 1024;
-/// A soup that may be one of the longest-lived is listed after each so many generations, and the
-/// last few lists are kept to find its lifespan from.
-const SNAPSHOTS: (u64, usize) = (128, 3);
+/// A soup that may be one of the longest-lived is listed this often, in generations.
+const SNAPSHOT_INTERVAL: u64 = 128;
+/// The latest three lists are kept, to find its lifespan from.
+const SNAPSHOTS_KEPT: usize = 3;
 
 pub(super) enum Fate {
     /// The bodies of its ash, and its lifespan if that may be as long as was asked for.
@@ -57,7 +61,7 @@ impl Sieve {
         let soup = in_one_tile(&self.handedness.arrange(soup));
         self.world.load(&soup, 0);
         let (mut snapshots, mut guesser) = (vec![(0, soup)], PeriodGuesser::new());
-        let (mut trend, mut was_asleep) = (Trend::default(), false);
+        let (mut epochs, mut was_asleep) = (Epochs::default(), false);
         while self.world.time < MOST_GENERATIONS {
             self.catalogue.heed_stop()?;
             (1..ROUND / Tile::STRIDE).for_each(|_| self.world.stride());
@@ -65,12 +69,12 @@ impl Sieve {
             let (time, population) = (self.world.time, self.world.population());
             self.pay_for(population)?;
             let size = self.world.field.extent().map(Area::size).unwrap_or_default();
-            trend.note(time, population, size.x + size.y);
+            epochs.add_sample(time, population, size.x + size.y);
 
             let is_asleep = self.world.field.is_asleep();
             let steady_rounds = guesser.add_sample(population as u32).or((is_asleep && !was_asleep).then_some(0));
             was_asleep = is_asleep;
-            if population <= LISTED.0 {
+            if population <= MOST_LISTED_CELLS {
                 if let Some(rounds) = steady_rounds
                     && let Some(bodies) = self.clear_bodies(u64::from(rounds) * ROUND)?
                 {
@@ -80,21 +84,22 @@ impl Sieve {
                     let found = lifespan(&mut self.world, &snapshots, &bodies, &self.catalogue)?;
                     return Ok(found.map_or(Fate::Hard(Course::Open), |found| Fate::Settles(bodies, Some(found))));
                 }
-                if time.is_multiple_of(SNAPSHOTS.0) && time + SNAPSHOTS.0 * SNAPSHOTS.1 as u64 >= notable {
-                    if snapshots.len() > SNAPSHOTS.1 {
+                if time.is_multiple_of(SNAPSHOT_INTERVAL) && time + SNAPSHOT_INTERVAL * SNAPSHOTS_KEPT as u64 >= notable
+                {
+                    if snapshots.len() > SNAPSHOTS_KEPT {
                         snapshots.remove(1);
                     }
                     snapshots.push((time, self.world.cells()));
                 }
             }
-            if population >= EXPLOSION.0 && self.has_spread_over(size) {
+            if population >= EXPLODED_CELLS && self.has_spread_over(size) {
                 return Ok(Fate::Hard(Course::Wild));
             }
             if self.world.field.tiles().len() > MOST_TILES || self.world.field.work > MOST_WINDOWS {
                 break;
             }
         }
-        Ok(Fate::Hard(trend.course()))
+        Ok(Fate::Hard(epochs.course()))
     }
 
     /// The bodies of a soup that has looked steady for so many generations, if they never meet.
@@ -107,11 +112,12 @@ impl Sieve {
 
     fn has_spread_over(&self, size: Cell) -> bool {
         let covered = self.world.field.tiles().len() as i64 * Tile::SIDE * Tile::SIDE;
-        size.x.min(size.y) >= EXPLOSION.1 && 3 * covered >= size.x * size.y
+        size.x.min(size.y) >= EXPLODED_SIDE && 3 * covered >= size.x * size.y
     }
 
     fn pay_for(&mut self, population: usize) -> Result<(), Error> {
-        let bytes = self.catalogue_bytes + self.world.field.bytes() + population.min(LISTED.0) * LISTED.1;
+        let bytes =
+            self.catalogue_bytes + self.world.field.bytes() + population.min(MOST_LISTED_CELLS) * BYTES_PER_LISTED_CELL;
         if bytes > self.room.bytes() {
             self.room.resize(bytes).map_err(|halt| self.room.monitor().explain(halt))?;
         }

@@ -4,8 +4,8 @@ use super::record::{Record, SearchRecord, StabilizingRecord};
 use super::{Checkpoint, CheckpointEvent, Progress, refusal};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
-use crate::objects::analysis::{Settling, Stabilizing};
-use crate::objects::search::Haul;
+use crate::objects::analysis::{Settling, Stabilizing, settle_further, to_stabilize};
+use crate::objects::search::{Haul, search_awhile};
 use crate::space::{Pattern, ReadOptions, Space};
 use crate::universe::{Change, Universe};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -58,7 +58,7 @@ impl Checkpoint {
             ..Progress::at(pattern.clone())
         };
         let Settling { pattern, proof } = loop {
-            let outcome = universe.ask(|space, _| space.settle_further(&mut run, self.every));
+            let outcome = universe.ask(|space, _| settle_further(space, &mut run, self.every));
             self.unsaved = Some(progress(&run, &run.now, false));
             match outcome? {
                 Some(settling) => break settling,
@@ -79,7 +79,7 @@ impl Checkpoint {
         now: &Pattern,
         limit: &BigUint,
     ) -> Result<(Stabilizing, String), Error> {
-        let now = space.to_stabilize(now)?;
+        let now = to_stabilize(space, now)?;
         let saved = self.own_record().filter(|saved| saved.generation <= &saved.task.from + limit);
         let Some(StabilizingRecord { start: packed, looks, .. }) = saved.and_then(|saved| saved.stabilizing.clone())
         else {
@@ -147,7 +147,7 @@ impl Checkpoint {
     /// Searches until the haul has `count` soups.
     pub fn search(&mut self, universe: &mut Universe, haul: &mut Haul, count: u64) -> Result<(), Error> {
         loop {
-            let searched = universe.ask(|space, _| space.search_awhile(haul, count - haul.soups(), self.every));
+            let searched = universe.ask(|space, _| search_awhile(space, haul, count - haul.soups(), self.every));
             if let Some(search) = self.unsaved.as_mut().and_then(|progress| progress.search.as_mut()) {
                 search.totals = haul.record();
             }
