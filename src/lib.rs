@@ -15,7 +15,7 @@
 //! rightwards and y downwards. The library never prints: failures are [`Error`]s, and
 //! [`Warning`]s wait to be [taken](Universe::take_warnings).
 
-// The program uses the public API alone, and under the name that any other crate does.
+// The program uses the public API, and under the name that any other crate does.
 #[cfg(feature = "cli")]
 extern crate self as hashlife;
 
@@ -25,7 +25,6 @@ mod format;
 mod front;
 mod objects;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod program;
 #[cfg(test)]
 mod properties;
@@ -38,17 +37,17 @@ pub use base::atomic::replace_file;
 pub use base::budget::Monitor;
 pub use base::error::{Error, Limit, ReadError};
 pub use base::geometry::{Rect, Transform};
-pub use base::limits;
 pub use base::warning::Warning;
+pub use base::{answer, limits};
 pub use engine::kernel::Simd;
 pub use engine::options::{Algorithm, Options};
 pub use format::{Format, ReadOptions};
 pub use front::series::Spacing;
 pub use front::{builtin, picture};
 pub use num_bigint::{BigInt, BigUint};
-pub use objects::analysis::{Census, CensusEntry, Inventory, Matches, Object, Period};
-pub use objects::identify::{Growth, GrowthLaw, Identity, Kind, Statistics};
-pub use objects::search::{Haul, HaulEntry, SoupSymmetry};
+pub use objects::analysis::{Boxes, Census, CensusEntry, Inventory, Matches, Object, Period};
+pub use objects::identify::{Growth, GrowthLaw, Identity, Kind, Slope, Statistics};
+pub use objects::search::{Haul, HaulEntry, Lifespan, SoupSymmetry, Totals};
 pub use rule::{Rule, RuleError, RuleLibrary};
-pub use space::{Alignment, Combination, PasteMode, Pattern, Reservation, Space, Stats};
+pub use space::{Combination, Comparison, PasteMode, Pattern, Relation, Reservation, Space, Stats};
 pub use universe::{Checkpoint, CheckpointEvent, Universe};

@@ -10,54 +10,35 @@ Start at `load` or `Pattern`. x grows rightwards and y downwards, and every numb
 import atexit
 import os
 
-from . import _core
+from . import _answers, _core
+from ._answers import *
 from ._errors import Error, FileError, InternalError, InvalidError, OutOfMemoryError, PatternWarning
 from ._pattern import Pattern
 from ._picture import Picture
-from ._results import (
-    Census,
-    Comparison,
-    Entry,
-    Growth,
-    Identity,
-    Matches,
-    Object,
-    Objects,
-    Period,
-    Rect,
-    Row,
-    Stats,
-)
+from ._results import Census, Growth, Identity, Matches, Object, Objects, Row
 from ._settings import configure, stats
-from ._soups import Haul, HaulEntry, Lifespan, hashsoup, search, soup
+from ._soups import Haul, hashsoup, search, soup
 from ._sources import load, patterns
 
 __version__: str = _core.VERSION
 
 __all__ = [
     "Census",
-    "Comparison",
-    "Entry",
     "Error",
     "FileError",
     "Growth",
     "Haul",
-    "HaulEntry",
     "Identity",
     "InternalError",
     "InvalidError",
-    "Lifespan",
     "Matches",
     "Object",
     "Objects",
     "OutOfMemoryError",
     "Pattern",
     "PatternWarning",
-    "Period",
     "Picture",
-    "Rect",
     "Row",
-    "Stats",
     "configure",
     "hashsoup",
     "load",
@@ -66,6 +47,7 @@ __all__ = [
     "soup",
     "stats",
 ]
+__all__ += _answers.__all__
 
 atexit.register(_core.before_exit)
 if hasattr(os, "register_at_fork"):

@@ -57,7 +57,7 @@ def from_cells(like: _core.Handle, cells: Iterable[Any]) -> _core.Handle:
     if table is None:
         return _from_listed_cells(like, cells)
     if table.size == 0:
-        return like.empty()
+        return like.edit("new", ())
     if table.ndim != 2 or table.shape[1] not in (2, 3):
         raise InvalidError(f"{_NOT_CELLS}, but the shape is {table.shape}")
     return like.draw(_exactly(table, "int64", "cells must be whole numbers that fit in 64 bits"), table.shape[1] == 3)
@@ -96,7 +96,7 @@ def _from_far_cells(like: _core.Handle, rows: list[Any], with_states: bool) -> _
         (near if all(operator.index(number) in _INT64 for number in row) else far).append(row)
     drawn = _from_listed_cells(like, near)
     for row in far:
-        drawn = drawn.set(row[0], row[1], row[2] if with_states else 1)
+        drawn = drawn.edit("set", tuple(row))
     return drawn
 
 

@@ -6,27 +6,13 @@ import operator
 import os
 import sys
 from collections.abc import Callable, Iterable
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from . import _arrays, _core, _progress, _reading
+from . import _results as results
 from ._errors import InvalidError
 from ._picture import Picture, picture
 from ._reading import Folders, Path
-from ._results import (
-    Census,
-    Comparison,
-    Growth,
-    Identity,
-    Matches,
-    Object,
-    Objects,
-    Period,
-    Rect,
-    Row,
-    census_of,
-    identity_of,
-)
 
 if TYPE_CHECKING:
     import numpy
@@ -35,6 +21,7 @@ if TYPE_CHECKING:
 Box: TypeAlias = tuple[int, int, int, int]
 Transform: TypeAlias = Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"]
 Mode: TypeAlias = Literal["or", "xor", "and", "copy", "subtract"]
+_Answer = TypeVar("_Answer")
 
 # The generations after which a question is undecided, unless it is told otherwise.
 LIMIT = 10**6
@@ -74,7 +61,7 @@ class Pattern:
         if text:
             self._handle = _reading.from_text(text, rule_argument(rule), markings, _reading.folder_list(rules))
         else:
-            self._handle = rule_handle(rule, markings, rules).empty()
+            self._handle = rule_handle(rule, markings, rules).edit("new", ())
 
     @staticmethod
     def from_cells(cells: Iterable[Any], rule: str | Pattern = "B3/S23") -> Pattern:
@@ -150,11 +137,11 @@ class Pattern:
         >>> hl.Pattern("BA3C!", rule="WireWorld").states()
         {1: 1, 2: 1, 3: 3}
         """
-        return dict(self._handle.states())
+        return {int(state): count for state, count in self._handle.ask("states", ()).items()}
 
     def digest(self) -> str:
         """What the command `hash` prints: the same for the same cells, wherever they lie and in every release."""
-        return self._handle.digest().hex()
+        return self._ask("hash")
 
     def core(self) -> Box | None:
         """The bounding box without the ships that are leaving the rest behind."""
@@ -251,55 +238,51 @@ class Pattern:
         """
         return _wrap_if_any(self._handle.stabilize(limit))
 
-    def series(self, count: int, *, by: int | None = None, times: int | None = None) -> list[Row]:
+    def series(self, count: int, *, by: int | None = None, times: int | None = None) -> list[results.Row]:
         """Measures at `count` generations from this one: each adds `by` (by default 1), or multiplies by `times`.
 
         >>> [row.population for row in hl.load("gosper-gun").series(3, by=30)]
         [36, 41, 46]
         """
-        return [Row(*row) for row in self._handle.series(count, *_spacing(by, times))]
+        return [results.Row(*row) for row in self._handle.series(count, *_spacing(by, times))]
 
     # Questions. Each answer is `None` if it is undecided after `limit` generations.
 
-    def period(self, limit: int = LIMIT) -> Period | None:
+    def period(self, limit: int = LIMIT) -> results.Period | None:
         """The least period of the pattern as it is now, and its move.
 
         >>> hl.Pattern("bo$2bo$3o!").period()
         Period(period=4, dx=1, dy=1, speed='c/4 diagonal')
         """
-        fields = self._handle.period(limit)
-        return None if fields is None else Period(**fields)
+        return self._ask("period", limit)
 
     def apgcode(self, limit: int = LIMIT) -> str | None:
         """The Catagolue code of a still life, oscillator or ship."""
-        return self._handle.apgcode(limit)
+        return self._ask("apgcode", limit)
 
-    def identify(self, limit: int = LIMIT) -> Identity | None:
+    def identify(self, limit: int = LIMIT) -> results.Identity | None:
         """What the pattern is proved to be or to become.
 
         >>> gun = hl.load("gosper-gun").identify()
         >>> gun.kind, gun.period, gun.output
         ('gun', 30, (Entry(apgcode='xq4_153', name='glider', count=1),))
         """
-        fields = self._handle.identify(limit)
-        return None if fields is None else identity_of(fields)
+        return self._ask("identify", limit)
 
-    def growth(self, limit: int = LIMIT) -> Growth | None:
+    def growth(self, limit: int = LIMIT) -> results.Growth | None:
         """The law of the population.
 
         >>> law = hl.load("gosper-gun").growth()
         >>> law.degree, law.coefficient
         (1, Fraction(1, 6))
         """
-        fields, _ = self._handle.growth(limit)
-        return None if fields is None else Growth(coefficient=Fraction(*fields.pop("coefficient")), **fields)
+        return self._ask("growth", limit)
 
     def growth_exponent(self, limit: int = LIMIT) -> float | None:
         """The power of time that the population grows as: the degree of its law, or without one a measured slope."""
-        fields, measured = self._handle.growth(limit)
-        return measured if fields is None else float(fields["degree"])
+        return self._handle.growth_exponent(limit)
 
-    def census(self, limit: int = LIMIT) -> Census | None:
+    def census(self, limit: int = LIMIT) -> results.Census | None:
         """A `Counter` of the objects by apgcode. If not all of them cycle, it is of what they settle into.
 
         Ships on their way to a collision do cycle, so `stabilize` first to count what they leave.
@@ -307,20 +290,19 @@ class Pattern:
         >>> hl.load("r-pentomino").census().most_common(2)
         [('xs4_33', 8), ('xq4_153', 6)]
         """
-        counted = self._handle.census(limit)
-        return None if counted is None else census_of(*counted)
+        return self._ask("census", limit)
 
     def objects(
         self, x: int | Box | None = None, y: int | None = None, width: int | None = None, height: int | None = None
-    ) -> Objects:
+    ) -> results.Objects:
         """A list of the objects present now, or of those whose boxes meet a rectangle (x, y, width, height).
 
         >>> [(each.name, each.x) for each in hl.Pattern("2o5b3o$2o!").objects()]
         [('block', 0), ('blinker', 7)]
         """
-        return Objects(Object(**fields) for fields in self._handle.objects(_box_if_any(x, y, width, height)))
+        return results.Objects(self._ask("objects", _box_if_any(x, y, width, height) or ()))
 
-    def find(self, other: Pattern | Path, listed: int = 10_000) -> Matches:
+    def find(self, other: Pattern | Path, listed: int = 10_000) -> results.Matches:
         """The copies of an object that no other live cell touches, in any orientation and phase.
 
         Here and below, a pattern may be given as anything that `load` takes.
@@ -328,17 +310,15 @@ class Pattern:
         >>> hl.load("r-pentomino")[1103].find("glider").count
         6
         """
-        count, boxes = self._handle.find(self._source(other), listed)
-        return Matches(count, [Rect(*box) for box in boxes])
+        return self._ask("find", self._source(other), listed)
 
-    def compare(self, other: Pattern | Path) -> Comparison:
+    def compare(self, other: Pattern | Path) -> results.Comparison:
         """How the other pattern's cells can be turned and moved to be these, if they can.
 
         >>> hl.load("glider")[8].compare("glider")
         Comparison(relation='shifted', transform='identity', dx=2, dy=2)
         """
-        fields = self._handle.compare(self._source(other))
-        return Comparison("different") if fields is None else Comparison(**fields)
+        return self._ask("compare", self._source(other))
 
     # Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
 
@@ -348,7 +328,7 @@ class Pattern:
 
     def set(self, x: int, y: int, state: int = 1) -> Pattern:
         """With one cell in a state."""
-        return wrap(self._handle.set(x, y, state))
+        return self._edit("set", x, y, state)
 
     def unset(self, x: int, y: int) -> Pattern:
         """With one cell dead."""
@@ -360,7 +340,7 @@ class Pattern:
         >>> hl.Pattern("BA3C!", rule="WireWorld").recolor(3, 0).states()
         {1: 1, 2: 1}
         """
-        return wrap(self._handle.recolor(old, new))
+        return self._edit("recolor", old, new)
 
     def with_markings(self) -> Pattern:
         """A History or Super pattern whose marks count as states, as if it had been loaded with `markings`.
@@ -377,15 +357,15 @@ class Pattern:
 
     def clear(self, x: int | Box, y: int | None = None, width: int | None = None, height: int | None = None) -> Pattern:
         """Without the cells inside a rectangle."""
-        return wrap(self._handle.clear(_box(x, y, width, height)))
+        return self._edit("clear", _box(x, y, width, height))
 
     def crop(self, x: int | Box, y: int | None = None, width: int | None = None, height: int | None = None) -> Pattern:
         """Without the cells outside a rectangle."""
-        return wrap(self._handle.crop(_box(x, y, width, height)))
+        return self._edit("crop", _box(x, y, width, height))
 
     def shift(self, dx: int, dy: int) -> Pattern:
         """With every cell moved."""
-        return wrap(self._handle.shift(dx, dy))
+        return self._edit("shift", dx, dy)
 
     def transform(self, transform: Transform) -> Pattern:
         """With every cell rotated or reflected about (0, 0).
@@ -393,7 +373,7 @@ class Pattern:
         >>> hl.Pattern("3o!").transform("rcw").bbox
         (0, 0, 1, 3)
         """
-        return wrap(self._handle.transform(transform))
+        return self._edit("transform", transform)
 
     def paste(
         self,
@@ -411,28 +391,25 @@ class Pattern:
         >>> hl.Pattern().paste("blinker", 5, 5, phase=1).bbox
         (5, 5, 1, 3)
         """
-        pasted = self._handle.phase(self._source(source), phase) if phase else self._source(source)
-        if x is None and y is None:
-            x, y, _, _ = pasted.bbox() or (0, 0, 0, 0)
-        if x is None or y is None:
+        if (x is None) != (y is None):
             raise TypeError("paste takes both x and y, or neither")
-        return wrap(self._handle.paste(pasted, x, y, transform, mode))
+        return self._edit("paste", self._source(source), () if x is None else (x, y), transform, mode, phase or ())
 
     def rewind(self, generations: int) -> Pattern:
         """With every object as it was so many generations ago. It fails unless stepping as many gives these cells."""
-        return wrap(self._handle.rewind(generations))
+        return self._edit("rewind", generations)
 
     def envelope(self, generations: int) -> Pattern:
         """Every cell that is live now or in any of so many more generations."""
-        return wrap(self._handle.envelope(generations))
+        return self._edit("envelope", generations)
 
     def metafy(self, on: Pattern | Path, off: Pattern | Path, pitch: int) -> Pattern:
         """With a copy of `on` for each live cell, and of `off` for each dead one in the box, a power of two apart."""
-        return wrap(self._handle.metafy(self._source(on), self._source(off), pitch))
+        return self._edit("metafy", self._source(on), self._source(off), pitch)
 
     def sample(self, x: int, y: int, pitch: int) -> Pattern:
         """The reverse of `metafy`: the cell (x + i * pitch, y + j * pitch) becomes the cell (i, j)."""
-        return wrap(self._handle.sample(x, y, pitch))
+        return self._edit("sample", x, y, pitch)
 
     def __or__(self, other: Pattern) -> Pattern:
         return wrap(self._handle.combine(other._handle, "|")) if isinstance(other, Pattern) else NotImplemented
@@ -480,6 +457,14 @@ class Pattern:
         """An SVG of the populations of a `series`, on log axes with `times`. It is saved if there is a path."""
         return picture(self._handle.plot(count, *_spacing(by, times)).encode(), path)
 
+    def _ask(self, command: str, *arguments: object) -> _Answer:  # type: ignore[type-var]
+        """The answer to a question of the program's table. An argument that is left out is `()`."""
+        answer: _Answer = results.typed(self._handle.ask(command, arguments))
+        return answer
+
+    def _edit(self, command: str, *arguments: object) -> Pattern:
+        return wrap(self._handle.edit(command, arguments))
+
     def _source(self, source: Pattern | Path) -> _core.Handle:
         """Text that names no rule may use the states of this one."""
         if isinstance(source, Pattern):
@@ -512,7 +497,7 @@ class Pattern:
 
     def __hash__(self) -> int:
         if not hasattr(self, "_hash"):
-            self._hash = hash((self.rule, self.bbox, self._handle.digest()))
+            self._hash = hash((self.rule, self.bbox, self.digest()))
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:

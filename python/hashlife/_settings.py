@@ -3,7 +3,8 @@
 from typing import Literal
 
 from . import _core, _progress
-from ._results import Stats
+from ._answers import Stats
+from ._results import typed
 
 
 def configure(
@@ -29,4 +30,5 @@ def configure(
 
 def stats() -> Stats:
     """What the store holds, and how the engine runs."""
-    return Stats(**_core.stats())
+    answer: Stats = typed(_core.stats())
+    return answer

@@ -5,30 +5,19 @@ from __future__ import annotations
 import os
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from . import _core
+from . import _answers, _core
 from ._errors import Error, InvalidError
 from ._pattern import Pattern, rule_handle, wrap
-from ._results import Dated, Entry
+from ._results import typed
+
+# Pickles of earlier releases name these in this module.
+HaulEntry, Lifespan = _answers.HaulEntry, _answers.Lifespan
 
 
 @dataclass(frozen=True)
-class HaulEntry(Entry):
-    """So many objects of one kind, with the seeds of the first ten soups that hold it."""
-
-    samples: list[str]
-
-
-class Lifespan(NamedTuple):
-    """The generation at which a soup settles."""
-
-    seed: str
-    lifespan: int
-
-
-@dataclass(frozen=True)
-class Haul(Dated):
+class Haul(_answers.Totals):
     """What the soups numbered from `from_` up to `next` left.
 
     `counts` and `objects` have the commonest first. `undecided` lists the seeds of the soups that were seen neither to
@@ -36,17 +25,7 @@ class Haul(Dated):
     seed with no soup in common add with `+` or `sum`, to just what one search of them all would give.
     """
 
-    soups: int
-    seed: str
-    symmetry: str
-    rule: str
-    from_: int
-    next: int
-    stopped: bool
     counts: Counter[str]
-    objects: list[HaulEntry]
-    undecided: list[str]
-    longest: list[Lifespan]
     _totals: _core.Haul = field(compare=False)
     _like: Pattern = field(compare=False)
 
@@ -72,11 +51,9 @@ class Haul(Dated):
 
 
 def _haul_of(totals: _core.Haul, like: Pattern, stopped: bool) -> Haul:
-    fields = totals.fields()
-    fields["objects"] = [HaulEntry(*entry) for entry in fields["objects"]]
-    fields["longest"] = [Lifespan(*soup) for soup in fields["longest"]]
-    counts = Counter({entry.apgcode: entry.count for entry in fields["objects"]})
-    return Haul(**fields, counts=counts, stopped=stopped, _totals=totals, _like=like)
+    answer = typed(totals.answer(stopped))
+    counts = Counter({entry.apgcode: entry.count for entry in answer.objects})
+    return Haul(**vars(answer), counts=counts, _totals=totals, _like=like)
 
 
 def search(
@@ -92,7 +69,7 @@ def search(
     >>> sorted(entry.name for entry in haul.objects[:3])
     ['beehive', 'blinker', 'block']
     """
-    like = wrap(rule_handle(rule).empty())
+    like = wrap(rule_handle(rule).edit("new", ()))
     totals = _core.Haul(like._handle, symmetry, os.urandom(6).hex() if seed is None else seed, start)
     try:
         totals.fill(count)
@@ -111,7 +88,7 @@ def hashsoup(symmetry: str, seed: str, *, rule: str | Pattern = "B3/S23") -> Pat
     >>> hl.hashsoup("C1", longest.seed).stabilize().generation == longest.lifespan
     True
     """
-    return wrap(rule_handle(rule).hashsoup(symmetry, seed))
+    return wrap(rule_handle(rule).edit("hashsoup", (symmetry, seed)))
 
 
 def soup(
@@ -125,4 +102,4 @@ def soup(
     12
     """
     chosen = int.from_bytes(os.urandom(8), "little") if seed is None else seed
-    return wrap(rule_handle(rule).soup(width, height, percent, chosen))
+    return wrap(rule_handle(rule).edit("soup", (width, height, percent, chosen)))

@@ -71,7 +71,7 @@ impl Handle {
 impl Handle {
     fn cells(&self, py: Python, with_states: bool) -> PyResult<Array> {
         let columns = if with_states { 3 } else { 2 };
-        self.ask(py, move |space, pattern| {
+        self.run(py, move |space, pattern| {
             let mut numbers: Vec<i64> = room_for(space.population(pattern)?, columns)?;
             space.for_each_run(pattern, |x, y, length, state| {
                 for x in (0..length).map(|along| x.wrapping_add_unsigned(along)) {
@@ -91,7 +91,7 @@ impl Handle {
         if cells.max(width).max(height) as u64 > limits::LISTED_CELLS {
             return Err(invalid("an array holds at most 2^32 cells, dead ones included; give a smaller rectangle"));
         }
-        self.ask(py, move |space, pattern| {
+        self.run(py, move |space, pattern| {
             // The system zeroes these pages as they are touched, but a refusal would abort, so it is asked first.
             room_for::<u8>(cells, 1)?;
             let mut states = vec![0u8; cells];

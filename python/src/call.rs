@@ -10,7 +10,6 @@ use crate::errors::{self, Failure};
 use crate::turns::{Brake, POLL, TICK, Turn, lock};
 use hashlife::{Error, Space, Warning, program};
 use pyo3::prelude::*;
-use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Mutex;
@@ -27,7 +26,7 @@ const STACK: usize = 8 << 20;
 
 /// The operations whose last call was long. In a loop the next is too, so it is not tried in a hurry.
 /// Locked only under the GIL.
-static LONG: Mutex<Vec<TypeId>> = Mutex::new(Vec::new());
+static LONG: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 
 /// Something to do on the space, perhaps more than once and on another thread.
 pub trait Work<T>: FnMut(&mut Space) -> Result<T, Error> + Send + 'static {}
@@ -58,8 +57,12 @@ impl<T> Outcome<T> {
 }
 
 /// Runs `work`, in a hurry if it can.
-pub fn run<T: Send + 'static, W: Work<T>>(py: Python, mut work: W) -> PyResult<T> {
-    let operation = TypeId::of::<W>();
+pub fn run<T: Send + 'static, W: Work<T>>(py: Python, work: W) -> PyResult<T> {
+    run_as(py, std::any::type_name::<W>(), work)
+}
+
+/// The same, for work whose type does not tell which `operation` it is.
+pub fn run_as<T: Send + 'static>(py: Python, operation: &'static str, mut work: impl Work<T>) -> PyResult<T> {
     let was_long = lock(&LONG).contains(&operation);
     if !was_long {
         let hurried = Turn::take(py)?.hurried(|space| Outcome::of(&mut work, space));

@@ -32,11 +32,6 @@ impl Int {
         let number = N::try_from(self.0).ok().filter(|number| (&least..=&most).contains(&number));
         number.ok_or_else(|| invalid(format!("{what} must be from {least} to {most}")))
     }
-
-    /// The limit of a question that could never get beyond a word's worth of generations.
-    pub fn small_limit(self) -> PyResult<u64> {
-        Ok(self.count("the limit")?.try_into().unwrap_or(u64::MAX))
-    }
 }
 
 impl FromPyObject<'_, '_> for Int {

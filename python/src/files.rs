@@ -101,7 +101,7 @@ pub fn no_such_pattern(name: &str) -> String {
 
 impl Handle {
     fn text(&self, py: Python, format: Format) -> PyResult<String> {
-        let bytes = self.ask(py, move |space, pattern| {
+        let bytes = self.run(py, move |space, pattern| {
             let bytes = Output::of(|out| space.write(pattern, format, out))?;
             if format == Format::Board {
                 // That a board has no place for the generation is no news to whoever asks for one.
@@ -124,7 +124,7 @@ impl Handle {
     }
 
     fn pack(&self, py: Python) -> PyResult<Vec<u8>> {
-        self.ask(py, |space, pattern| space.pack(pattern))
+        self.run(py, |space, pattern| space.pack(pattern))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

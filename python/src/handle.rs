@@ -1,10 +1,10 @@
-//! A pattern of the shared space: what it is now, and stepping it.
+//! A pattern of the shared space, with the operations that are no [command](crate::commands), or are called so
+//! often that they go round the table.
 
 use crate::call;
-use crate::convert::{Area, Int, area, rect};
+use crate::convert::{Area, Int, area, named, rect};
 use crate::errors::bug;
-use crate::turns::Turn;
-use hashlife::{Error, Pattern, Space, program};
+use hashlife::{Combination, Error, Growth, Pattern, Space};
 use pyo3::prelude::*;
 
 /// What a `hashlife.Pattern` wraps. An empty one also stands for its rule.
@@ -17,18 +17,18 @@ pub trait Question<T>: FnMut(&mut Space, &Pattern) -> Result<T, Error> + Send + 
 impl<T, F: FnMut(&mut Space, &Pattern) -> Result<T, Error> + Send + 'static> Question<T> for F {}
 
 impl Handle {
-    pub fn ask<T: Send + 'static>(&self, py: Python, mut question: impl Question<T>) -> PyResult<T> {
+    pub fn run<T: Send + 'static>(&self, py: Python, mut question: impl Question<T>) -> PyResult<T> {
         let pattern = self.0.clone();
         call::run(py, move |space| question(space, &pattern))
     }
 
     pub fn derive(&self, py: Python, work: impl Question<Pattern>) -> PyResult<Self> {
-        self.ask(py, work).map(Self)
+        self.run(py, work).map(Self)
     }
 
     /// The pattern that `work` reaches, if it says that it is the one sought.
     fn seek(&self, py: Python, work: impl Question<(Pattern, bool)>) -> PyResult<Option<Self>> {
-        let (reached, is_decided) = self.ask(py, work)?;
+        let (reached, is_decided) = self.run(py, work)?;
         Ok(is_decided.then_some(Self(reached)))
     }
 }
@@ -56,30 +56,51 @@ impl Handle {
         self.0.is_empty()
     }
 
-    /// It takes a turn, as a collection on another thread renumbers one pattern before the other.
-    fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
-        let _turn = Turn::take(py)?;
-        Ok(self.0 == other.0)
+    fn equals(&self, other: &Self) -> bool {
+        self.0 == other.0
     }
 
     fn population(&self, py: Python) -> PyResult<Int> {
-        self.ask(py, Space::population).map(Int::of)
+        self.run(py, Space::population).map(Int::of)
     }
 
     fn bbox(&self, py: Python) -> PyResult<Option<Area>> {
-        Ok(self.ask(py, |space, pattern| space.bounding_box(pattern))?.map(area))
+        Ok(self.run(py, |space, pattern| space.bounding_box(pattern))?.map(area))
     }
 
     fn get(&self, py: Python, x: Int, y: Int) -> PyResult<u8> {
-        self.ask(py, move |space, pattern| space.state(pattern, x.0.clone(), y.0.clone()))
+        self.run(py, move |space, pattern| space.state(pattern, x.0.clone(), y.0.clone()))
     }
 
-    fn states(&self, py: Python) -> PyResult<Vec<(u8, Int)>> {
-        Ok(self.ask(py, Space::states)?.into_iter().map(|(state, count)| (state, Int::of(count))).collect())
+    fn core(&self, py: Python) -> PyResult<Option<Area>> {
+        Ok(self.run(py, Space::core)?.map(area))
     }
 
-    fn digest(&self, py: Python) -> PyResult<[u8; 32]> {
-        self.ask(py, Space::digest)
+    fn growth_exponent(&self, py: Python, limit: Int) -> PyResult<Option<f64>> {
+        let limit = limit.count("the limit")?.try_into().unwrap_or(u64::MAX);
+        Ok(match self.run(py, move |space, pattern| space.growth(pattern, limit))? {
+            Growth::Law(law) => Some(law.degree.into()),
+            Growth::Undecided { exponent, .. } => exponent,
+            _ => None,
+        })
+    }
+
+    fn with_rule(&self, py: Python, like: &Self) -> PyResult<Self> {
+        let rule = like.0.rule().clone();
+        self.derive(py, move |space, pattern| space.with_rule(pattern, rule.clone()))
+    }
+
+    fn with_markings(&self, py: Python) -> PyResult<Self> {
+        self.derive(py, Space::with_marks)
+    }
+
+    fn drop_markings(&self, py: Python) -> PyResult<Self> {
+        self.derive(py, Space::drop_marks)
+    }
+
+    fn combine(&self, py: Python, other: &Self, operator: &str) -> PyResult<Self> {
+        let (other, how) = (other.0.clone(), named(Combination::NAMES, operator, "operator")?);
+        self.derive(py, move |space, pattern| space.combine(pattern, &other, how))
     }
 
     fn step(&self, py: Python, generations: Int) -> PyResult<Self> {
@@ -89,7 +110,7 @@ impl Handle {
 
     fn verify(&self, py: Python, generations: Int) -> PyResult<Self> {
         let generations = generations.within(0, 1_000_000_000, "the generations to verify")?;
-        let agreed = self.ask(py, move |space, pattern| space.verify(pattern, generations))?;
+        let agreed = self.run(py, move |space, pattern| space.verify(pattern, generations))?;
         agreed.map(Self).ok_or_else(|| bug("the engine and the plain stepper disagree"))
     }
 
@@ -101,7 +122,7 @@ impl Handle {
     fn reach(&self, py: Python, target: Area, limit: Option<Int>) -> PyResult<Option<Self>> {
         let (target, limit) = (rect(target)?, limit.map(|limit| limit.count("the limit")).transpose()?);
         self.seek(py, move |space, pattern| {
-            let by_default = program::reach_limit(space.bounding_box(pattern)?.as_ref(), &target);
+            let by_default = space.reach_limit(pattern, &target)?;
             space.reach(pattern, &target, limit.clone().unwrap_or(by_default))
         })
     }

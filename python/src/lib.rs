@@ -1,19 +1,19 @@
 //! `hashlife._core`: the library's operations, on one space that the whole process shares.
 //!
 //! The classes that users see are in `python/hashlife`, with their defaults and their documentation.
-//! Here each call only converts its arguments, and [runs](call::run) on the space.
+//! Here each call only converts its arguments, and [runs](call::run) on the space. Most are [`commands`]
+//! of the program's table, and need no code of their own.
 
 mod arrays;
 mod call;
 mod callbacks;
+mod commands;
 mod convert;
-mod edits;
 mod errors;
 mod files;
 mod handle;
 mod output;
 mod pictures;
-mod questions;
 mod search;
 mod settings;
 mod turns;

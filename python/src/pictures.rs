@@ -33,7 +33,7 @@ impl Handle {
             return Err(invalid("the generation cannot be multiplied by 0"));
         }
         let spacing = if multiplies { Spacing::Times(amount) } else { Spacing::By(amount) };
-        self.ask(py, move |space, first| {
+        self.run(py, move |space, first| {
             let (mut now, mut rows) = (first.clone(), Vec::new());
             for generation in spacing.starting_at(first.generation()).take(count) {
                 now = space.step(&now, &generation - now.generation())?;
@@ -48,13 +48,13 @@ impl Handle {
 impl Handle {
     fn show(&self, py: Python, area: Option<Area>, may_colour: bool) -> PyResult<String> {
         let area = drawn_area(area)?;
-        self.ask(py, move |space, pattern| program::show(space, pattern, area.as_ref(), may_colour))
+        self.run(py, move |space, pattern| program::show(space, pattern, area.as_ref(), may_colour))
     }
 
     fn png(&self, py: Python, area: Option<Area>, has_margin: bool, scale: Option<Int>) -> PyResult<Vec<u8>> {
         let area = drawn_area(area)?.map(|area| if has_margin { picture::with_margin(area) } else { area });
         let scale = scale.map(|scale| scale.within(1, 1024, "the scale")).transpose()?;
-        self.ask(py, move |space, pattern| {
+        self.run(py, move |space, pattern| {
             Output::of(|out| match scale {
                 Some(scale) => space.write_scaled_png(pattern, area.as_ref(), scale, out),
                 None => space.write_png(pattern, area.as_ref(), out),
@@ -64,7 +64,7 @@ impl Handle {
 
     fn gif(&self, py: Python, frames: Int, stride: Int) -> PyResult<Vec<u8>> {
         let (frames, stride) = (frames.within(1, 100_000, "the number of frames")?, stride.count("the step")?);
-        self.ask(py, move |space, pattern| Output::of(|out| space.write_gif(pattern, frames, &stride, out)))
+        self.run(py, move |space, pattern| Output::of(|out| space.write_gif(pattern, frames, &stride, out)))
     }
 
     /// Each generation, with its population, width and height.

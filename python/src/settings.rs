@@ -1,14 +1,12 @@
 //! How the shared space uses the machine.
 
 use crate::call;
+use crate::commands::plain;
 use crate::convert::{Int, named};
 use crate::errors::invalid;
-use crate::questions::{Fields, fields};
+use hashlife::answer::Data;
 use hashlife::{Algorithm, program};
 use pyo3::prelude::*;
-
-const ALGORITHMS: &[(&str, Algorithm)] =
-    &[("auto", Algorithm::Auto), ("hashlife", Algorithm::Hashlife), ("streamlife", Algorithm::StreamLife)];
 
 /// Changes the options that are given.
 #[pyfunction]
@@ -16,7 +14,7 @@ pub fn configure(py: Python, memory: Option<&str>, threads: Option<Int>, algorit
     let size = |text| program::size(text).map_err(|cause| invalid(format!("the memory cannot be '{text}': {cause}")));
     let memory = memory.map(size).transpose()?.map(program::engine_share);
     let threads = threads.map(|threads| threads.within(1, 1024, "the number of threads")).transpose()?;
-    let algorithm = algorithm.map(|name| named(ALGORITHMS, name, "algorithm")).transpose()?;
+    let algorithm = algorithm.map(|name| named(Algorithm::NAMES, name, "algorithm")).transpose()?;
     call::run(py, move |space| {
         let mut options = space.options().clone();
         options.memory = memory.unwrap_or(options.memory);
@@ -27,17 +25,6 @@ pub fn configure(py: Python, memory: Option<&str>, threads: Option<Int>, algorit
 }
 
 #[pyfunction]
-pub fn stats(py: Python<'_>) -> PyResult<Fields<'_>> {
-    let stats = call::run(py, |space| Ok(space.stats()))?;
-    Ok(fields!(py,
-        memory: stats.memory,
-        memory_limit: stats.memory_limit,
-        nodes: stats.nodes,
-        leaves: stats.leaves,
-        memos: stats.memos,
-        collections: stats.collections,
-        threads: stats.threads,
-        simd: stats.simd.to_string(),
-        algorithm: if stats.streamlife { "streamlife" } else { "hashlife" },
-    ))
+pub fn stats(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    plain(py, call::run(py, |space| Ok(space.stats()))?.value())
 }

@@ -2,21 +2,24 @@
 //!
 //! x grows rightwards and y downwards.
 
+use super::answer::{Data, Field, Value, answer, choices};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 use std::fmt;
 
-/// A rectangle of cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rect {
-    /// The leftmost column.
-    pub x: BigInt,
-    /// The top row.
-    pub y: BigInt,
-    /// The number of columns.
-    pub width: BigUint,
-    /// The number of rows.
-    pub height: BigUint,
+answer! {
+    /// A rectangle of cells.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub struct Rect {
+        /// The leftmost column.
+        pub x: BigInt,
+        /// The top row.
+        pub y: BigInt,
+        /// The number of columns.
+        pub width: BigUint,
+        /// The number of rows.
+        pub height: BigUint,
+    }
 }
 
 impl Rect {
@@ -28,6 +31,13 @@ impl Rect {
         height: impl Into<BigUint>,
     ) -> Self {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+    }
+
+    /// As [`Data::value`], for a rectangle that is made only to be listed.
+    pub(crate) fn into_value<'a>(self) -> Value<'a> {
+        let numbers = [self.x, self.y, self.width.into(), self.height.into()];
+        let fields = Self::fields(None, "").into_iter().zip(numbers);
+        Value::Record("Rect", fields.map(|(field, number)| Field { value: Value::Integer(number), ..field }).collect())
     }
 
     /// The first column to the right of the rectangle.
@@ -73,40 +83,30 @@ impl fmt::Display for Rect {
     }
 }
 
-/// A rotation or reflection about the cell (0, 0).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Transform {
-    /// (x, y) stays.
-    Identity,
-    /// A quarter turn clockwise: (x, y) goes to (-y, x).
-    RotateCw,
-    /// A quarter turn anticlockwise: (y, -x).
-    RotateCcw,
-    /// A half turn: (-x, -y).
-    Rotate180,
-    /// (-x, y).
-    FlipX,
-    /// (x, -y).
-    FlipY,
-    /// (y, x).
-    SwapXy,
-    /// (-y, -x).
-    SwapXyFlip,
+choices! {
+    /// A rotation or reflection about the cell (0, 0).
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Transform {
+        /// A quarter turn clockwise: (x, y) goes to (-y, x).
+        RotateCw = "rcw",
+        /// A quarter turn anticlockwise: (y, -x).
+        RotateCcw = "rccw",
+        /// A half turn: (-x, -y).
+        Rotate180 = "rot180",
+        /// (-x, y).
+        FlipX = "flip_x",
+        /// (x, -y).
+        FlipY = "flip_y",
+        /// (y, x).
+        SwapXy = "swap_xy",
+        /// (-y, -x).
+        SwapXyFlip = "swap_xy_flip",
+        /// (x, y) stays.
+        Identity = "identity",
+    }
 }
 
 impl Transform {
-    /// Each with the name that commands give it.
-    pub const NAMES: &[(&str, Self)] = &[
-        ("rcw", Self::RotateCw),
-        ("rccw", Self::RotateCcw),
-        ("rot180", Self::Rotate180),
-        ("flip_x", Self::FlipX),
-        ("flip_y", Self::FlipY),
-        ("swap_xy", Self::SwapXy),
-        ("swap_xy_flip", Self::SwapXyFlip),
-        ("identity", Self::Identity),
-    ];
-
     pub(crate) const ALL: [Self; 8] = [
         Self::Identity,
         Self::RotateCw,

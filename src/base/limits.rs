@@ -6,21 +6,21 @@ use super::error::Limit;
 pub const BITS: u64 = 1 << 20;
 
 /// The most cells listed one by one: runs of live cells for RLE; live cells for Life 1.06 and
-/// [`Universe::for_each_cell`](crate::Universe::for_each_cell); all cells of the box for
+/// [`Space::for_each_cell`](crate::Space::for_each_cell); all cells of the box for
 /// plaintext, boards and soups.
 pub const LISTED_CELLS: u64 = 1 << 32;
 
-/// The most live cells that [`Universe::verify`](crate::Universe::verify) takes on.
+/// The most live cells that [`Space::verify`](crate::Space::verify) takes on.
 pub const VERIFIED_CELLS: u64 = 2_000_000;
 
 /// The most live cells that are taken apart into objects, or given an apgcode. A larger pattern
 /// is undecided, and `apgcode` refuses it.
 pub const ANALYSED_CELLS: u64 = 4_000_000;
 
-/// The most live cells in an object that [`Universe::find`](crate::Universe::find) looks for.
+/// The most live cells in an object that [`Space::find`](crate::Space::find) looks for.
 pub const SOUGHT_CELLS: u64 = 100_000;
 
-/// [`Universe::find`](crate::Universe::find) looks this far for any object's period, and further
+/// [`Space::find`](crate::Space::find) looks this far for any object's period, and further
 /// for one that keeps its size.
 pub const SOUGHT_PERIOD: u64 = 1024;
 
@@ -42,6 +42,9 @@ pub const TABLE_STEPS: u64 = 1 << 26;
 
 /// The most memory that the comments of one file may take. A line takes about 100 bytes besides its text.
 pub const COMMENT_BYTES: usize = 1 << 26;
+
+/// The generations after which the front ends call a question undecided, unless told otherwise.
+pub const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// The most changes that can be undone.
 pub const UNDO_DEPTH: usize = 1000;

@@ -1,6 +1,7 @@
 //! What every other folder uses: coordinates, errors and warnings, the stated limits, and the budget
 //! of memory and time. Nothing here knows of rules or of trees.
 
+pub mod answer;
 pub(crate) mod atomic;
 pub(crate) mod budget;
 pub(crate) mod cell;

@@ -1,5 +1,6 @@
 //! How a universe may use the machine.
 
+use crate::base::answer::choices;
 use crate::base::budget::machine;
 use crate::engine::kernel::Simd;
 
@@ -25,18 +26,20 @@ pub struct Options {
     pub simd: Simd,
 }
 
-/// The choice between plain Hashlife and StreamLife, which is quicker where streams of
-/// spaceships pass each other. Other rules, and bounded grids, always run under Hashlife.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Try StreamLife when the run shows signs of opposing streams, and keep it while it pays.
-    #[default]
-    Auto,
-    /// Hashlife only.
-    Hashlife,
-    /// StreamLife wherever it applies.
-    StreamLife,
+choices! {
+    /// The choice between plain Hashlife and StreamLife, which is quicker where streams of
+    /// spaceships pass each other. Other rules, and bounded grids, always run under Hashlife.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum Algorithm {
+        /// Try StreamLife when the run shows signs of opposing streams, and keep it while it pays.
+        #[default]
+        Auto = "auto",
+        /// Hashlife only.
+        Hashlife = "hashlife",
+        /// StreamLife wherever it applies.
+        StreamLife = "streamlife",
+    }
 }
 
 impl Default for Options {

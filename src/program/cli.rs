@@ -1,7 +1,7 @@
 //! The command line.
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{ArgMatches, ColorChoice, Command, CommandFactory, Parser, ValueEnum, ValueHint};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{ArgMatches, ColorChoice, Command, CommandFactory, Parser, ValueHint};
 use hashlife::{Algorithm, Options, Simd};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -67,21 +67,14 @@ pub struct Cli {
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = "10m", requires = "checkpoint")]
     pub checkpoint_every: Duration,
     /// How to step Conway's Life
-    #[arg(long, value_enum, default_value_t = AlgorithmName::Auto)]
-    algorithm: AlgorithmName,
+    #[arg(long, default_value_t, value_parser = algorithms())]
+    algorithm: Algorithm,
     /// When to colour messages and states; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum AlgorithmName {
-    Auto,
-    Hashlife,
-    Streamlife,
 }
 
 /// Commands given by `-e`, by `-f`, or on standard input.
@@ -108,11 +101,7 @@ impl Cli {
         let memory = self.memory.unwrap_or(options.memory);
         options.memory = self.memory.map_or(Ok(engine_share(memory)), share_beside_the_program)?;
         options.threads = self.threads.map_or(options.threads, usize::from);
-        options.algorithm = match self.algorithm {
-            AlgorithmName::Auto => Algorithm::Auto,
-            AlgorithmName::Hashlife => Algorithm::Hashlife,
-            AlgorithmName::Streamlife => Algorithm::StreamLife,
-        };
+        options.algorithm = self.algorithm;
         options.simd = widest_vectors()?;
         Ok((options, memory))
     }
@@ -148,10 +137,8 @@ pub fn widest_vectors() -> Result<Simd, &'static str> {
     let Some(name) = std::env::var_os("HASHLIFE_SIMD").filter(|name| !name.is_empty()) else {
         return Ok(Simd::detect());
     };
-    let mut paths = [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter();
-    paths
-        .find(|simd| name.eq_ignore_ascii_case(simd.to_string()))
-        .ok_or("HASHLIFE_SIMD must be portable, avx2 or avx512")
+    let named = Simd::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
+    named.map(|(_, simd)| *simd).ok_or("HASHLIFE_SIMD must be portable, avx2 or avx512")
 }
 
 /// The parser, with its own errors and help coloured as `--color` asks.
@@ -171,6 +158,11 @@ fn colour_asked(arguments: impl Iterator<Item = OsString>) -> ColorChoice {
         choice = value.and_then(|value| value.to_str()?.parse().ok()).unwrap_or(choice);
     }
     choice
+}
+
+fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
+    let named = |text: String| Algorithm::NAMES.iter().find(|(name, _)| *name == text).map(|named| named.1).ok_or("");
+    PossibleValuesParser::new(Algorithm::NAMES.iter().map(|(name, _)| name)).try_map(named)
 }
 
 fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {

@@ -1,7 +1,7 @@
 //! The `hashlife` program: a prompt, and a runner of command files.
 //!
-//! It lies in the library so that the Python package can carry it too. What it exports serves that
-//! package alone, and is no part of the library's API.
+//! Other front ends, such as the Python package, can run it with [`main`], call the commands of its
+//! [`TABLE`] on patterns of their own, and borrow its wording and its defaults.
 
 mod cli;
 mod outlet;
@@ -15,7 +15,7 @@ mod terminal;
 
 pub use cli::{engine_share, size, widest_vectors};
 pub use render::text::show;
-pub use shell::{inline_pattern, no_such_pattern, reach_limit};
+pub use shell::{Answer, Call, Command, Parameter, Slot, TABLE, Table, Word, Work, inline_pattern, no_such_pattern};
 pub use supervisor::progress;
 
 use clap::error::ErrorKind;

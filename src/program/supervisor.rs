@@ -132,6 +132,11 @@ impl Supervisor {
         state.signal.map(|_| Cause::Signal).or(timeout.map(Cause::Timeout))
     }
 
+    /// Whether the running command has been told to stop.
+    pub fn has_stopped(&self) -> bool {
+        self.monitor.is_stopped()
+    }
+
     /// The signal that has come, if any.
     pub fn signal(&self) -> Option<Signal> {
         self.state().signal

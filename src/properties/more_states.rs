@@ -147,7 +147,7 @@ fn every_family_on_every_surface() {
             compare(&mut rng, &rule, 7, &[1, 21]);
         }
     }
-    for grid in ["T11,13", "P14,9", "T6,6", "P1,1", "T80,71", "P90,91"] {
+    for grid in ["T11,13", "P14,9", "T8,8", "P1,1", "T80,71", "P90,91"] {
         for base in ["R3,C3,S7-16,B9-13,NM", "R2,C2,S4-9,B5-7,NL", "R2,C2,S3-9,B0-2,7,NM"] {
             compare(&mut rng, &rule(&format!("{base}:{grid}")), 6, &[1, 6]);
         }

@@ -56,8 +56,8 @@ impl Subject {
         let mut universe = Universe::new(Options { simd, threads, algorithm, memory });
         let list: String = cells.iter().map(|(x, y)| format!("{} {}\n", &origin.0 + x, &origin.1 + y)).collect();
         universe.load_from(format!("#Life 1.06\n#R {rule}\n{list}").as_bytes()).unwrap();
-        universe.space.engine().recursion.spread_everything(threads);
-        universe.space.engine().recursion.stress.collect = setup.collect;
+        universe.space().engine().recursion.spread_everything(threads);
+        universe.space().engine().recursion.stress.collect = setup.collect;
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
 
@@ -65,7 +65,7 @@ impl Subject {
         let target = self.universe.generation() + generations.into();
         for attempt in 1.. {
             // Stops come ever later, as work that keeps no results would never finish.
-            self.universe.space.engine().recursion.stress.stop_after =
+            self.universe.space().engine().recursion.stress.stop_after =
                 self.setup.stops.then(|| self.rng.u32(..20 * attempt * attempt));
             let result = self.universe.goto(target.clone());
             self.universe.monitor().resume();
@@ -79,7 +79,8 @@ impl Subject {
     fn cells(&mut self) -> Vec<Cell> {
         let mut cells = Vec::new();
         let near = |offset: BigInt| offset.to_i64().unwrap();
-        let listed = self.universe.for_each_cell(None, |x, y| {
+        let now = self.universe.snapshot();
+        let listed = self.universe.space().for_each_cell(&now, |x, y| {
             cells.push((near(x - &self.origin.0), near(y - &self.origin.1)));
             Ok(())
         });
@@ -106,7 +107,7 @@ fn compare(cells: &[Cell], origin: (BigInt, BigInt), steps: &[(&Rule, u64)]) {
         let mut subject = Subject::new(setup, steps[0].0, cells, &origin);
         for (&(rule, count), expected) in steps.iter().zip(&expected) {
             if subject.universe.rule() != rule {
-                subject.universe.set_rule(rule.clone()).unwrap();
+                subject.universe.edit(|space, now| space.with_rule(now, rule.clone())).unwrap();
             }
             subject.step(count);
             assert!(
@@ -245,7 +246,7 @@ fn auto_switches_to_streamlife_for_opposing_streams_alone() {
         let setup = Setup { algorithm: Algorithm::Auto, simd: Simd::detect(), ..setups()[0] };
         let mut subject = Subject::new(setup, &Rule::default(), &cells, &Default::default());
         subject.step(4 * distance as u64);
-        assert_eq!(subject.universe.stats().streamlife, opposing);
+        assert_eq!(subject.universe.space().stats().algorithm == Algorithm::StreamLife, opposing);
 
         let moved = |by: i64| move |(x, y): Cell| (x + by, y + by);
         let mut expected: Vec<Cell> = down.iter().copied().map(moved(distance)).collect();
@@ -263,8 +264,8 @@ fn a_step_after_a_caught_panic_is_exact() {
     for setup in setups().into_iter().filter(|setup| setup.collect.is_none() && !setup.stops) {
         let mut subject = Subject::new(setup, &life, &cells, &Default::default());
         let universe = &mut subject.universe;
-        universe.space.engine().recursion.stress.stop_after = Some(7);
-        universe.space.engine().recursion.stress.panics = true;
+        universe.space().engine().recursion.stress.stop_after = Some(7);
+        universe.space().engine().recursion.stress.panics = true;
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| universe.goto(100u32))).is_err());
         universe.goto(100u32).unwrap();
         assert!(subject.cells() == set.cells(), "{setup:?}");
@@ -318,7 +319,7 @@ fn rules_in_turn_never_take_each_others_results() {
         for _ in 0..16 {
             let (which, count) = (rng.usize(..rules.len()), [32, 64, 100, 128, 150][rng.usize(..5)]);
             subject.universe.reset().unwrap();
-            subject.universe.set_rule(rules[which].clone()).unwrap();
+            subject.universe.edit(|space, now| space.with_rule(now, rules[which].clone())).unwrap();
             subject.step(count);
             assert!(subject.cells() == futures[which][count - 1], "{setup:?} differs in {}", rules[which]);
         }
@@ -365,7 +366,11 @@ fn huge_steps_add_up() {
         apart.step(b.clone());
         together.step(a + b);
         assert_eq!(apart.universe.bounding_box(), together.universe.bounding_box(), "{setup:?}");
-        assert_eq!(apart.universe.digest().unwrap(), together.universe.digest().unwrap(), "{setup:?}");
+        assert_eq!(
+            apart.universe.ask(crate::Space::digest).unwrap(),
+            together.universe.ask(crate::Space::digest).unwrap(),
+            "{setup:?}"
+        );
     }
 }
 

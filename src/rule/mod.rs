@@ -31,6 +31,7 @@ pub(crate) use parse::{is_named, parse, split_grid, yields_to_file};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 
+use crate::base::answer::{Value, data};
 use crate::base::geometry::Rect;
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -256,3 +257,5 @@ impl fmt::Debug for Rule {
         write!(f, "Rule({self})")
     }
 }
+
+data!(Rule as Text: |rule| Value::Text(rule.to_string()));

@@ -1,33 +1,54 @@
 //! Whether two patterns are the same but for their place and orientation.
 
-use super::Space;
+use super::{Pattern, Space};
+use crate::base::answer::{answer, choices};
 use crate::base::error::Error;
 use crate::base::geometry::Transform;
 use crate::engine::tree;
-use crate::space::Pattern;
 use num_bigint::BigInt;
 use num_traits::Zero;
 
-/// How a source becomes a pattern: first the transform about (0, 0), and then the shift.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Alignment {
-    /// The identity, whenever a shift alone will do.
-    pub transform: Transform,
-    /// The shift rightwards.
-    pub dx: BigInt,
-    /// The shift downwards.
-    pub dy: BigInt,
+answer! {
+    /// The `transform` about (0, 0), and then the shift, that takes a source to a pattern, if any does.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Comparison {
+        /// The first that holds.
+        pub relation: Relation,
+        /// The identity, whenever a shift alone will do.
+        pub transform: Option<Transform>,
+        /// The shift rightwards.
+        pub dx: Option<BigInt>,
+        /// The shift downwards.
+        pub dy: Option<BigInt>,
+    }
 }
 
-impl Alignment {
-    /// `identical`, `shifted` or `transformed`.
-    pub fn relation(&self) -> &'static str {
-        match self.transform {
-            Transform::Identity if self.dx.is_zero() && self.dy.is_zero() => "identical",
-            Transform::Identity => "shifted",
-            _ => "transformed",
-        }
+choices! {
+    /// How the cells of two patterns are related.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Relation {
+        /// They are the same cells.
+        Identical = "identical",
+        /// One is the other moved.
+        Shifted = "shifted",
+        /// One is the other rotated or reflected, and moved.
+        Transformed = "transformed",
+        /// They are none of those.
+        Different = "different",
+    }
+}
+
+impl Comparison {
+    const DIFFERENT: Self = Self { relation: Relation::Different, transform: None, dx: None, dy: None };
+
+    fn alike(transform: Transform, dx: BigInt, dy: BigInt) -> Self {
+        let relation = match transform {
+            Transform::Identity if dx.is_zero() && dy.is_zero() => Relation::Identical,
+            Transform::Identity => Relation::Shifted,
+            _ => Relation::Transformed,
+        };
+        Self { relation, transform: Some(transform), dx: Some(dx), dy: Some(dy) }
     }
 }
 
@@ -35,13 +56,13 @@ impl Space {
     /// How the cells of `source` can be turned and moved to be those of `pattern`, if they can.
     /// Rules and generations play no part, except that cells on a live background, as in the odd
     /// generations of B0, are never those on a dead one.
-    pub fn compare(&mut self, pattern: &Pattern, source: &Pattern) -> Result<Option<Alignment>, Error> {
+    pub fn compare(&mut self, pattern: &Pattern, source: &Pattern) -> Result<Comparison, Error> {
         let has_other_background = pattern.has_live_background() != source.has_live_background();
         if self.population(pattern)? != self.population(source)? || has_other_background {
-            return Ok(None);
+            return Ok(Comparison::DIFFERENT);
         }
         let Some(target) = self.bounding_box(pattern)? else {
-            return Ok(Some(Alignment { transform: Transform::Identity, dx: BigInt::ZERO, dy: BigInt::ZERO }));
+            return Ok(Comparison::alike(Transform::Identity, BigInt::ZERO, BigInt::ZERO));
         };
         for transform in Transform::ALL {
             let turned = self.build(|store| tree::transform(store, source.tree(), transform))?;
@@ -51,9 +72,9 @@ impl Space {
             }
             let (dx, dy) = (&target.x - bounds.x, &target.y - bounds.y);
             if self.build(|store| tree::shift(store, turned.tree(), &dx, &dy))?.tree() == pattern.tree() {
-                return Ok(Some(Alignment { transform, dx, dy }));
+                return Ok(Comparison::alike(transform, dx, dy));
             }
         }
-        Ok(None)
+        Ok(Comparison::DIFFERENT)
     }
 }

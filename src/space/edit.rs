@@ -1,6 +1,7 @@
 //! Changing the cells or the rule.
 
 use super::Space;
+use crate::base::answer::choices;
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::{Rect, Transform};
 use crate::base::limits::check_bits;
@@ -10,41 +11,41 @@ use crate::rule::Rule;
 use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
-/// How a pasted pattern meets the cells under it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PasteMode {
-    /// Its live cells are added.
-    #[default]
-    Or,
-    /// Its live cells flip those under them.
-    Xor,
-    /// Within its bounding box, only cells live in both stay.
-    And,
-    /// Its bounding box is replaced, dead cells too.
-    Copy,
-    /// Its live cells kill those under them.
-    Subtract,
+choices! {
+    /// How a pasted pattern meets the cells under it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum PasteMode {
+        /// Its live cells are added.
+        #[default]
+        Or = "or",
+        /// Its live cells flip those under them.
+        Xor = "xor",
+        /// Within its bounding box, only cells live in both stay.
+        And = "and",
+        /// Its bounding box is replaced, dead cells too.
+        Copy = "copy",
+        /// Its live cells kill those under them.
+        Subtract = "subtract",
+    }
 }
 
-/// How [`Space::combine`] takes two patterns, cell by cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Combination {
-    /// Live in either.
-    Or,
-    /// Live in both.
-    And,
-    /// Live in just one.
-    Xor,
-    /// Live in the first only.
-    Minus,
+choices! {
+    /// How [`Space::combine`] takes two patterns, cell by cell.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Combination {
+        /// Live in either.
+        Or = "|",
+        /// Live in both.
+        And = "&",
+        /// Live in just one.
+        Xor = "^",
+        /// Live in the first only.
+        Minus = "-",
+    }
 }
 
 impl PasteMode {
-    /// Each with the name that commands give it, the default first.
-    pub const NAMES: &[(&str, Self)] =
-        &[("or", Self::Or), ("xor", Self::Xor), ("and", Self::And), ("copy", Self::Copy), ("subtract", Self::Subtract)];
-
     /// The cells `under` a paste, with the cells that are `placed` in an `area`.
     fn apply(self, store: &mut Store, under: Tree, placed: Tree, area: &Rect) -> Result<Tree, Halt> {
         let inside = match self {

@@ -16,7 +16,7 @@ mod step;
 mod trace;
 
 pub use crate::format::ReadOptions;
-pub use compare::Alignment;
+pub use compare::{Comparison, Relation};
 pub(crate) use edit::check_backgrounds;
 pub use edit::{Combination, PasteMode};
 pub(crate) use pattern::Marks;

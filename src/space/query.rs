@@ -1,37 +1,41 @@
 //! Questions about the cells as they are.
 
 use super::Space;
+use crate::base::answer::answer;
 use crate::base::error::{Error, Fault, Limit};
 use crate::base::geometry::Rect;
 use crate::base::limits;
 use crate::base::limits::check_bits;
 use crate::engine::kernel::Simd;
+use crate::engine::options::Algorithm;
 use crate::engine::tree::{self};
 use crate::space::Pattern;
 use num_bigint::{BigInt, BigUint};
 
-/// What the engine holds, and how it runs.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Bytes in use.
-    pub memory: usize,
-    /// Bytes allowed.
-    pub memory_limit: usize,
-    /// Quadtree nodes, each with room for a full-speed result.
-    pub nodes: usize,
-    /// Bitmaps of 32x32 cells.
-    pub leaves: usize,
-    /// Results of partial steps, and of StreamLife's pairs.
-    pub memos: usize,
-    /// Collections so far.
-    pub collections: u64,
-    /// Threads that share wide batches.
-    pub threads: usize,
-    /// The vector path in use.
-    pub simd: Simd,
-    /// Whether the last step ended under StreamLife.
-    pub streamlife: bool,
+answer! {
+    /// What the engine holds, and how it runs.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct Stats {
+        /// Bytes in use.
+        pub memory: usize,
+        /// Bytes allowed.
+        pub memory_limit: usize,
+        /// Quadtree nodes, each with room for a full-speed result.
+        pub nodes: usize,
+        /// Bitmaps of 32x32 cells.
+        pub leaves: usize,
+        /// Results of partial steps, and of StreamLife's pairs.
+        pub memos: usize,
+        /// Collections so far.
+        pub collections: u64,
+        /// Threads that share wide batches.
+        pub threads: usize,
+        /// The vector path in use.
+        pub simd: Simd,
+        /// The one that the last step ended under.
+        pub algorithm: Algorithm,
+    }
 }
 
 impl Space {
@@ -75,6 +79,11 @@ impl Space {
         self.with_room(|store| tree::population(store, pattern.tree()))
     }
 
+    /// The number of live cells in a rectangle.
+    pub fn population_in(&mut self, pattern: &Pattern, rect: &Rect) -> Result<BigUint, Error> {
+        self.crop(&pattern.without_marks(), rect).and_then(|part| self.population(&part))
+    }
+
     /// Calls `visit` with the x and y of each live cell, in reading order, until it fails.
     pub fn for_each_cell(
         &mut self,
@@ -88,30 +97,21 @@ impl Space {
     pub fn for_each_state(
         &mut self,
         pattern: &Pattern,
-        visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        self.visit_cells(pattern, &mut 0, visit)
-    }
-
-    /// As [`Self::for_each_state`], leaving out the first `visited` cells, and counting on.
-    pub(crate) fn visit_cells(
-        &mut self,
-        pattern: &Pattern,
-        visited: &mut u64,
         mut visit: impl FnMut(BigInt, BigInt, u8) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if self.population(pattern)? > limits::LISTED_CELLS.into() {
             return Err(Limit::ListedCells.into());
         }
         // If memory runs short on the way, the next attempt skips the cells already visited.
+        let mut visited = 0u64;
         self.with_room(|store| {
             let mut reached = 0;
             tree::for_each_state_run(store, pattern.tree(), |x, y, length, state| {
                 for along in 0..length {
                     store.monitor.check()?;
                     reached += 1;
-                    if reached > *visited {
-                        *visited = reached;
+                    if reached > visited {
+                        visited = reached;
                         visit(x.plus(along).to_big(), y.to_big(), state)?;
                     }
                 }
@@ -174,7 +174,7 @@ impl Space {
             collections: self.engine.store.monitor.collections(),
             threads: self.engine.options.threads,
             simd: self.engine.options.simd,
-            streamlife: self.engine.uses_streamlife(),
+            algorithm: if self.engine.uses_streamlife() { Algorithm::StreamLife } else { Algorithm::Hashlife },
         }
     }
 }

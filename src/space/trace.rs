@@ -7,12 +7,13 @@ use super::Space;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Fault};
 use crate::base::geometry::Rect;
+use crate::base::limits;
 use crate::engine::stride::{Engine, Run};
 use crate::engine::tiles::GridTiles;
 use crate::engine::tree;
 use crate::rule::{Family, Underlying};
 use crate::space::Pattern;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use std::time::Duration;
 
 /// A run that waits for a cell in a rectangle.
@@ -58,6 +59,13 @@ impl Space {
                 return Ok((self.reached(&run)?, has_arrived));
             }
         }
+    }
+
+    /// A limit for [`reach`](Self::reach) that gives even a slow ship the time to get there.
+    pub fn reach_limit(&self, pattern: &Pattern, rect: &Rect) -> Result<BigUint, Error> {
+        const GENERATIONS_PER_CELL: u32 = 1000;
+        let way = self.bounding_box(pattern)?.map(|bounds| distance(&bounds, rect)).unwrap_or_default();
+        Ok(way * GENERATIONS_PER_CELL + limits::DEFAULT_LIMIT)
     }
 
     pub(crate) fn start_reaching(&self, start: &Pattern, target: &Rect, last: BigUint) -> Result<Reaching, Error> {
@@ -123,4 +131,14 @@ impl Space {
         };
         Ok(Pattern { rule: rule.with_family(3, family), ..pattern.clone() })
     }
+}
+
+/// The wider of the gaps between two rectangles, across and down.
+fn distance(a: &Rect, b: &Rect) -> BigUint {
+    let gap = |from: &Rect, to: &Rect| {
+        let across = &to.x - &from.x - BigInt::from(from.width.clone());
+        let down = &to.y - &from.y - BigInt::from(from.height.clone());
+        across.max(down).to_biguint().unwrap_or_default()
+    };
+    gap(a, b).max(gap(b, a))
 }

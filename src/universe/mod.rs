@@ -1,6 +1,6 @@
 //! One pattern that changes, with its history: a thin layer over a [`Space`].
 
-mod calls;
+mod changes;
 mod checkpoint;
 mod history;
 mod time;
@@ -9,6 +9,7 @@ pub use checkpoint::{Checkpoint, CheckpointEvent};
 
 use crate::base::budget::Monitor;
 use crate::base::error::Error;
+use crate::base::geometry::Rect;
 use crate::base::warning::Warning;
 use crate::engine::options::Options;
 use crate::engine::stride::Keepsake;
@@ -16,13 +17,15 @@ use crate::rule::Rule;
 use crate::space::{Keeper, Pattern, Space};
 use history::{Change, History};
 use num_bigint::BigUint;
+use std::cell::Cell;
+use std::io::{self, Write};
 
 /// A pattern at some generation, with its undo history and the [`Space`] that it lives in.
 ///
 /// Even questions take `&mut self`, as they may have to free memory first. Loads, edits and
 /// steps can be [undone](Self::undo).
 pub struct Universe {
-    pub(crate) space: Space,
+    space: Space,
     now: Pattern,
     history: History,
 }
@@ -62,6 +65,16 @@ impl Universe {
         self.now.clone()
     }
 
+    /// The number of live cells.
+    pub fn population(&mut self) -> Result<BigUint, Error> {
+        self.ask(Space::population)
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.space.bounds(&self.now)
+    }
+
     /// The space of this universe's patterns.
     pub fn space(&mut self) -> &mut Space {
         &mut self.space
@@ -71,6 +84,17 @@ impl Universe {
     /// and some of the history can give way, it is run again.
     pub fn ask<T>(&mut self, work: impl FnMut(&mut Space, &Pattern) -> Result<T, Error>) -> Result<T, Error> {
         self.ask_while(|| true, work)
+    }
+
+    /// As [`ask`](Self::ask), for work that writes to `out`. It is not run again once it has written.
+    pub fn ask_for_output<T>(
+        &mut self,
+        mut out: impl Write,
+        mut work: impl FnMut(&mut Space, &Pattern, &mut dyn Write) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let has_written = Cell::new(false);
+        let mut out = Watched { out: &mut out, has_written: &has_written };
+        self.ask_while(|| !has_written.get(), |space, now| work(space, now, &mut out))
     }
 
     /// As [`Self::ask`], for work that can be run again only while it is `repeatable`.
@@ -125,5 +149,22 @@ impl Universe {
         let mut warnings = self.history.take_warnings();
         warnings.extend(self.space.take_warnings());
         warnings
+    }
+}
+
+/// Output that notes its first use.
+struct Watched<'a> {
+    out: &'a mut dyn Write,
+    has_written: &'a Cell<bool>,
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.has_written.set(true);
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

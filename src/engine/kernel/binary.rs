@@ -4,22 +4,24 @@ use super::gates::Signals;
 use super::program::Program;
 use super::vector::{Portable, Vector};
 use super::{Leaf, Window, life, prefetch};
+use crate::base::answer::choices;
 use crate::rule::{Rule, Table};
-use std::fmt;
 
 /// The folded rows of a vector's windows, and a spare one beyond them.
 pub(super) type Rows<V> = [V; 33];
 
-/// A family of vector instructions, from the narrowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Simd {
-    /// What every CPU has: SSE2 on x86-64, NEON on ARM.
-    Portable,
-    /// 256-bit vectors on x86-64.
-    Avx2,
-    /// 512-bit vectors on x86-64.
-    Avx512,
+choices! {
+    /// A family of vector instructions, from the narrowest.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    #[non_exhaustive]
+    pub enum Simd {
+        /// What every CPU has: SSE2 on x86-64, NEON on ARM.
+        Portable = "portable",
+        /// 256-bit vectors on x86-64.
+        Avx2 = "avx2",
+        /// 512-bit vectors on x86-64.
+        Avx512 = "avx512",
+    }
 }
 
 impl Simd {
@@ -31,16 +33,6 @@ impl Simd {
             return if avx512 { Self::Avx512 } else { Self::Avx2 };
         }
         Self::Portable
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-        })
     }
 }
 

@@ -5,6 +5,7 @@ use super::large::spell_large_bodies;
 use super::period::{code_of_cycle, returns_after};
 use super::stabilize::{Proof, is_erratic, settle};
 use super::{Period, binary_cells};
+use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::objects::ash::{Area, Catalogue, Effort, Species};
@@ -22,38 +23,44 @@ const FOLLOWED: u32 = 100_000;
 /// They are followed for at most this many generations, whatever the limit.
 const LONGEST_LOOP: u64 = 1 << 24;
 
-/// The objects of a pattern.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Census {
-    /// The generation at which they were counted.
-    pub generation: BigUint,
-    /// Whether it is proved that none of them will ever collide.
-    pub settled: bool,
-    /// Each kind of object, the commonest first.
-    pub objects: Vec<CensusEntry>,
+answer! {
+    /// The objects of a pattern.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Census as Counted {
+        /// Each kind of object, the commonest first.
+        pub objects: Vec<CensusEntry>,
+        /// The generation at which they were counted.
+        pub counted_at: BigUint,
+        /// Whether it is proved that none of them will ever collide.
+        pub settled: bool,
+    }
 }
 
-/// One kind of object in a [`Census`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CensusEntry {
-    /// Its code, as in Catagolue: `ov_` and its kind and period if it is too large to spell out.
-    pub apgcode: String,
-    /// Its common name, if it runs just as a well-known object of Conway's Life does.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: BigUint,
+answer! {
+    /// So many objects of one kind.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct CensusEntry as Entry {
+        /// Its code, as in Catagolue: `ov_` and its kind and period if it is too large to spell out.
+        pub apgcode: String,
+        /// Its common name, if it runs just as a well-known object of Conway's Life does.
+        pub name: Option<&'static str>,
+        /// How many there are.
+        pub count: BigUint,
+    }
 }
 
-/// What can be said of a pattern, as it is now, whose census is undecided.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Inventory {
-    /// The objects that would cycle if they were alone, the commonest first.
-    pub recognised: Vec<CensusEntry>,
-    /// The boxes of the other clusters of cells, in reading order.
-    pub unrecognised: Vec<Rect>,
+answer! {
+    /// What can be said of a pattern, as it is now, whose census is undecided.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Inventory {
+        /// The objects that would cycle if they were alone, the commonest first.
+        pub recognised: Vec<CensusEntry>,
+        /// The boxes of the other clusters of cells, in reading order.
+        pub unrecognised: Vec<Rect>,
+    }
 }
 
 impl Space {
@@ -201,7 +208,7 @@ fn census_of_one(space: &mut Space, pattern: &Pattern, found: &Period) -> Result
 
 impl Census {
     fn of(pattern: &Pattern, settled: bool, objects: Vec<CensusEntry>) -> Self {
-        Self { generation: pattern.generation.clone(), settled, objects }
+        Self { counted_at: pattern.generation.clone(), settled, objects }
     }
 }
 

@@ -4,16 +4,17 @@
 use super::listing::cells_of;
 use super::period::returns_after;
 use super::{Period, binary_cells};
-use crate::base::error::{Error, Fault, Halt};
+use crate::base::answer::{Data, Type, Value, answer};
+use crate::base::error::{Error, Halt};
 use crate::base::geometry::Rect;
 use crate::base::limits;
 use crate::base::warning::Warning;
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Op, Stencil, Tree, torus};
 use crate::objects::ash::{Area, Cell};
-use crate::rule::{Rule, Symmetry};
+use crate::rule::{Grid, Rule, Symmetry};
 use crate::space::{Pattern, Space};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,14 +27,44 @@ const MOST_CELL_GENERATIONS: u64 = 1 << 30;
 /// An object has spread if its width and height together have doubled, and grown by this besides.
 const SWELLING: u32 = 256;
 
-/// The copies of an object.
+answer! {
+    /// How many copies were found, and the boxes of the first in reading order.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Matches {
+        /// How many there are.
+        pub count: BigUint,
+        /// The bounding boxes of the first of them.
+        pub matches: Boxes,
+    }
+}
+
+/// Rectangles. They are kept as offsets from one cell, as far out their coordinates might not fit in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Matches {
-    /// How many there are.
-    pub count: BigUint,
-    /// The bounding boxes of the first of them, in reading order.
-    pub first: Vec<Rect>,
+pub struct Boxes {
+    origin: (BigInt, BigInt),
+    offsets: Vec<Rect>,
+}
+
+impl Boxes {
+    /// Each of them.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Rect> {
+        self.offsets.iter().map(|rect| Rect {
+            x: &rect.x + &self.origin.0,
+            y: &rect.y + &self.origin.1,
+            ..rect.clone()
+        })
+    }
+}
+
+impl Data for Boxes {
+    fn kind() -> Type {
+        Vec::<Rect>::kind()
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::List(Box::new(|| Box::new(self.iter().map(Rect::into_value))))
+    }
 }
 
 impl Space {
@@ -48,54 +79,65 @@ impl Space {
         if self.states(object)?.iter().any(|&(state, _)| state > 1) {
             return Err(Error::Invalid(format!("the object has states that {} lacks", pattern.rule)));
         }
-        let bounds = self.bounding_box(pattern)?;
         sought_cells(self, object)?;
-        let grid = pattern.rule.grid().copied().filter(|grid| grid.wraps());
-        let on_edge = grid.zip(bounds).is_some_and(|(grid, bounds)| grid.margin(&bounds) == Some(0));
-        if on_edge && grid.is_some_and(|grid| grid.lattice().is_none()) {
+        let bounds = self.bounds(pattern);
+        let is_on_edge = |grid: &Grid| bounds.as_ref().is_some_and(|bounds| grid.margin(bounds) == Some(0));
+        if pattern.rule.grid().is_some_and(|grid| grid.wraps() && grid.lattice().is_none() && is_on_edge(grid)) {
             return Err(Error::Invalid(
                 "live cells lie on an edge, and only those of a torus can be searched across".into(),
             ));
         }
-        let torus = grid.filter(|grid| grid.lattice().is_some());
-        let field =
-            self.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), &grid)))?;
-
-        let touching = touching_offsets(&pattern.rule);
-        let mut matches = Matches { count: BigUint::ZERO, first: Vec::new() };
-        let mut room = self.reserve(0)?;
-        let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
-        for shape in shapes_of(self, object, pattern)? {
-            let shape = sought_cells(self, &shape)?;
-            let (right, bottom) = Area::of(&shape).high.pair();
-            let too_long = |last: i64, side: u32| side > 0 && last >= side.into();
-            if torus.is_some_and(|grid| too_long(right, grid.width) || too_long(bottom, grid.height)) {
-                continue;
-            }
-            let places = self.build(|store| {
-                let places = places(store, field.tree(), &shape, &touching)?;
-                torus.map_or(Ok(places), |grid| torus::cropped(store, places, &grid))
-            })?;
-            matches.count += self.with_room(|store| tree::population(store, places.tree()))?;
-            // The first of this shape are listed beside the first of those before it.
-            let boxes = usize::try_from(&matches.count).unwrap_or(usize::MAX).min(listed.saturating_mul(2));
-            self.resize(&mut room, boxes.saturating_mul(box_bytes))?;
-            matches.first.extend(self.with_room(|store| {
-                let mut first = Vec::new();
-                let scan = tree::for_each_cell(store, places.tree(), |x, y| {
-                    first.push(Rect::new(x.to_big(), y.to_big(), right.unsigned_abs() + 1, bottom.unsigned_abs() + 1));
-                    if first.len() < listed { Ok(()) } else { Err(Halt::Spent) }
-                });
-                match scan {
-                    Ok(()) | Err(Halt::Spent) => Ok(first),
-                    Err(halt) => Err(Fault::Halt(halt)),
-                }
-            })?);
-            matches.first.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
-            matches.first.truncate(listed);
-        }
-        Ok(matches)
+        let far_out = bounds.filter(|bounds| !pattern.rule.has_grid() && bounds.x.bits().max(bounds.y.bits()) > 64);
+        let origin = far_out.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        let near = self.shift(pattern, -&origin.0, -&origin.1)?;
+        let (count, offsets) = copies(self, &near, object, listed)?;
+        Ok(Matches { count, matches: Boxes { origin, offsets } })
     }
+}
+
+/// How many copies there are, and the boxes of the first.
+fn copies(
+    space: &mut Space,
+    pattern: &Pattern,
+    object: &Pattern,
+    listed: usize,
+) -> Result<(BigUint, Vec<Rect>), Error> {
+    let torus = pattern.rule.grid().filter(|grid| grid.lattice().is_some());
+    let field =
+        space.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), grid)))?;
+    let touching = touching_offsets(&pattern.rule);
+    let (mut count, mut first, mut room) = (BigUint::ZERO, Vec::new(), space.reserve(0)?);
+    let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
+    for shape in shapes_of(space, object, pattern)? {
+        let shape = sought_cells(space, &shape)?;
+        let size = Area::of(&shape).size();
+        let is_too_long = |length: i64, side: u32| side > 0 && length > side.into();
+        if torus.is_some_and(|grid| is_too_long(size.x, grid.width) || is_too_long(size.y, grid.height)) {
+            continue;
+        }
+        let places = space.build(|store| {
+            let places = places(store, field.tree(), &shape, &touching)?;
+            torus.map_or(Ok(places), |grid| torus::cropped(store, places, grid))
+        })?;
+        count += space.with_room(|store| tree::population(store, places.tree()))?;
+        // The first of this shape are listed beside the first of those before it.
+        let boxes = usize::try_from(&count).unwrap_or(usize::MAX).min(listed.saturating_mul(2));
+        space.resize(&mut room, boxes.saturating_mul(box_bytes))?;
+        first.extend(space.with_room(|store| first_boxes(store, places.tree(), size, listed))?);
+        first.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
+        first.truncate(listed);
+    }
+    Ok((count, first))
+}
+
+/// A box of one size at each of the first so many `corners`.
+fn first_boxes(store: &Store, corners: Tree, size: Cell, listed: usize) -> Result<Vec<Rect>, Halt> {
+    let mut first = Vec::new();
+    let scan = tree::for_each_cell(store, corners, |x, y| {
+        first.push(Rect::new(x.to_big(), y.to_big(), size.x.unsigned_abs(), size.y.unsigned_abs()));
+        if first.len() < listed { Ok(()) } else { Err(Halt::Spent) }
+    });
+    if scan == Err(Halt::Spent) { Ok(first) } else { scan.map(|()| first) }
 }
 
 /// The cells of a shape, in reading order, and counted from the corner of their box.

@@ -29,7 +29,7 @@ impl EngineHost<'_> {
 impl Host for EngineHost<'_> {
     fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
         let pattern = self.draw(cells)?;
-        let Some(Period { period, dx, dy }) = self.space.period(&pattern, limit)? else { return Ok(None) };
+        let Some(Period { period, dx, dy, .. }) = self.space.period(&pattern, limit)? else { return Ok(None) };
         let cycles = time.div_ceil(period);
         let in_phase = self.space.step(&pattern, cycles * period - time)?;
         let moved = ((dx * cycles).into(), (dy * cycles).into());
@@ -57,7 +57,7 @@ pub(super) fn spell_large_bodies(space: &mut Space, ash: &Ash) -> Result<(), Err
     for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
         let Form::Large { first, pattern } = &species.form else { continue };
         let (period, shift) = (species.period, species.shift);
-        let apgcode = code_of_cycle(space, pattern, &Period { period, dx: shift.x.into(), dy: shift.y.into() })?;
+        let apgcode = code_of_cycle(space, pattern, &Period::new(period, shift.x, shift.y))?;
         let lane = Piece::lane_of(first.iter().copied(), shift);
         species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
     }

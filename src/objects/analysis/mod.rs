@@ -18,7 +18,7 @@ mod verify;
 pub(crate) use apart::{Ash, catalogue_for, draw_bodies, take_apart};
 pub(crate) use census::census_entries;
 pub use census::{Census, CensusEntry, Inventory};
-pub use find::Matches;
+pub use find::{Boxes, Matches};
 pub(crate) use listing::cells_of;
 pub(crate) use looks::Look;
 pub use objects::Object;

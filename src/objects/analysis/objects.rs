@@ -4,6 +4,7 @@ use super::apart::{Ash, catalogue_for, is_listable, take_apart, take_apart_fully
 use super::large::{EngineHost, spell_large_bodies};
 use super::repeats::take_out_repeats;
 use super::{Period, binary_cells};
+use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::objects::ash::{Area, Body, Effort, Parts, Piece, Species, part_colliding};
@@ -19,21 +20,26 @@ const SEAM: u64 = 4;
 /// The longest period of a ship that is left out of a pattern's core.
 const LONGEST_SHIP: u64 = 128;
 
-/// One object of a pattern, or a cluster of cells that was not seen to be part of one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Object {
-    /// Its code, as in a [`Census`](crate::Census), if it would cycle alone.
-    pub apgcode: Option<String>,
-    /// Its common name, if it has one.
-    pub name: Option<&'static str>,
-    /// Its bounding box now.
-    pub bounds: Rect,
-    /// How it returns, if it does.
-    pub period: Option<Period>,
-    /// For a ship, the lowest line along its path that it touches: of x or of y if it moves along
-    /// the other, and of x - y or x + y on a diagonal.
-    pub lane: Option<BigInt>,
+answer! {
+    /// One object and its box. A cluster that does not cycle alone has no `apgcode`. Only a ship has a `lane`,
+    /// a `direction` and a `speed`.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Object {
+        /// Its code, as in a [`Census`](crate::Census), if it would cycle alone.
+        pub apgcode: Option<String>,
+        /// Its common name, if it has one.
+        pub name: Option<&'static str>,
+        /// Its bounding box now.
+        pub bounds: Rect,
+        /// How it returns, if it does.
+        pub period: Option<Period>,
+        /// For a ship, the lowest line along its path that it touches: of x or of y if it moves along
+        /// the other, and of x - y or x + y on a diagonal.
+        pub lane: Option<BigInt>,
+        /// The way that a ship goes, such as `north` or `south-east`, where north is up.
+        pub direction: Option<&'static str>,
+    }
 }
 
 impl Space {
@@ -91,7 +97,7 @@ fn objects_meeting(space: &mut Space, pattern: &Pattern, within: Option<&Rect>) 
     }
     for stray in &ash.parts.strays {
         let bounds = ash.frame.rect(Area::of(stray));
-        objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None });
+        objects.push(Object { apgcode: None, name: None, bounds, period: None, lane: None, direction: None });
     }
     objects.retain(|object| within.is_none_or(|rect| rect.meets(&object.bounds)));
     objects.sort_by(|a, b| (&a.bounds.y, &a.bounds.x, &a.apgcode).cmp(&(&b.bounds.y, &b.bounds.x, &b.apgcode)));
@@ -118,11 +124,13 @@ pub(super) fn listed_ash(space: &mut Space, pattern: &Pattern, what: &str) -> Re
 impl Ash {
     fn object(&self, body: &Body, piece: &Piece) -> Object {
         let (x, y) = self.frame.place(body.at);
+        let period = Period::new(piece.period, piece.shift.x, piece.shift.y);
         Object {
             apgcode: Some(piece.apgcode.clone()),
             name: piece.name,
             bounds: self.frame.rect(piece.area.moved(body.at)),
-            period: Some(Period { period: piece.period, dx: piece.shift.x.into(), dy: piece.shift.y.into() }),
+            direction: period.direction(),
+            period: Some(period),
             lane: piece.lane.map(|(across, lane)| x * across.x + y * across.y + lane),
         }
     }

@@ -3,6 +3,7 @@
 use super::binary_cells;
 use super::listing::cells_of;
 use super::torus::off_grid;
+use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::base::limits;
@@ -15,21 +16,30 @@ use num_traits::{One, ToPrimitive, Zero};
 /// On a tree of more levels than this, one long step costs less than a search's many short ones.
 const DEEP: u32 = 64;
 
-/// When a pattern first returns, and how far it has moved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Period {
-    /// The least number of generations after which the cells are the same, up to a shift.
-    pub period: u64,
-    /// The shift rightwards.
-    pub dx: BigInt,
-    /// The shift downwards.
-    pub dy: BigInt,
+answer! {
+    /// After `period` generations the cells are the same, moved by (`dx`, `dy`). Only a ship has a `speed`.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Period {
+        /// The least number of generations after which the cells are the same, up to a shift.
+        pub period: u64,
+        /// The shift rightwards.
+        pub dx: BigInt,
+        /// The shift downwards.
+        pub dy: BigInt,
+        /// As people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
+        pub speed: Option<String>,
+    }
 }
 
 impl Period {
+    pub(crate) fn new(period: u64, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Self {
+        let (dx, dy) = (dx.into(), dy.into());
+        Self { speed: speed(period, dx.magnitude(), dy.magnitude()), period, dx, dy }
+    }
+
     /// The way that a ship goes, such as `north` or `south-east`, where north is up. `None` if it stays.
-    pub fn direction(&self) -> Option<&'static str> {
+    pub(super) fn direction(&self) -> Option<&'static str> {
         Some(match (self.dy.sign(), self.dx.sign()) {
             (Sign::Minus, Sign::Minus) => "north-west",
             (Sign::Minus, Sign::NoSign) => "north",
@@ -42,22 +52,21 @@ impl Period {
             (Sign::Plus, Sign::Plus) => "south-east",
         })
     }
+}
 
-    /// A ship's speed as people write it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`. `None` if it stays.
-    pub fn speed(&self) -> Option<String> {
-        let (dx, dy) = (self.dx.magnitude(), self.dy.magnitude());
-        let (far, near) = (dx.max(dy), dx.min(dy));
-        if !near.is_zero() && near != far {
-            return Some(format!("({far},{near})c/{}", self.period));
-        }
-        let common = far.gcd(&self.period.into());
-        let unless_one =
-            |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
-        let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
-        (!far.is_zero()).then(|| {
-            format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(self.period / &common, "/"))
-        })
+fn speed(period: u64, across: &BigUint, down: &BigUint) -> Option<String> {
+    let (far, near) = (across.max(down), across.min(down));
+    if far.is_zero() {
+        return None;
     }
+    if !near.is_zero() && near != far {
+        return Some(format!("({far},{near})c/{period}"));
+    }
+    let common = far.gcd(&period.into());
+    let unless_one =
+        |number: BigUint, before: &str| if number.is_one() { String::new() } else { format!("{before}{number}") };
+    let direction = if near.is_zero() { "orthogonal" } else { "diagonal" };
+    Some(format!("{}c{} {direction}", unless_one(far / &common, ""), unless_one(period / &common, "/")))
 }
 
 impl Space {
@@ -70,7 +79,7 @@ impl Space {
             return Ok(None);
         }
         let cycle = self.find_cycle(pattern, limit)?;
-        Ok(cycle.map(|cycle| Period { period: cycle.period, dx: cycle.shift.0, dy: cycle.shift.1 }))
+        Ok(cycle.map(|cycle| Period::new(cycle.period, cycle.shift.0, cycle.shift.1)))
     }
 
     /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
@@ -113,8 +122,7 @@ pub(crate) fn code_of_cycle(space: &mut Space, pattern: &Pattern, found: &Period
         }
         (phase, time) = (landing, time + leap);
     }
-    let moves = !found.dx.is_zero() || !found.dy.is_zero();
-    Ok(code.finish(found.period, moves, &space.population(pattern)?))
+    Ok(code.finish(found.period, found.speed.is_some(), &space.population(pattern)?))
 }
 
 /// How many generations in a row, ending with this one, are sure to have too large a box for

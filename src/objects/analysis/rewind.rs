@@ -27,7 +27,7 @@ fn rewind_live_cells(space: &mut Space, pattern: &Pattern, generations: &BigUint
     check_bits(generations.bits())?;
     if pattern.rule.strobes() && generations.bit(0) {
         return Err(Error::Invalid(format!(
-            "in {} the background flips, so only an even number of generations can be rewound",
+            "cannot rewind: in {} the background flips, so only an even number of generations can be rewound",
             pattern.rule
         )));
     }
@@ -36,7 +36,7 @@ fn rewind_live_cells(space: &mut Space, pattern: &Pattern, generations: &BigUint
     if let Some(stray) = ash.parts.strays.iter().min() {
         let place = ash.frame.rect(Area::of(stray));
         return Err(Error::Invalid(format!(
-            "the cells at {place} are no object that cycles, so their past is unknown"
+            "cannot rewind: the cells at {place} are no object that cycles, so their past is unknown"
         )));
     }
     let earlier = objects_ago(space, pattern, &ash, generations)?;
@@ -46,7 +46,7 @@ fn rewind_live_cells(space: &mut Space, pattern: &Pattern, generations: &BigUint
     let (ago, (x, y)) = last_disturbance(space, pattern, &ash, generations)?;
     let generation = BigInt::from(pattern.generation.clone()) - BigInt::from(ago.clone());
     Err(Error::Invalid(format!(
-        "the objects would have disturbed each other at ({x}, {y}) in generation {generation}, \
+        "cannot rewind: the objects would have disturbed each other at ({x}, {y}) in generation {generation}, \
          which is {ago} before the present"
     )))
 }

@@ -23,9 +23,9 @@ mod tests {
         let mut universe = crate::Universe::default();
         for (&code, &name) in super::NAMES.iter().filter(|(code, _)| **code != "xs0_0") {
             universe.load_from(code.as_bytes()).unwrap();
-            assert_eq!(universe.apgcode(100).unwrap().as_deref(), Some(code));
+            assert_eq!(universe.ask(|space, now| space.apgcode(now, 100)).unwrap().as_deref(), Some(code));
             // A few names, such as the bi-block's, are of several objects.
-            let census = universe.census(0u32).unwrap().unwrap();
+            let census = universe.ask(|space, now| space.census(now, 0u32)).unwrap().unwrap();
             let is_one = census.objects.len() == 1 && census.objects[0].count == 1u32.into();
             assert!(census.settled && (!is_one || census.objects[0].name == Some(name)), "{name}");
         }

@@ -3,6 +3,7 @@
 use super::fit::Fit;
 use super::preview::Preview;
 use super::trial::{Cut, Trial, unless_spent};
+use crate::base::answer::{Fraction, answer};
 use crate::base::error::Error;
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
@@ -36,20 +37,45 @@ pub enum Growth {
     },
 }
 
-/// From some generation on, the population is a polynomial on each residue class of generations.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GrowthLaw {
-    /// The highest degree of the polynomials: 0, 1 or 2.
-    pub degree: u32,
-    /// The least modulus of the classes.
-    pub period: u64,
-    /// The mean of the leading coefficients, as a numerator and a denominator in lowest terms.
-    pub coefficient: (BigUint, BigUint),
-    /// The first generation from which it holds.
-    pub from: BigUint,
-    /// The farthest generation at which it was checked exactly. It is proved only on a finite grid.
-    pub checked_at: BigUint,
+answer! {
+    /// From some generation on, the population is a polynomial of `degree` on each residue class modulo `period`.
+    /// The law is not proved, but checked as far as `checked_at`.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct GrowthLaw as Growth {
+        /// The highest degree of the polynomials: 0, 1 or 2.
+        pub degree: u32,
+        /// The least modulus of the classes.
+        pub period: u64,
+        /// The mean of the leading coefficients, in lowest terms.
+        pub coefficient: Fraction,
+        /// The first generation from which it holds.
+        pub from: BigUint,
+        /// The farthest generation at which it was checked exactly. It is proved only on a finite grid.
+        pub checked_at: BigUint,
+    }
+}
+
+answer! {
+    /// What can be said of a population that has no law.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Slope {
+        /// The power of the time that it goes as, to two decimal places.
+        pub exponent: Option<f64>,
+    }
+}
+
+impl Growth {
+    /// The law, or else what was measured.
+    pub fn law(self) -> Result<GrowthLaw, Slope> {
+        // Adding zero turns -0 into 0.
+        let rounded = |exponent: f64| (exponent * 100.0).round() / 100.0 + 0.0;
+        match self {
+            Self::Law(law) => Ok(law),
+            Self::Undecided { exponent } => Err(Slope { exponent: exponent.map(rounded) }),
+        }
+    }
 }
 
 /// A law that fits the generations from one on.
@@ -226,7 +252,7 @@ impl Space {
         Ok(Growth::Law(GrowthLaw {
             degree: window.fit.degree as u32,
             period: window.fit.period as u64,
-            coefficient: (numerator.into_parts().1, denominator.into_parts().1),
+            coefficient: Fraction(numerator.into_parts().1, denominator.into_parts().1),
             from: from.unwrap_or(window.first.generation),
             checked_at,
         }))

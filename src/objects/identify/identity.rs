@@ -9,6 +9,7 @@ use super::statistics::{Statistics, statistics_of};
 use super::trail::Trail;
 use super::trial::{Cut, Trial, unless_spent};
 use super::wick::Wick;
+use crate::base::answer::{answer, choices};
 use crate::base::error::Error;
 use crate::objects::analysis::{
     Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, first_cycling, off_grid, settle,
@@ -17,8 +18,7 @@ use crate::objects::ash::Cell;
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
-use std::fmt;
+use num_traits::ToPrimitive;
 
 /// Periods up to this are sought before anything else.
 const SHORT_PERIOD: u64 = 256;
@@ -27,68 +27,59 @@ const ATTEMPTS: usize = 4;
 /// Nothing that has a name has more cells or a longer period than this.
 const NAMED: u64 = 1024;
 
-/// The sorts of thing that a pattern can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// No cell is live.
-    Empty,
-    /// It never changes.
-    StillLife,
-    /// It returns as a whole, in place.
-    Oscillator,
-    /// It returns as a whole, moved.
-    Spaceship,
-    /// Objects that never meet, and never return together.
-    Ash,
-    /// An engine that stays in place, and sends out ships.
-    Gun,
-    /// An engine that moves, and leaves only objects that stay in place.
-    Puffer,
-    /// An engine that moves, and sends out ships in every period.
-    Rake,
-    /// An engine that moves, and lengthens a wick that is not separate objects.
-    Wickstretcher,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Ash => "ash",
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::Rake => "rake",
-            Self::Wickstretcher => "wickstretcher",
-        })
+choices! {
+    /// The sorts of thing that a pattern can be.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum Kind {
+        /// No cell is live.
+        Empty = "empty",
+        /// It never changes.
+        StillLife = "still-life",
+        /// It returns as a whole, in place.
+        Oscillator = "oscillator",
+        /// It returns as a whole, moved.
+        Spaceship = "spaceship",
+        /// Objects that never meet, and never return together.
+        Ash = "ash",
+        /// An engine that stays in place, and sends out ships.
+        Gun = "gun",
+        /// An engine that moves, and leaves only objects that stay in place.
+        Puffer = "puffer",
+        /// An engine that moves, and sends out ships in every period.
+        Rake = "rake",
+        /// An engine that moves, and lengthens a wick that is not separate objects.
+        Wickstretcher = "wickstretcher",
     }
 }
 
-/// What a pattern is proved to be, from some generation on.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Identity {
-    /// What sort of thing it is.
-    pub kind: Kind,
-    /// The generation from which it is that.
-    pub from: BigUint,
-    /// The least period of the whole pattern, or of its engine; `None` for ash.
-    pub period: Option<BigUint>,
-    /// How far it moves in a period, rightwards and downwards; `None` for ash.
-    pub shift: Option<(BigInt, BigInt)>,
-    /// Its speed, as [`Period::speed`] writes it, if it moves.
-    pub speed: Option<String>,
-    /// Its code, as in Catagolue. That of an engine starts with `yl`.
-    pub apgcode: Option<String>,
-    /// Its common name, if it runs just as a well-known object of Conway's Life does.
-    pub name: Option<&'static str>,
-    /// What an engine adds in each period, the commonest first.
-    pub output: Option<Vec<CensusEntry>>,
-    /// The figures of a still life, an oscillator or a ship, unless it is too large.
-    pub statistics: Option<Statistics>,
+answer! {
+    /// What a pattern is proved to be, from some generation on. What does not apply is missing: `output` is what a
+    /// gun, puffer or rake adds in each period, and the figures after it are for a pattern that returns as a whole.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Identity {
+        /// What sort of thing it is.
+        pub kind: Kind,
+        /// The generation from which it is that.
+        pub from: BigUint,
+        /// The least period of the whole pattern, or of its engine; `None` for ash.
+        pub period: Option<BigUint>,
+        /// How far it moves rightwards in a period; `None` for ash.
+        pub dx: Option<BigInt>,
+        /// The same downwards.
+        pub dy: Option<BigInt>,
+        /// Its speed, as [`Period::speed`] writes it, if it moves.
+        pub speed: Option<String>,
+        /// Its code, as in Catagolue. That of an engine starts with `yl`.
+        pub apgcode: Option<String>,
+        /// Its common name, if it runs just as a well-known object of Conway's Life does.
+        pub name: Option<&'static str>,
+        /// What an engine adds in each period, the commonest first.
+        pub output: Option<Vec<CensusEntry>>,
+        /// The figures of a still life, an oscillator or a ship, unless it is too large.
+        pub statistics: Option<Statistics>,
+    }
 }
 
 impl Identity {
@@ -98,7 +89,8 @@ impl Identity {
             kind,
             from,
             period: None,
-            shift: None,
+            dx: None,
+            dy: None,
             speed: None,
             apgcode: None,
             name: None,
@@ -108,8 +100,8 @@ impl Identity {
     }
 
     fn returning(kind: Kind, from: &BigUint, found: &Period) -> Self {
-        let shift = Some((found.dx.clone(), found.dy.clone()));
-        Self { period: Some(found.period.into()), shift, speed: found.speed(), ..Self::new(kind, from) }
+        let Period { period, dx, dy, speed } = found.clone();
+        Self { period: Some(period.into()), dx: Some(dx), dy: Some(dy), speed, ..Self::new(kind, from) }
     }
 }
 
@@ -213,17 +205,17 @@ fn identify_objects(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<I
     let steps = BigInt::from(period.clone()) / generations;
     let (dx, dy) = (&steps * shift.x, &steps * shift.y);
     if let Some(period) = period.to_u64() {
-        return identify_cycle(space, pattern, &Period { period, dx, dy });
+        return identify_cycle(space, pattern, &Period::new(period, dx, dy));
     }
-    let speed = Period { period: generations as u64, dx: shift.x.into(), dy: shift.y.into() }.speed();
+    let speed = Period::new(generations as u64, shift.x, shift.y).speed;
     let kind = if speed.is_some() { Kind::Spaceship } else { Kind::Oscillator };
-    Ok(Identity { period: Some(period), shift: Some((dx, dy)), speed, ..Identity::new(kind, &pattern.generation) })
+    Ok(Identity { period: Some(period), dx: Some(dx), dy: Some(dy), speed, ..Identity::new(kind, &pattern.generation) })
 }
 
 fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Identity, Error> {
     let kind = match found.period {
         _ if pattern.is_empty() => return Ok(Identity::returning(Kind::Empty, &pattern.generation, found)),
-        _ if !found.dx.is_zero() || !found.dy.is_zero() => Kind::Spaceship,
+        _ if found.speed.is_some() => Kind::Spaceship,
         1 => Kind::StillLife,
         _ => Kind::Oscillator,
     };
@@ -298,7 +290,7 @@ fn engine_identity(
         Trail::Objects { output, are_ships: true } => (Kind::Rake, Some(output)),
         Trail::Objects { output, are_ships: false } => (Kind::Puffer, Some(output)),
     };
-    let found = Period { period: motion.period, dx: motion.shift.x.into(), dy: motion.shift.y.into() };
+    let found = Period::new(motion.period, motion.shift.x, motion.shift.y);
     let apgcode = unless_spent(window.code(&mut trial.aside(1)))?.flatten();
     Ok(Identity { apgcode, output, ..Identity::returning(kind, from, &found) })
 }

@@ -18,6 +18,6 @@ mod trial;
 mod wick;
 
 pub(crate) use code::growth_code;
-pub use growth::{Growth, GrowthLaw};
+pub use growth::{Growth, GrowthLaw, Slope};
 pub use identity::{Identity, Kind};
 pub use statistics::Statistics;

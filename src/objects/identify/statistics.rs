@@ -1,6 +1,7 @@
 //! The figures of an oscillator or a ship, gathered over one period.
 
 use super::trial::{Cut, Trial, unless_spent};
+use crate::base::answer::{Fraction, Mean, answer};
 use crate::base::error::Error;
 use crate::base::geometry::Transform;
 use crate::base::limits;
@@ -10,7 +11,7 @@ use crate::objects::ash::{oriented, sweep};
 use crate::rule::{Rule, Symmetry};
 use crate::space::{Pattern, Space};
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 /// Figures are gathered for periods up to this.
 const LONGEST_PERIOD: u64 = 1 << 17;
@@ -19,32 +20,30 @@ const MEASURED: u64 = 2_000_000_000;
 /// The most cells, over all phases, whose neighbourhoods are listed for the range of rules.
 const LISTED: u64 = 100_000_000;
 
-/// The figures of a still life, an oscillator or a ship, over one period.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// Its *mod*: the generations until it is itself again in any orientation that its rule allows.
-    pub modulus: u64,
-    /// The least population.
-    pub min_population: BigUint,
-    /// The greatest population.
-    pub max_population: BigUint,
-    /// The mean number of cells that change in a generation; `None` if the background does.
-    pub heat: Option<f64>,
-    /// The cells that ever change; `None` for a ship, or if the background changes.
-    pub rotor: Option<BigUint>,
-    /// The cells that are always live; `None` where `rotor` is.
-    pub stator: Option<BigUint>,
-    /// The least and the greatest isotropic rule in which it runs the same. `None` if there is
-    /// none, if it is too large, on a bounded grid, or if the background changes.
-    pub rules: Option<(Rule, Rule)>,
-}
-
-impl Statistics {
-    /// The rotor's share of the cells that are ever live.
-    pub fn volatility(&self) -> Option<f64> {
-        let (rotor, stator) = (self.rotor.as_ref()?.to_f64()?, self.stator.as_ref()?.to_f64()?);
-        Some(rotor / (rotor + stator))
+answer! {
+    /// The figures of a still life, an oscillator or a ship, over one period.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Statistics {
+        /// Its *mod*: the generations until it is itself again in any orientation that its rule allows.
+        pub r#mod: u64,
+        /// The least population.
+        pub min_population: BigUint,
+        /// The greatest population.
+        pub max_population: BigUint,
+        /// The mean number of cells that change in a generation; `None` if the background does.
+        pub heat: Option<Mean>,
+        /// The cells that ever change; `None` for a ship, or if the background changes.
+        pub rotor: Option<BigUint>,
+        /// The cells that are always live; `None` where `rotor` is.
+        pub stator: Option<BigUint>,
+        /// The rotor's share of the cells that are ever live.
+        pub volatility: Option<Mean>,
+        /// The least isotropic rule in which it runs the same. `None` if there is none, if it is too
+        /// large, on a bounded grid, or if the background changes.
+        pub min_rule: Option<Rule>,
+        /// The greatest such rule.
+        pub max_rule: Option<Rule>,
     }
 }
 
@@ -57,7 +56,8 @@ pub(super) fn statistics_of(space: &mut Space, pattern: &Pattern, found: &Period
     let has_range = size <= LISTED.into() && !pattern.rule.has_grid() && !pattern.rule.strobes();
     let rules = if has_range { rule_range(space, pattern, found.period)? } else { None };
     let figures = unless_spent(gather(&mut Trial::new(space, u64::MAX), pattern, found))?;
-    Ok(figures.map(|figures| Statistics { rules, ..figures }))
+    let (min_rule, max_rule) = rules.unzip();
+    Ok(figures.map(|figures| Statistics { min_rule, max_rule, ..figures }))
 }
 
 fn rule_range(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<(Rule, Rule)>, Error> {
@@ -136,13 +136,16 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
         (least, most, phase) = (least.min(count.clone()), most.max(count), next);
     }
     let stator = trial.combine(Op::Minus, first, &rotor)?;
+    let [rotor, stator] = [trial.space.population(&rotor)?, trial.space.population(&stator)?];
     Ok(Statistics {
-        modulus: modulus.unwrap_or(found.period),
+        r#mod: modulus.unwrap_or(found.period),
         min_population: least,
         max_population: most,
-        heat: changes.to_f64().filter(|_| is_steady).map(|changes| changes / found.period as f64),
-        rotor: has_rotor.then(|| trial.space.population(&rotor)).transpose()?,
-        stator: has_rotor.then(|| trial.space.population(&stator)).transpose()?,
-        rules: None,
+        heat: is_steady.then(|| Mean(Fraction(changes, found.period.into()))),
+        volatility: has_rotor.then(|| Mean(Fraction(rotor.clone(), &rotor + &stator))),
+        rotor: has_rotor.then_some(rotor),
+        stator: has_rotor.then_some(stator),
+        min_rule: None,
+        max_rule: None,
     })
 }

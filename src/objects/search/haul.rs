@@ -2,6 +2,7 @@
 
 use super::SoupSymmetry;
 use super::tally::{Kind, Tally};
+use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::rule::Rule;
 use std::cmp::Reverse;
@@ -19,18 +20,60 @@ pub struct Haul {
     pub(super) tally: Tally,
 }
 
-/// One kind of object in a [`Haul`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct HaulEntry {
-    /// Its code, as in Catagolue.
-    pub apgcode: String,
-    /// Its common name, if it runs just as a well-known object of Conway's Life does.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
-    /// The seeds of the first ten soups that hold it.
-    pub samples: Vec<String>,
+answer! {
+    /// So many objects of one kind, with the seeds of the first ten soups that hold it.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct HaulEntry {
+        /// Its code, as in Catagolue.
+        pub apgcode: String,
+        /// Its common name, if it runs just as a well-known object of Conway's Life does.
+        pub name: Option<&'static str>,
+        /// How many there are.
+        pub count: u64,
+        /// The seeds of the first ten soups that hold it.
+        pub samples: Vec<String>,
+    }
+}
+
+answer! {
+    /// The generation at which a soup settles.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Lifespan {
+        /// The soup's own seed.
+        pub seed: String,
+        /// The generation.
+        pub lifespan: u64,
+    }
+}
+
+answer! {
+    /// What the soups of a search left.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Totals {
+        /// How many were counted.
+        pub soups: u64,
+        /// The text that each soup's number is put after.
+        pub seed: String,
+        /// The name of their symmetry.
+        pub symmetry: &'static str,
+        /// The rule that they follow.
+        pub rule: Rule,
+        /// The number of the first.
+        pub from: u64,
+        /// The number that a search goes on from.
+        pub next: u64,
+        /// Whether the search ended before it had all that it was to count.
+        pub stopped: bool,
+        /// See [`Haul::objects`].
+        pub objects: Vec<HaulEntry>,
+        /// The seeds of the soups that were seen neither to settle nor to grow steadily, in order.
+        pub undecided: Vec<String>,
+        /// The ten soups that took longest to settle, the longest first.
+        pub longest: Vec<Lifespan>,
+    }
 }
 
 impl Haul {
@@ -79,14 +122,21 @@ impl Haul {
         entries
     }
 
-    /// The seeds of the soups that were seen neither to settle nor to grow steadily, in order.
-    pub fn undecided(&self) -> impl ExactSizeIterator<Item = String> {
-        self.tally.undecided.iter().map(|&soup| self.seed_of(soup))
-    }
-
-    /// The seeds and the lifespans of the ten soups that took longest to settle, the longest first.
-    pub fn longest(&self) -> Vec<(String, u64)> {
-        self.tally.longest.iter().map(|&(Reverse(lifespan), soup)| (self.seed_of(soup), lifespan)).collect()
+    /// All that it has found, in a search that was `stopped` or not.
+    pub fn totals(&self, stopped: bool) -> Totals {
+        let lifespan = |&(Reverse(lifespan), soup)| Lifespan { seed: self.seed_of(soup), lifespan };
+        Totals {
+            soups: self.soups(),
+            seed: self.seed.clone(),
+            symmetry: self.symmetry.name(),
+            rule: self.rule.clone(),
+            from: self.span().start,
+            next: self.span().end,
+            stopped,
+            objects: self.objects(),
+            undecided: self.tally.undecided.iter().map(|&soup| self.seed_of(soup)).collect(),
+            longest: self.tally.longest.iter().map(lifespan).collect(),
+        }
     }
 
     /// What one search of the soups of both would give. They must have the same rule, symmetry and

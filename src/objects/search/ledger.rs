@@ -84,6 +84,6 @@ mod tests {
             ledger.hand_in(soup..soup + 1, Tally { undecided: vec![soup], ..Tally::default() });
             assert_eq!((ledger.haul.soups(), ledger.waiting.len()), (counted, waiting));
         }
-        assert_eq!(Vec::from_iter(haul.undecided()), ["s0", "s1", "s2", "s3", "s4"]);
+        assert_eq!(haul.totals(false).undecided, ["s0", "s1", "s2", "s3", "s4"]);
     }
 }

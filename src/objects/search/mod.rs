@@ -16,7 +16,7 @@ mod soup;
 mod tally;
 mod world;
 
-pub use haul::{Haul, HaulEntry};
+pub use haul::{Haul, HaulEntry, Lifespan, Totals};
 pub use soup::SoupSymmetry;
 
 use crate::base::budget::{Monitor, machine};

@@ -1,7 +1,7 @@
-//! Tab completion, led by the names of the arguments in the command table.
+//! Tab completion, led by the parameters in the command table.
 
-use crate::program::shell::{Shell, TABLE, expand_home, function_names, topics};
-use hashlife::{PasteMode, Transform, builtin};
+use crate::program::shell::{Parameter, Shell, Slot, TABLE, expand_home, function_names, topics};
+use hashlife::builtin;
 use rustyline::completion::{Completer, Pair};
 use rustyline::{Context, highlight::Highlighter, hint::Hinter, validate::Validator};
 use std::path::{Path, PathBuf};
@@ -45,52 +45,48 @@ impl Helper {
                 start = at + 1;
             }
         }
-        let slots = words.split_first().map_or(vec!["COMMAND"], |(name, arguments)| slots_after(name, arguments));
         let typed = &line[start..];
-        let mut pairs = Vec::new();
-        for slot in slots {
-            pairs
-                .extend(self.words_for(slot).map_or_else(|| self.operands(typed), |words| starting(typed, words, " ")));
-            if matches!(slot, "FILE" | "PATTERN" | "SOURCE" | "ON" | "OFF") {
-                pairs.extend(paths(typed));
-            } else if slot == "RULE" {
-                let names: Vec<String> = self.rule_folders.iter().flat_map(|folder| rule_files(folder)).collect();
-                pairs.extend(starting(
-                    typed,
-                    offered(names.iter().map(String::as_str)).iter().map(String::as_str),
-                    " ",
-                ));
+        let mut pairs = match words.split_first() {
+            Some((name, arguments)) => {
+                let (slot, keywords) = what_follows(name, arguments);
+                let mut pairs = starting(typed, keywords, " ");
+                pairs.extend(slot.into_iter().flat_map(|slot| self.fillers(slot, typed)));
+                pairs
             }
-        }
+            None => starting(typed, TABLE.names(), " "),
+        };
         pairs.sort_by(|a, b| a.display.cmp(&b.display));
         pairs.dedup_by(|a, b| a.replacement == b.replacement);
         (start, pairs)
     }
 
-    /// The words that can fill a slot; `None` if it takes an expression.
-    fn words_for<'a>(&'a self, slot: &'a str) -> Option<Vec<&'a str>> {
-        let stored = self.stored.iter().map(String::as_str);
-        Some(match slot {
-            "COMMAND" => TABLE.names().collect(),
-            "TOPIC" => TABLE.names().chain(topics(&TABLE)).collect(),
-            "PATTERN" => builtin::names().collect(),
-            "SOURCE" | "ON" | "OFF" => stored.chain(builtin::names()).collect(),
-            "NAME" => stored.collect(),
-            "T" => Transform::NAMES.iter().map(|transform| transform.0).collect(),
-            "MODE" => PasteMode::NAMES.iter().map(|mode| mode.0).collect(),
-            "SYMMETRY" => hashlife::SoupSymmetry::ALL.iter().map(|symmetry| symmetry.name()).collect(),
-            "RULE" => COMMON_RULES.into(),
-            "FILE" | "TEXT" => Vec::new(),
-            _ if slot.starts_with(char::is_lowercase) => vec![slot],
-            _ => return None,
-        })
+    /// The ways to finish a word in a slot.
+    fn fillers(&self, slot: Slot, typed: &str) -> Vec<Pair> {
+        match slot {
+            Slot::Number | Slot::Phrase => self.operands(typed),
+            Slot::Topic => starting(typed, TABLE.names().chain(topics(&TABLE)), " "),
+            Slot::Name => starting(typed, self.stored.iter().map(String::as_str), " "),
+            Slot::File => paths(typed),
+            Slot::Pattern => [starting(typed, builtin::names(), " "), paths(typed)].concat(),
+            Slot::Source => [starting(typed, self.sources(), " "), paths(typed)].concat(),
+            Slot::Rule => {
+                let files: Vec<String> = self.rule_folders.iter().flat_map(|folder| rule_files(folder)).collect();
+                let files = offered(files.iter().map(String::as_str));
+                starting(typed, COMMON_RULES.iter().copied().chain(files.iter().map(String::as_str)), " ")
+            }
+            Slot::Choice | Slot::Text | Slot::Literal => Vec::new(),
+        }
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &str> {
+        self.stored.iter().map(String::as_str).chain(builtin::names())
     }
 
     /// The ways to finish the name at the end of an expression.
     fn operands(&self, typed: &str) -> Vec<Pair> {
         let (before, mut pairs) = if let Some(at) = typed.rfind("count(").filter(|&at| !typed[at..].contains(')')) {
             let (before, source) = typed.split_at(at + "count(".len());
-            (before, starting(source, self.words_for("SOURCE").unwrap_or_default(), ")"))
+            (before, starting(source, self.sources(), ")"))
         } else {
             let before = typed.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
             let name = &typed[before.len()..];
@@ -104,33 +100,29 @@ impl Helper {
     }
 }
 
-/// The slots that the next argument of a command could fill.
-fn slots_after(name: &str, arguments: &[&str]) -> Vec<&'static str> {
-    let Some(signature) = TABLE.find(name).map(|command| command.signature) else { return vec!["EXPR"] };
-    let is_keyword = |slot: &str| slot.starts_with(char::is_lowercase);
-    let all: Vec<&str> = signature.slots().collect();
-    // What follows a keyword is known, wherever that stands.
-    let keyword = arguments.last().and_then(|last| all.iter().position(|slot| is_keyword(slot) && slot == last));
-    if let Some(&slot) = keyword.and_then(|at| all.get(at + 1)) {
-        return vec![slot];
+/// After a command's name and some arguments: the slot that comes next, and the keywords that may.
+fn what_follows(name: &str, mut arguments: &[&str]) -> (Option<Slot>, Vec<&'static str>) {
+    let Some(command) = TABLE.find(name) else { return (Some(Slot::Number), Vec::new()) };
+    let mut open: Vec<&Parameter> = command.written().collect();
+    while let (Some(first), Some(next)) = (arguments.first(), open.first()) {
+        if next.slots == [Slot::Phrase] {
+            break;
+        }
+        let named = open.iter().position(|parameter| parameter.first_words().contains(first));
+        let parameter = open.remove(named.filter(|_| next.is_optional).unwrap_or(0));
+        let slots = parameter.slots_from(first);
+        match arguments.split_at_checked(slots.len()) {
+            Some((_, rest)) => arguments = rest,
+            None => return (Some(slots[arguments.len()]), Vec::new()),
+        }
     }
-    // `here` stands for both words of a PLACE.
-    let filled = arguments.len() + arguments.iter().filter(|&&word| word == "here").count();
-    let mut slots: Vec<&str> = all.get(filled).unwrap_or(&"EXPR").split('|').collect();
-    if all.get(filled..filled + 2) == Some(&["PLACE"; 2]) {
-        slots.push("here");
-    }
-    // Optional words may be left out, and a condition has any number of words.
-    let optional = signature.usage.split('[').skip(1).filter_map(|part| part.split([' ', ']']).next());
-    let required = all.iter().position(|&slot| optional.clone().next() == Some(slot)).unwrap_or(all.len());
-    if filled >= required {
-        slots
-            .extend(optional.filter(|&slot| (is_keyword(slot) && !slot.contains('|')) || matches!(slot, "T" | "MODE")));
-    }
-    if all.first() == Some(&"COND") {
-        slots.push("EXPR");
-    }
-    slots
+    // Once the required parameters are given, the others may come in any order.
+    open.truncate(if open.first().is_some_and(|next| next.is_optional) { open.len() } else { 1 });
+    let positional = open.iter().find(|parameter| parameter.is_positional());
+    (
+        positional.map(|parameter| parameter.slots[0]),
+        open.iter().flat_map(|parameter| parameter.first_words()).collect(),
+    )
 }
 
 /// The names that start as `typed` does, each to be followed by `ending`.

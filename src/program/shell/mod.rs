@@ -4,19 +4,22 @@
 //! Each layer uses only those listed before it:
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
-//! 2. `memory`, `output`, `rules`, `state`, `args`, `sources`, `variables`, `command`, `advice`:
-//!    what a command works on, and what one is.
-//! 3. `commands`: what each does.
-//! 4. `table`: their names and usage.
-//! 5. `runner`: reads lines, looks their commands up, and steers blocks and command files.
+//! 2. `memory`, `output`, `rules`, `state`, `sources`, `tasks`, `variables`: what a command works on.
+//! 3. `parameter`, `argument`, `describe`, `command`, `words`, `advice`: what a command is, and how
+//!    its arguments are read and its answer put into words.
+//! 4. `commands`: what those do that need the shell.
+//! 5. `table`: every command.
+//! 6. `runner`: reads lines, looks their commands up, and steers blocks and command files.
 
 mod advice;
-mod args;
+mod argument;
 mod command;
 mod commands;
+mod describe;
 mod language;
 mod memory;
 mod output;
+mod parameter;
 mod rules;
 mod runner;
 mod sources;
@@ -24,12 +27,14 @@ mod state;
 mod table;
 mod tasks;
 mod variables;
+mod words;
 
-pub use args::expand_home;
+pub use argument::{Word, expand_home};
+pub use command::{Answer, Call, Command, Table, Work};
 pub use commands::help::topics;
-pub use commands::time::reach_limit;
 pub use language::{Failure, Origin, function_names};
 pub use output::Output;
+pub use parameter::{Parameter, Slot};
 pub use rules::Rules;
 pub use runner::Input;
 pub use sources::{inline_pattern, no_such_pattern};

@@ -2,11 +2,16 @@
 
 use super::language::{Failure, Problem, printable};
 use crate::program::supervisor::Supervisor;
-use hashlife::BigUint;
+use hashlife::answer::Field;
+use hashlife::{BigUint, Error};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+
+const LISTED_IN_JSON: usize = 10_000;
+pub(super) const LISTED_IN_TEXT: usize = 20;
+/// A result is passed on in pieces of this many bytes.
+const PIECE: usize = 1 << 16;
 
 pub struct Output {
     results: BufWriter<Box<dyn Write>>,
@@ -32,33 +37,44 @@ impl Output {
         Self { results, messages, supervisor, json, colour, recent_warnings: VecDeque::new(), command: "" }
     }
 
-    /// The stream of results, for those too large to hold in memory.
-    pub(super) fn stream(&mut self) -> &mut dyn Write {
-        self.supervisor.hide_progress();
-        &mut self.results
+    /// The most items of a list that are shown.
+    pub(super) fn items_listed(&self) -> usize {
+        if self.json { LISTED_IN_JSON } else { LISTED_IN_TEXT }
     }
 
-    /// Writes a result: a line or more of `plain` text, or the `keys` of a JSON object.
-    pub(super) fn result(&mut self, generation: &BigUint, plain: impl Display, keys: Value) -> Result<(), Failure> {
-        if !self.json {
-            return Ok(writeln!(self.stream(), "{plain}")?);
+    /// Writes a result. A short one appears whole or not at all. A long one is streamed, and heeds a stop.
+    pub(super) fn result(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<(), Error>) -> Result<(), Failure> {
+        let mut pending = Pending { held: Vec::new(), has_begun: false, output: self };
+        match write(&mut pending) {
+            Ok(()) => Ok(pending.pass_on()?),
+            Err(error) => {
+                // JSON that is cut short stays unclosed, so that no parser takes it for whole.
+                if pending.has_begun {
+                    pending.held.push(b'\n');
+                    pending.pass_on()?;
+                }
+                Err(if self.supervisor.has_stopped() { Error::Stopped } else { error }.into())
+            }
         }
-        let object = self.object(generation, keys);
-        Ok(writeln!(self.stream(), "{object}")?)
     }
 
-    /// The JSON result with these `keys`.
-    pub(super) fn object(&self, generation: &BigUint, keys: Value) -> Value {
-        let mut object = json!({ "command": self.command, "generation": generation.to_string() });
-        if let (Value::Object(object), Value::Object(keys)) = (&mut object, keys) {
-            object.extend(keys);
-        }
-        object
-    }
-
-    /// The start of a JSON result, up to the value of its one key.
-    pub(super) fn opening(&self, generation: &BigUint, key: &str) -> String {
-        format!(r#"{{"command":"{}","generation":"{generation}","{key}":"#, self.command)
+    /// Writes a JSON result. `more` may stream further keys, each after a comma.
+    pub(super) fn json_result(
+        &mut self,
+        generation: &BigUint,
+        fields: Vec<Field>,
+        more: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    ) -> Result<(), Failure> {
+        let command = self.command;
+        self.result(|out| {
+            write!(out, r#"{{"command":"{command}","generation":"{generation}""#)?;
+            for Field { key, value, .. } in fields {
+                write!(out, r#","{key}":"#)?;
+                serde_json::to_writer(&mut *out, &value).map_err(io::Error::from)?;
+            }
+            more(out)?;
+            Ok(writeln!(out, "}}")?)
+        })
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
@@ -108,6 +124,37 @@ impl Output {
         self.supervisor.hide_progress();
         // There is nowhere left to report a failure to.
         _ = self.messages.write_all((if self.json { escaped(&object) } else { plain } + "\n").as_bytes());
+    }
+}
+
+/// The part of a result that has not yet been passed on.
+struct Pending<'a> {
+    held: Vec<u8>,
+    has_begun: bool,
+    output: &'a mut Output,
+}
+
+impl Pending<'_> {
+    fn pass_on(&mut self) -> io::Result<()> {
+        self.output.supervisor.hide_progress();
+        self.has_begun = true;
+        self.output.results.write_all(&self.held).map(|()| self.held.clear())
+    }
+}
+
+impl Write for Pending<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.held.len() >= PIECE {
+            if self.output.supervisor.has_stopped() {
+                return Err(io::Error::other("stopped"));
+            }
+            self.pass_on()?;
+        }
+        self.held.write(&bytes[..bytes.len().min(PIECE)])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

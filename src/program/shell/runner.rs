@@ -2,11 +2,12 @@
 //! RLE.
 
 use super::advice::unknown_command;
-use super::args::Args;
+use super::argument::{Words, locate};
 use super::command::{Action, Command};
-use super::commands::files::{load_named, load_text};
+use super::commands::files::{self, load_text};
 use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict};
 use super::memory::Share;
+use super::parameter::{FILE, LIMIT, Slot};
 use super::state::Shell;
 use super::table::TABLE;
 use super::variables::{assignable, number_bytes};
@@ -160,7 +161,7 @@ impl Shell {
     /// Loads the pattern named on the command line.
     pub fn load(&mut self, name: &Path) -> Result<(), Failure> {
         self.changed = true;
-        self.supervised("load", |shell| load_named(shell, name))
+        self.supervised("load", |shell| files::load(shell, name.into()))
     }
 
     fn load_paste(&mut self, rle: &Rle) -> Result<(), Failure> {
@@ -220,19 +221,40 @@ impl Shell {
     }
 
     fn run_command(&mut self, statement: &Statement, command: &Command) -> Result<(), Failure> {
-        let name = command.signature.name;
-        let args = || Args::new(statement, command.signature);
+        if let Action::Source = command.action {
+            return self.nested(|shell| {
+                let path = shell
+                    .supervised(command.name(), |shell| Ok(FILE.read(shell.arguments(statement, command)?.pop())?))?;
+                shell.run_file(&locate(&path, shell.folder.as_deref()))
+            });
+        }
+        self.changed |= !matches!(command.action, Action::Asks(..) | Action::Uses(_));
+        self.supervised(command.name(), |shell| {
+            let arguments = shell.arguments(statement, command)?;
+            // A command whose first argument is a name fails because of that name, unless it says otherwise.
+            let is_name =
+                command.parameters.first().is_some_and(|first| !matches!(first.slots[0], Slot::Number | Slot::Phrase));
+            let name = arguments.first().and_then(Words::front).filter(|_| is_name).map(|(_, place)| place.clone());
+            shell.act(command, arguments).map_err(|failure| failure.at(name.unwrap_or(statement.span())))
+        })
+    }
+
+    fn act(&mut self, command: &Command, arguments: Vec<Words>) -> Result<(), Failure> {
         match command.action {
-            Action::Asks(run) => self.supervised(name, |shell| run(shell, &mut args()?)),
-            Action::Changes(run) => {
-                self.changed = true;
-                self.supervised(name, |shell| run(shell, &mut args()?))
+            Action::Asks(prepare, _) => {
+                let limit =
+                    command.parameters.iter().zip(&arguments).find(|(parameter, _)| parameter.usage == LIMIT.0.usage);
+                let limit = LIMIT.read(limit.map(|(_, words)| words.clone()))?;
+                let answer = self.universe.ask(prepare(arguments)?)?;
+                self.answer_with(answer.fields(command.name()), |text| {
+                    text.limit = limit;
+                    answer.describe(text)
+                })
             }
-            Action::Source => self.nested(|shell| {
-                let path = shell.supervised(name, |shell| args()?.path_to_read(shell))?;
-                shell.run_file(&path)
-            }),
-            Action::Shapes(_) => unreachable!("keywords become blocks"),
+            Action::Edits(prepare) => Ok(self.universe.edit(prepare(arguments)?)?),
+            Action::Makes(prepare) => files::load_new(self, prepare(arguments)?),
+            Action::Uses(run) | Action::Changes(run) => run(self, arguments),
+            Action::Source | Action::Shapes(_) => unreachable!("the runner itself deals with these"),
         }
     }
 

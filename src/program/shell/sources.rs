@@ -1,6 +1,6 @@
 //! From a PATTERN or a SOURCE, as it is written, to the pattern that it names.
 
-use super::args::{expand_home, locate};
+use super::argument::{expand_home, locate};
 use super::language::{Failure, suggestion};
 use super::rules::folder_of;
 use super::state::Shell;

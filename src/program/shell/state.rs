@@ -11,9 +11,6 @@ use hashlife::{BigInt, Checkpoint, Error, Pattern, Rule, Universe};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// The generations after which a question is undecided, unless told otherwise.
-pub const LIMIT: u64 = 1_000_000;
-
 /// The exit status after wrong usage.
 const WRONG_USAGE: u8 = 2;
 

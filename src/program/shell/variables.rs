@@ -1,9 +1,9 @@
 //! The names that expressions read, and what their functions ask.
 
-use super::args::fill_in;
 use super::language::{Failure, Parser, Question, Scope, function_names, suggestion};
-use super::state::{LIMIT, Shell};
-use hashlife::BigInt;
+use super::state::Shell;
+use hashlife::limits::DEFAULT_LIMIT;
+use hashlife::{BigInt, Error};
 use std::ops::Range;
 
 /// The values that every expression can read, and none can assign.
@@ -38,21 +38,23 @@ impl Scope for Shell {
 
     fn answer(&mut self, question: Question) -> Result<BigInt, Failure> {
         Ok(match question {
-            Question::Population(rect) => self.universe.population_in(&rect)?.into(),
-            Question::Get(x, y) => self.universe.state(x, y).into(),
+            Question::Population(rect) => self.universe.ask(|space, now| space.population_in(now, &rect))?.into(),
+            Question::Get(x, y) => self.universe.ask(|space, now| space.state(now, x.clone(), y.clone()))?.into(),
             Question::Left => self.universe.bounding_box().map(|bounds| bounds.x).unwrap_or_default(),
             Question::Top => self.universe.bounding_box().map(|bounds| bounds.y).unwrap_or_default(),
-            Question::Period => self.universe.period(LIMIT)?.map_or(0, |found| found.period).into(),
+            Question::Period => {
+                self.universe.ask(|space, now| space.period(now, DEFAULT_LIMIT))?.map_or(0, |found| found.period).into()
+            }
             Question::Count(line, span) => {
-                let name = fill_in(self, line, span.clone())?;
+                let name = self.fill_in(line, span.clone())?;
                 let object = self.source(&name).map_err(|failure| failure.at(span))?;
-                self.universe.find(&object, 0)?.count.into()
+                self.universe.ask(|space, now| space.find(now, &object, 0))?.count.into()
             }
         })
     }
 
     fn heed_stop(&self) -> Result<(), Failure> {
-        Shell::heed_stop(self)
+        if self.supervisor.has_stopped() { Err(Error::Stopped.into()) } else { Ok(()) }
     }
 
     fn hold(&mut self, bytes: usize) -> Result<(), Failure> {

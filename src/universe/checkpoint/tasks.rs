@@ -43,7 +43,7 @@ impl Checkpoint {
         self.unsaved = Some(Progress::at(universe.snapshot()));
     }
 
-    /// As [`Universe::stabilize`].
+    /// As [`Space::stabilize`].
     pub fn stabilize(&mut self, universe: &mut Universe, limit: &BigUint) -> Result<bool, Error> {
         let is_answer = |saved: &Record| {
             saved.generation <= &saved.task.from + limit
@@ -93,7 +93,7 @@ impl Checkpoint {
         Ok((Stabilizing::resumed(start, reached, looks, limit.clone()), packed))
     }
 
-    /// As [`Universe::reach`].
+    /// As [`Space::reach`].
     pub fn reach(&mut self, universe: &mut Universe, rect: &Rect, limit: &BigUint) -> Result<bool, Error> {
         let last = &self.task.from + limit;
         let start = match self.own_record().filter(|saved| saved.generation <= last) {

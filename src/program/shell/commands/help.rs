@@ -1,10 +1,11 @@
 //! What the program can say about itself.
 
-use super::{Args, Outcome, Shell};
+use super::{Failure, Outcome, Shell};
+use crate::base::answer::answer;
 use crate::program::shell::advice::unknown_command;
 use crate::program::shell::command::{Command, Table};
-use hashlife::{PasteMode, Transform, builtin};
-use serde_json::json;
+use crate::program::shell::parameter::{Parameter, Slot};
+use hashlife::builtin;
 
 /// Help fits a terminal this wide.
 const COLUMNS: usize = 80;
@@ -41,8 +42,8 @@ pub fn topics(table: &Table) -> impl Iterator<Item = &'static str> + use<> {
     table.0.iter().map(|group| group.0).chain(PAGES.map(|page| page.0)).chain(["all"])
 }
 
-pub fn help(shell: &mut Shell, args: &mut Args, table: &Table) -> Outcome {
-    let Some(name) = args.optional(Args::word)? else { return shell.answer_text(&overview(table)) };
+pub fn help(shell: &mut Shell, topic: Option<String>, table: &Table) -> Outcome {
+    let Some(name) = topic else { return shell.answer_text(overview(table)) };
     let name = name.to_lowercase();
     let text = if let Some(command) = table.find(&name) {
         page(command)
@@ -53,15 +54,15 @@ pub fn help(shell: &mut Shell, args: &mut Args, table: &Table) -> Outcome {
     } else if name == "all" {
         Vec::from_iter(table.0.iter().map(|(title, commands)| listing(title, commands))).join("\n")
     } else {
-        return args.refuse(unknown_command(&name, table.names().chain(topics(table))));
+        return Err(Failure::new(unknown_command(&name, table.names().chain(topics(table)))));
     };
-    shell.answer_text(&text)
+    shell.answer_text(text)
 }
 
 fn overview(table: &Table) -> String {
     let mut lines = Vec::new();
     for (title, commands) in table.0 {
-        let names: Vec<&str> = commands.iter().map(|command| command.signature.name).collect();
+        let names: Vec<&str> = commands.iter().map(Command::name).collect();
         lines.push(hanging(title, 10, &names.join(" ")));
     }
     let example = "\
@@ -73,21 +74,18 @@ fn overview(table: &Table) -> String {
 }
 
 fn listing(title: &str, commands: &[Command]) -> String {
-    let rows =
-        commands.iter().map(|command| hanging(&format!("  {}", command.signature.synopsis()), 34, command.about));
+    let rows = commands.iter().map(|command| hanging(&format!("  {}", command.synopsis()), 34, command.about));
     Vec::from_iter([title.to_owned()].into_iter().chain(rows)).join("\n")
 }
 
 fn page(command: &Command) -> String {
-    let mut slots: Vec<&str> = command.signature.slots().collect();
-    slots.dedup();
     let mut paragraphs = vec![format!("{}.", command.about)];
-    let name = command.signature.name;
-    paragraphs.extend(slots.into_iter().flat_map(|slot| slot.split('|').filter_map(|slot| explain(name, slot))));
-    paragraphs.extend((!command.aliases.is_empty()).then(|| format!("Also called: {}", command.aliases.join(", "))));
+    paragraphs.extend(command.parameters.iter().map(explain).filter(|text| !text.is_empty()));
+    let aliases = &command.names[1..];
+    paragraphs.extend((!aliases.is_empty()).then(|| format!("Also called: {}", aliases.join(", "))));
     paragraphs.push(format!("Example: {}", command.example));
     let indented: Vec<String> = paragraphs.iter().map(|text| hanging("", 2, text)).collect();
-    format!("{}\n{}", command.signature.synopsis(), indented.join("\n"))
+    format!("{}\n{}", command.synopsis(), indented.join("\n"))
 }
 
 /// A label, and beside or below it a text that starts at column `indent` and is wrapped to fit.
@@ -109,41 +107,30 @@ fn hanging(label: &str, indent: usize, text: &str) -> String {
     lines.join("\n")
 }
 
-/// What an argument's name stands for, where that is not plain.
-fn explain(command: &str, slot: &str) -> Option<String> {
-    Some(match slot {
-        "RECT" => "RECT is X Y WIDTH HEIGHT; x grows rightwards and y downwards.".into(),
-        "PATTERN" => "It reads RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, zip archives, apgcodes and JSON boards.".into(),
-        "SOURCE" => "SOURCE is a stored name, a file, a built-in pattern, an apgcode or RLE.".into(),
-        "PLACE" => "PLACE is X Y, for the corner of its box, or 'here', for where it lies.".into(),
-        "phase" => "'phase K' first advances the source by K generations, in the present rule.".into(),
-        "ON" => "ON stands for each live cell, and OFF for each dead one in the box. Both are SOURCEs.".into(),
-        "PITCH" => "PITCH is a power of two: the distance from one large cell to the next.".into(),
-        "core" => "'core' is what is left without the escaping ships.".into(),
-        "T" => format!("T is one of {}.", Transform::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")),
-        "MODE" => format!(
-            "MODE is one of {}; the first is the default.",
-            PasteMode::NAMES.iter().map(|choice| choice.0).collect::<Vec<_>>().join(" ")
-        ),
-        "LIMIT" if command == "reach" => "Past LIMIT generations (default 10^6, and 1000 for each cell of the way) the answer is 'undecided'.".into(),
-        "LIMIT" => "Past LIMIT generations (default 10^6) the answer is 'undecided'.".into(),
-        "RULE" => "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64, 345/2/4, WireWorld, R5,C0,M1,S34..58,B34..45,NM. Any other name is a rule file, sought beside the pattern, in each --rules folder, in HASHLIFE_RULES and in Golly's folders.".into(),
-        "on" => "With 'on', History and Super patterns loaded from now on have 7 and 26 states. With 'off', questions see only their live cells, and the marks come along. 'drop' takes the marks out of the present pattern.".into(),
-        "COND" => "COND compares numbers with == != < <= > >=, joined by 'and' and 'or'. See 'help numbers'.".into(),
-        "times" => "From now on, COUNT rows: each adds N to the generation, or multiplies it by N.".into(),
-        "SEED" => "PERCENT is 50 by default. A SEED always gives the same soup; 'info' shows it.".into(),
-        "EXPR" => "'help numbers' says what an EXPR can be.".into(),
-        _ => return None,
-    })
+/// What a parameter can be, where its name in the usage does not show that.
+fn explain(parameter: &Parameter) -> String {
+    let Parameter { usage, slots, meaning, .. } = parameter;
+    let hides_choices = *slots == [Slot::Choice] && !usage.contains('|');
+    let choices = hides_choices.then(|| format!("{usage} is one of {}. ", parameter.first_words().join(" ")));
+    (choices.unwrap_or_default() + meaning).trim_end().into()
 }
 
-pub fn patterns(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let rows = builtin::names().map(|name| {
+answer! {
+    pub struct BuiltIn {
+        pub name: &'static str,
+        pub about: &'static str,
+        pub author: &'static str,
+    }
+}
+
+pub fn patterns(shell: &mut Shell) -> Outcome {
+    let built_in = |name| {
         let rle = builtin::find(name).unwrap_or_default();
         let field = |mark: &str| rle.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default();
-        let (about, author) = (field("#C "), field("#O "));
-        (format!("{name:19}{about} ({author})"), json!({ "name": name, "about": about, "author": author }))
-    });
-    let (lines, objects): (Vec<_>, Vec<_>) = rows.unzip();
-    shell.answer(lines.join("\n"), json!({ "patterns": objects }))
+        BuiltIn { name, about: field("#C "), author: field("#O ") }
+    };
+    let all: Vec<BuiltIn> = builtin::names().map(built_in).collect();
+    let lines: Vec<String> =
+        all.iter().map(|BuiltIn { name, about, author }| format!("{name:19}{about} ({author})")).collect();
+    shell.answer(lines.join("\n"), &all)
 }

@@ -1,75 +1,59 @@
 //! Drawing the pattern: in the terminal, as a PNG, as a GIF.
 
-use super::{Args, Failure, Outcome, Shell};
+use super::{Failure, Outcome, Shell};
 use crate::program::render::text;
-use hashlife::{BigUint, Error, Rect, picture, replace_file};
+use crate::program::shell::argument::Area;
+use hashlife::{BigUint, Error, Rect, Space, picture, replace_file};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-/// The most frames in an animation.
-const FRAMES: u64 = 100_000;
-/// The most pixels along a side of a cell.
-const LARGEST_SCALE: u64 = 1024;
-
-/// The RECT given, which must have cells to draw.
-fn area(shell: &mut Shell, args: &mut Args) -> Result<Option<Rect>, Failure> {
-    match args.optional(|args| args.rect(shell))? {
-        Some(rect) if rect.width == BigUint::ZERO || rect.height == BigUint::ZERO => {
+/// The rectangle that an area stands for, which must have cells to draw.
+fn rect_of(shell: &mut Shell, area: Option<Area>) -> Result<Option<Rect>, Failure> {
+    match area {
+        Some(Area::Rect(rect)) if rect.width == BigUint::ZERO || rect.height == BigUint::ZERO => {
             Err(Failure::new("the rectangle has no cells to draw"))
         }
-        rect => Ok(rect),
+        Some(Area::Rect(rect)) => Ok(Some(rect)),
+        Some(Area::Core) => Ok(shell.universe.ask(Space::core)?),
+        None => Ok(None),
     }
 }
 
-/// Takes `core`, unless it starts a RECT, as a variable of that name can.
-fn core(shell: &mut Shell, args: &mut Args) -> Result<Option<Rect>, Failure> {
-    if args.left() >= 4 || !args.keyword("core") {
-        return Ok(None);
-    }
-    Ok(shell.universe.ask(|space, now| space.core(now))?)
-}
-
-/// Takes the name of a picture, which must not promise another kind of file.
-pub fn picture_path(shell: &mut Shell, args: &mut Args, kind: &str) -> Result<PathBuf, Failure> {
-    let path = args.path(shell)?;
+/// The name of a picture must not promise another kind of file.
+pub fn check_extension(path: &Path, kind: &str) -> Outcome {
     if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case(kind)) {
-        return args.refuse(format!("this writes {}, so the name must end in .{kind}", kind.to_uppercase()));
+        return Err(Failure::new(format!("this writes {}, so the name must end in .{kind}", kind.to_uppercase())));
     }
-    Ok(path)
+    Ok(())
 }
 
-pub fn show(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let core = core(shell, args)?;
-    let (area, may_colour) = (area(shell, args)?.or(core), shell.settings.colour);
-    let drawn = shell.universe.ask(|space, now| text::show(space, now, area.as_ref(), may_colour))?;
-    shell.answer_text(&drawn)
+pub fn show(shell: &mut Shell, area: Option<Area>) -> Outcome {
+    let (rect, may_colour) = (rect_of(shell, area)?, shell.settings.colour);
+    let drawn = shell.universe.ask(|space, now| text::show(space, now, rect.as_ref(), may_colour))?;
+    shell.answer_text(drawn)
 }
 
-pub fn image(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let path = picture_path(shell, args, "png")?;
-    let mut rect = core(shell, args)?.map(picture::with_margin);
-    // A variable may be called `scale`, and start a RECT.
-    let mut has_scale = args.left() < 4 && args.keyword("scale");
-    if !has_scale {
-        rect = area(shell, args)?.or(rect);
-        has_scale = args.optional(|args| args.choice(&[("scale", ())]))?.is_some();
-    }
-    let scale = has_scale.then(|| args.small(shell, "the scale", 1..=LARGEST_SCALE)).transpose()?;
-    args.finish()?;
+pub fn image(shell: &mut Shell, path: PathBuf, area: Option<Area>, scale: Option<usize>) -> Outcome {
+    check_extension(&path, "png")?;
+    let has_margin = matches!(area, Some(Area::Core));
+    let rect = rect_of(shell, area)?.map(|rect| if has_margin { picture::with_margin(rect) } else { rect });
     write_file(&path, |file| {
-        shell.universe.ask(|space, now| match scale {
-            Some(scale) => space.write_scaled_png(now, rect.as_ref(), scale as usize, &mut *file),
-            None => space.write_png(now, rect.as_ref(), &mut *file),
+        shell.universe.ask_for_output(file, |space, now, out| match scale {
+            Some(scale) => space.write_scaled_png(now, rect.as_ref(), scale, out),
+            None => space.write_png(now, rect.as_ref(), out),
         })
     })
 }
 
-pub fn gif(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let path = picture_path(shell, args, "gif")?;
-    let frames = args.small(shell, "the number of frames", 1..=FRAMES)?;
-    let stride = args.optional(|args| args.count(shell, "N"))?.unwrap_or(1u32.into());
+pub fn gif(shell: &mut Shell, path: PathBuf, frames: u64, stride: BigUint) -> Outcome {
+    check_extension(&path, "gif")?;
     shell.task_in_one_piece(&format!("gif {frames} {stride}"), |shell| {
-        shell.universe.transaction(|universe| write_file(&path, |file| universe.write_gif(frames, &stride, file)))
+        let mut last = shell.universe.snapshot();
+        write_file(&path, |file| {
+            last = shell.universe.ask_for_output(file, |space, now, out| space.write_gif(now, frames, &stride, out))?;
+            Ok(())
+        })?;
+        Ok(shell.universe.advance(|_, _| Ok((last.clone(), ())))?)
     })
 }
 

@@ -1,143 +1,107 @@
-//! Questions about the universe as it is.
+//! Listings of the cells, and what the shell knows of the universe.
 
-use super::{Args, Outcome, Shell, files};
+use super::{Outcome, Shell, files};
+use crate::base::answer::answer;
 use crate::program::render::numbers::{brief, brief_signed, mebibytes};
+use crate::program::shell::describe::{labelled, rows_of};
 use crate::program::shell::language::printable;
-use hashlife::{Format, Pattern, Rect, Space, Universe};
-use serde_json::{Value, json};
+use hashlife::answer::{Data, Type, Value};
+use hashlife::{BigUint, Error, Format, Pattern, Rect, Rule, Space, Stats, Warning};
 use std::io::{self, Write};
 
-pub fn generation(shell: &mut Shell, _: &mut Args) -> Outcome {
-    shell.answer(shell.universe.generation().clone(), json!({}))
+pub fn generation(shell: &mut Shell) -> Outcome {
+    shell.answer(shell.universe.generation().clone(), &())
 }
 
-pub fn population(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let population = match args.optional(|args| args.rect(shell))? {
-        Some(rect) => shell.universe.population_in(&rect),
-        None => shell.universe.population(),
-    }?
-    .to_string();
-    shell.answer(&population, json!({ "population": population }))
+answer! {
+    /// One cell.
+    pub struct Cell {
+        pub alive: bool,
+        pub state: u8,
+    }
 }
 
-pub fn bbox(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let bounds = shell.universe.bounding_box();
-    shell.answer(bounds.as_ref().map_or("empty".into(), Rect::to_string), rect_keys(bounds.as_ref()))
+impl Cell {
+    pub fn in_state(state: u8) -> Self {
+        Self { alive: state != 0, state }
+    }
 }
 
-pub fn rect_keys(rect: Option<&Rect>) -> Value {
-    let part = |of: fn(&Rect) -> String| rect.map(of);
-    json!({
-        "x": part(|rect| rect.x.to_string()),
-        "y": part(|rect| rect.y.to_string()),
-        "width": part(|rect| rect.width.to_string()),
-        "height": part(|rect| rect.height.to_string()),
+impl Shell {
+    /// Streams a result that may be too large to hold. In JSON, it is the value of the command's own key.
+    fn stream(&mut self, write: impl FnMut(&mut Space, &Pattern, &mut dyn Write) -> Result<(), Error>) -> Outcome {
+        let Self { universe, output, .. } = self;
+        let (key, generation) = (output.command, universe.generation().clone());
+        if !output.json {
+            return output.result(|out| universe.ask_for_output(out, write));
+        }
+        output.json_result(&generation, Vec::new(), |out| {
+            write!(out, r#","{key}":"#)?;
+            universe.ask_for_output(out, write)
+        })
+    }
+}
+
+pub fn cells(shell: &mut Shell, within: Option<Rect>) -> Outcome {
+    let (is_json, has_states) = (shell.output.json, shell.universe.rule().states() > 2);
+    shell.stream(|space, now, out| {
+        let part = within.as_ref().map_or(Ok(now.clone()), |rect| space.crop(&now.without_marks(), rect))?;
+        let mut opening = "[";
+        space.for_each_state(&part, |x, y, state| {
+            Ok(match (is_json, has_states) {
+                (false, false) => writeln!(out, "{x} {y}"),
+                (false, true) => writeln!(out, "{x} {y} {state}"),
+                (true, false) => write!(out, r#"{}["{x}","{y}"]"#, std::mem::replace(&mut opening, ",")),
+                (true, true) => write!(out, r#"{}["{x}","{y}","{state}"]"#, std::mem::replace(&mut opening, ",")),
+            }?)
+        })?;
+        Ok(out.write_all(if !is_json {
+            b""
+        } else if part.is_empty() {
+            b"[]"
+        } else {
+            b"]"
+        })?)
     })
 }
 
-pub fn get(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let (x, y) = args.point(shell)?;
-    let state = shell.universe.state(x, y);
-    shell.answer(state, json!({ "alive": state != 0, "state": state.to_string() }))
+pub fn rle(shell: &mut Shell, within: Option<Rect>) -> Outcome {
+    let (part, is_json) = (files::part(shell, within)?, shell.output.json);
+    shell.stream(|space, _, out| {
+        if !is_json {
+            return space.write(&part, Format::Rle, out);
+        }
+        let mut string = Rewritten { out, opening: "\"", rewrite: within_json_string };
+        space.write(&part, Format::Rle, &mut string)?;
+        Ok(out.write_all(b"\"")?)
+    })
 }
 
-pub fn states(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let counts = shell.universe.ask(Space::states)?;
-    if !shell.output.json {
-        return shell.answer_lines(counts.iter().map(|(state, count)| format!("{state} {count}")));
-    }
-    let counts: Value = counts.iter().map(|(state, count)| (state.to_string(), count.to_string())).collect();
-    shell.answer("", json!({ "states": counts }))
-}
-
-pub fn cells(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let within = args.optional(|args| args.rect(shell))?;
-    let Shell { universe, output, .. } = shell;
-    let with_states = universe.rule().states() > 2;
-    if !output.json {
-        let out = output.stream();
-        return Ok(universe.for_each_state(within.as_ref(), |x, y, state| {
-            Ok(if with_states { writeln!(out, "{x} {y} {state}") } else { writeln!(out, "{x} {y}") }?)
-        })?);
-    }
-    let mut value = JsonValue::new(output.opening(universe.generation(), "cells") + "[", output.stream(), false);
-    let mut separator = "";
-    let listed = universe.for_each_state(within.as_ref(), |x, y, state| {
-        write!(value, r#"{}["{x}","{y}""#, std::mem::replace(&mut separator, ","))?;
-        Ok(if with_states { write!(value, r#","{state}"]"#) } else { write!(value, "]") }?)
+pub fn board(shell: &mut Shell) -> Outcome {
+    let rewrite = if shell.output.json { |text: &str| text.replace('\n', "") } else { |text: &str| text.to_owned() };
+    let printed = shell.stream(|space, now, out| {
+        space.write(&now.without_marks(), Format::Board, Rewritten { out, opening: "", rewrite })
     });
-    value.close(listed, "]}")
-}
-
-pub fn rle(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let part = files::part(shell, args)?;
-    print(shell, part, Format::Rle, "rle", "\"")
-}
-
-pub fn board(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let live_cells = shell.universe.snapshot().without_marks();
-    print(shell, Some(live_cells), Format::Board, "board", "")
-}
-
-/// Prints the pattern or a part; in JSON as the value of `key`, within `quote`s if it is a string.
-fn print(shell: &mut Shell, part: Option<Pattern>, format: Format, key: &str, quote: &str) -> Outcome {
-    let write = |universe: &mut Universe, out: &mut dyn Write| match &part {
-        Some(part) => universe.space().write(part, format, out),
-        None => universe.write(format, out),
-    };
-    let Shell { universe, output, .. } = shell;
-    let printed = if output.json {
-        let mut value =
-            JsonValue::new(output.opening(universe.generation(), key) + quote, output.stream(), !quote.is_empty());
-        let written = write(universe, &mut value);
-        value.close(written, &format!("{quote}}}"))
-    } else {
-        Ok(write(universe, output.stream())?)
-    };
     // Warnings of what a file would not keep do not concern a print.
-    universe
-        .take_warnings()
-        .iter()
-        .filter(|warning| !matches!(warning, hashlife::Warning::NotSaved(_)))
-        .for_each(|warning| output.warn(&warning.to_string()));
+    let warnings =
+        shell.universe.take_warnings().into_iter().filter(|warning| !matches!(warning, Warning::NotSaved(_)));
+    warnings.for_each(|warning| shell.output.warn(&warning.to_string()));
     printed
 }
 
-/// Streams the one large value of a JSON result. Nothing is written if it fails at once.
-struct JsonValue<'a> {
-    opening: Option<String>,
+/// A stream of text, each piece of which is rewritten on its way.
+struct Rewritten<'a> {
     out: &'a mut dyn Write,
-    is_string: bool,
+    /// What goes before the first piece.
+    opening: &'static str,
+    rewrite: fn(&str) -> String,
 }
 
-impl<'a> JsonValue<'a> {
-    fn new(opening: String, out: &'a mut dyn Write, is_string: bool) -> Self {
-        Self { opening: Some(opening), out, is_string }
-    }
-
-    /// A value that is cut short stays unclosed, so that no parser takes it for whole.
-    fn close(self, written: Result<(), hashlife::Error>, closing: &str) -> Outcome {
-        match (&written, self.opening) {
-            (Ok(()), opening) => writeln!(self.out, "{}{closing}", opening.unwrap_or_default())?,
-            (Err(_), None) => writeln!(self.out)?,
-            (Err(_), Some(_)) => {}
-        }
-        Ok(written?)
-    }
-}
-
-impl Write for JsonValue<'_> {
+impl Write for Rewritten<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write_all(self.opening.take().unwrap_or_default().as_bytes())?;
-        // The writers never part the bytes of a character.
-        let text = String::from_utf8_lossy(bytes);
-        if self.is_string {
-            let quoted = serde_json::to_string(&text)?;
-            self.out.write_all(&quoted.as_bytes()[1..quoted.len() - 1])?;
-        } else {
-            self.out.write_all(text.replace('\n', "").as_bytes())?;
-        }
-        Ok(bytes.len())
+        // The writers of files never part the bytes of a character.
+        let text = (self.rewrite)(&String::from_utf8_lossy(bytes));
+        write!(self.out, "{}{text}", std::mem::take(&mut self.opening)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -145,69 +109,82 @@ impl Write for JsonValue<'_> {
     }
 }
 
-pub fn hash(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let hex: String = shell.universe.digest()?.iter().map(|byte| format!("{byte:02x}")).collect();
-    shell.answer(&hex, json!({ "hash": hex }))
+fn within_json_string(text: &str) -> String {
+    let quoted = serde_json::Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].into()
 }
 
-/// Labels and values in two columns.
-fn listing<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> impl Iterator<Item = String> {
-    rows.into_iter().map(|(label, value)| format!("{label:12}{value}").trim_end().to_owned())
+pub fn hexadecimal(bytes: [u8; 32]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn info(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let (pattern, population, bounds) =
-        (shell.universe.snapshot(), shell.universe.population()?, shell.universe.bounding_box());
-    let rule = shell.universe.rule().to_string();
-    if shell.output.json {
-        let mut keys = rect_keys(bounds.as_ref());
-        (keys["name"], keys["author"], keys["comments"]) =
-            (pattern.name().into(), pattern.author().into(), Value::Null);
-        (keys["rule"], keys["population"]) = (rule.into(), population.to_string().into());
-        keys["state_count"] = pattern.rule().states().to_string().into();
-        return shell.answer_list(keys, "comments", pattern.comments().map(Value::from));
+answer! {
+    pub struct Info {
+        pub bounds: Option<Rect>,
+        pub name: Option<String>,
+        pub author: Option<String>,
+        pub comments: CommentsOf,
+        pub rule: Rule,
+        pub population: BigUint,
+        pub state_count: u32,
     }
-    let size = |b: &Rect| {
-        format!("{} x {}, from ({}, {})", brief(&b.width), brief(&b.height), brief_signed(&b.x), brief_signed(&b.y))
-    };
-    let marked_rule = pattern.rule().with_marks();
-    let rows = [
-        ("name", pattern.name().map(Into::into)),
-        ("author", pattern.author().map(Into::into)),
-        ("rule", Some(rule)),
-        ("marks", (marked_rule != *pattern.rule()).then(|| format!("as in {marked_rule}"))),
-        ("states", (pattern.rule().states() > 2).then(|| pattern.rule().states().to_string())),
-        ("generation", Some(brief(shell.universe.generation()))),
-        ("population", Some(brief(&population))),
-        ("size", Some(bounds.as_ref().map_or("empty".into(), size))),
-    ];
-    let counts = if pattern.rule().states() > 2 { shell.universe.ask(Space::states)? } else { Vec::new() };
-    let counts = counts.iter().enumerate().map(|(index, (state, count))| {
-        let name = pattern.rule().state_name(*state).map(|name| format!(" ({})", printable(name))).unwrap_or_default();
-        (if index == 0 { "cells" } else { "" }, format!("{} in state {state}{name}", brief(count)))
-    });
-    let remarks = pattern
-        .comments()
-        .enumerate()
-        .map(|(index, text)| (if index == 0 { "comments" } else { "" }, text.to_string()));
-    shell.answer_lines(listing(
-        rows.into_iter().filter_map(|(label, value)| Some((label, value?))).chain(counts).chain(remarks),
-    ))
 }
 
-pub fn stats(shell: &mut Shell, _: &mut Args) -> Outcome {
-    let stats = shell.universe.stats();
-    let rows = [
-        ("nodes", stats.nodes.to_string()),
-        ("leaves", stats.leaves.to_string()),
-        ("memos", stats.memos.to_string()),
-        ("collections", stats.collections.to_string()),
-        ("threads", stats.threads.to_string()),
-        ("simd", stats.simd.to_string()),
-        ("algorithm", if stats.streamlife { "streamlife" } else { "hashlife" }.into()),
-    ];
-    let mut keys = json!({ "memory": stats.memory.to_string(), "memory_limit": shell.settings.memory.to_string() });
-    rows.iter().for_each(|(key, value)| keys[key] = value.as_str().into());
-    let memory = ("memory", format!("{} of {}", mebibytes(stats.memory), mebibytes(shell.settings.memory)));
-    shell.answer(listing([memory].into_iter().chain(rows)).collect::<Vec<_>>().join("\n"), keys)
+/// They may be too long to copy.
+pub struct CommentsOf(Pattern);
+
+impl Data for CommentsOf {
+    fn kind() -> Type {
+        Vec::<String>::kind()
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::List(Box::new(|| Box::new(self.0.comments().map(|line| Value::Text(line.into())))))
+    }
+}
+
+pub fn info(shell: &mut Shell) -> Outcome {
+    let (pattern, rule) = (shell.universe.snapshot(), shell.universe.rule().clone());
+    let info = Info {
+        bounds: shell.universe.bounding_box(),
+        name: pattern.name().map(Into::into),
+        author: pattern.author().map(Into::into),
+        comments: CommentsOf(pattern.clone()),
+        rule: rule.clone(),
+        population: shell.universe.population()?,
+        state_count: rule.states(),
+    };
+    let has_states = rule.states() > 2;
+    let counts = if has_states && !shell.output.json { shell.universe.ask(Space::states)? } else { Vec::new() };
+    shell.answer_with(Info::fields(Some(&info), ""), |text| {
+        let size = |Rect { x, y, width, height }: &Rect| {
+            format!("{} x {}, from ({}, {})", brief(width), brief(height), brief_signed(x), brief_signed(y))
+        };
+        let rows = [
+            ("name", info.name.clone()),
+            ("author", info.author.clone()),
+            ("rule", Some(rule.to_string())),
+            ("marks", (rule.with_marks() != rule).then(|| format!("as in {}", rule.with_marks()))),
+            ("states", has_states.then(|| rule.states().to_string())),
+            ("generation", Some(brief(pattern.generation()))),
+            ("population", Some(brief(&info.population))),
+            ("size", Some(info.bounds.as_ref().map_or("empty".into(), size))),
+        ];
+        let in_state = |(state, count): &(u8, BigUint)| {
+            let name = rule.state_name(*state).map(|name| format!(" ({})", printable(name))).unwrap_or_default();
+            format!("{} in state {state}{name}", brief(count))
+        };
+        text.rows(rows.into_iter().filter_map(|(label, value)| Some((label, value?))))?;
+        text.rows(labelled("cells", counts.iter().map(in_state)))?;
+        text.rows(labelled("comments", pattern.comments().map(Into::into)))
+    })
+}
+
+pub fn stats(shell: &mut Shell) -> Outcome {
+    let mut stats = shell.universe.space().stats();
+    stats.memory_limit = shell.settings.memory;
+    shell.answer_with(Stats::fields(Some(&stats), ""), |text| {
+        text.rows([("memory", format!("{} of {}", mebibytes(stats.memory), mebibytes(stats.memory_limit)))])?;
+        text.rows(rows_of(Stats::fields(Some(&stats), "")).filter(|(key, _)| !key.starts_with("memory")))
+    })
 }

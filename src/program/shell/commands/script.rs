@@ -1,28 +1,27 @@
 //! Variables, text and assertions.
 
-use super::{Args, Outcome, Shell};
+use super::{Failure, Outcome, Shell};
 use crate::program::render::numbers::brief_signed;
-use crate::program::shell::language::Parser;
+use crate::program::shell::argument::Phrase;
 use hashlife::BigInt;
 
-pub fn assign(shell: &mut Shell, args: &mut Args) -> Outcome {
-    shell.assign(args.line(), args.next()?, true)
+pub fn assign(shell: &mut Shell, assignment: Phrase) -> Outcome {
+    shell.assign(&assignment.line.text, assignment.span, true)
 }
 
-pub fn default(shell: &mut Shell, args: &mut Args) -> Outcome {
-    shell.assign(args.line(), args.next()?, false)
+pub fn default(shell: &mut Shell, assignment: Phrase) -> Outcome {
+    shell.assign(&assignment.line.text, assignment.span, false)
 }
 
-pub fn echo(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let text = args.optional(|args| args.text(shell))?.unwrap_or_default();
-    shell.answer_text(&text)
+pub fn echo(shell: &mut Shell, text: Option<String>) -> Outcome {
+    shell.answer_text(text.unwrap_or_default())
 }
 
-pub fn assert(shell: &mut Shell, args: &mut Args) -> Outcome {
+pub fn assert(shell: &mut Shell, condition: Phrase) -> Outcome {
     let mut sides: [BigInt; 2] = Default::default();
-    if Parser::new(args.line(), args.next()?).whole()?.holds(shell, &mut sides)? {
+    if condition.parser().whole()?.holds(shell, &mut sides)? {
         return Ok(());
     }
     let [left, right] = sides.map(|side| if side.bits() <= 400 { side.to_string() } else { brief_signed(&side) });
-    args.refuse(format!("assertion failed: the values compared are {left} and {right}"))
+    Err(Failure::new(format!("assertion failed: the values compared are {left} and {right}")).at(condition.span))
 }

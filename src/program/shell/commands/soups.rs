@@ -1,33 +1,31 @@
-//! Catagolue's soups: loading one, and counting the ash of many.
+//! Counting the ash of many soups.
 
-use super::{Args, Failure, Outcome, Shell};
+use super::{Failure, Outcome, Shell};
 use crate::program::render::numbers::duration;
+use crate::program::shell::describe::label;
 use crate::program::shell::language::printable;
+use crate::program::shell::output::LISTED_IN_TEXT;
 use crate::program::supervisor::soups_a_second;
-use hashlife::{Haul, HaulEntry, SoupSymmetry};
-use serde_json::{Value, json};
+use hashlife::{Haul, HaulEntry, Lifespan, SoupSymmetry, Totals};
 use std::time::Instant;
 
-/// Plain text shows at most this many seeds of a rare object, and of undecided soups.
-const SHOWN: (usize, usize) = (3, 20);
-/// An object is rare if it is in no more than one soup in this many, or has at most so many copies.
-const RARE: (u64, u64) = (100, 3);
+/// Plain text shows at most this many seeds of a rare object.
+const SAMPLES_SHOWN: usize = 3;
+/// An object is rare if there is at most one for every hundred soups.
+const SOUPS_PER_RARE_OBJECT: u64 = 100;
+/// However few the soups are, an object of up to this many copies is rare.
+const RARE_COPIES: u64 = 3;
 
-fn symmetries() -> Vec<(&'static str, SoupSymmetry)> {
-    SoupSymmetry::ALL.iter().map(|&symmetry| (symmetry.name(), symmetry)).collect()
-}
-
-pub fn hashsoup(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let (symmetry, seed) = (args.choice(&symmetries())?, args.text(shell)?);
-    let rule = shell.settings.rule.as_ref().unwrap_or(shell.universe.rule()).clone();
-    let soup = shell.universe.ask(|space, _| space.hashsoup(rule.clone(), symmetry, &seed))?;
-    shell.note_load(None);
-    Ok(shell.universe.load(&soup)?)
-}
-
-pub fn search(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let count = args.small(shell, "the number of soups", 0..=u64::MAX)?;
-    let (mut haul, any_seed) = empty_haul(shell, args, count)?;
+pub fn search(
+    shell: &mut Shell,
+    count: u64,
+    symmetry: Option<SoupSymmetry>,
+    seed: Option<String>,
+    from: u64,
+) -> Outcome {
+    let any_seed = seed.is_none();
+    let seed = seed.unwrap_or_else(|| std::iter::repeat_with(fastrand::lowercase).take(12).collect());
+    let mut haul = Haul::new(shell.universe.rule().clone(), symmetry.unwrap_or_default(), &seed, from);
     shell.checkpointed(|checkpoint, universe| checkpoint.begin_search(universe, &mut haul, count, any_seed))?;
     let (began, earlier_soups) = (Instant::now(), haul.soups());
     let searched = fill(shell, &mut haul, count);
@@ -37,10 +35,9 @@ pub fn search(shell: &mut Shell, args: &mut Args) -> Outcome {
     }
     // What a stopped search has counted is still a result.
     let remaining = count - haul.soups();
-    if shell.output.json {
-        shell.answer("", keys(&haul, remaining))?;
-    } else {
-        shell.answer(report(&haul, remaining).join("\n"), Value::Null)?;
+    let totals = haul.totals(remaining > 0);
+    shell.supervisor.clone().shielded(|| shell.answer(report(&totals, remaining), &totals))?;
+    if !shell.output.json {
         shell.output.flush()?;
         shell.output.note(&format!("{}, at {}", duration(took), soups_a_second(haul.soups() - earlier_soups, took)));
     }
@@ -55,75 +52,35 @@ fn fill(shell: &mut Shell, haul: &mut Haul, count: u64) -> Outcome {
     }
 }
 
-/// The soups that the arguments after the count ask for, and whether their seed was left to chance.
-fn empty_haul(shell: &mut Shell, args: &mut Args, count: u64) -> Result<(Haul, bool), Failure> {
-    let (mut symmetry, mut seed, mut from) = (None, None, None);
-    while !args.is_empty() {
-        if seed.is_none() && args.take(&[("seed", ())]).is_some() {
-            seed = Some(args.text(shell)?);
-        } else if from.is_none() && args.take(&[("from", ())]).is_some() {
-            from = Some(args.small(shell, "the first soup's number", 0..=u64::MAX - count)?);
-        } else if let Some(chosen) = symmetry.is_none().then(|| args.take(&symmetries())).flatten() {
-            symmetry = Some(chosen);
-        } else {
-            let mut expected: Vec<&str> = Vec::new();
-            expected.extend(SoupSymmetry::ALL.iter().map(|each| each.name()).filter(|_| symmetry.is_none()));
-            expected.extend(seed.is_none().then_some("seed"));
-            expected.extend(from.is_none().then_some("from"));
-            return args.unexpected(expected);
-        }
-    }
-    let fresh = || std::iter::repeat_with(fastrand::lowercase).take(12).collect();
-    let (any_seed, seed): (_, String) = (seed.is_none(), seed.unwrap_or_else(fresh));
-    Ok((Haul::new(shell.universe.rule().clone(), symmetry.unwrap_or_default(), &seed, from.unwrap_or(0)), any_seed))
-}
-
-fn keys(haul: &Haul, remaining: u64) -> Value {
-    let object = |entry: HaulEntry| json!({ "apgcode": entry.apgcode, "name": entry.name, "count": entry.count.to_string(), "samples": entry.samples });
-    let lived = |(seed, lifespan): (String, u64)| json!({ "seed": seed, "lifespan": lifespan.to_string() });
-    json!({
-        "soups": haul.soups().to_string(),
-        "seed": haul.seed(),
-        "symmetry": haul.symmetry().name(),
-        "from": haul.span().start.to_string(),
-        "rule": haul.rule().to_string(),
-        "next": haul.span().end.to_string(),
-        "stopped": remaining > 0,
-        "objects": Value::from_iter(haul.objects().into_iter().map(object)),
-        "undecided": Value::from_iter(haul.undecided()),
-        "longest": Value::from_iter(haul.longest().into_iter().map(lived)),
-    })
-}
-
 /// The commonest objects come first, so that the rare ones are still on the screen at the end.
-fn report(haul: &Haul, remaining: u64) -> Vec<String> {
-    let objects = haul.objects();
+fn report(totals: &Totals, remaining: u64) -> String {
+    let Totals { soups, symmetry, rule, from, next, objects, undecided, longest, .. } = totals;
     let width = objects.first().map_or(0, |entry| entry.count.to_string().len());
-    let line = |entry: &HaulEntry| {
-        let object = entry.name.map_or(entry.apgcode.clone(), |name| format!("{name} ({})", entry.apgcode));
-        let is_rare = entry.count <= (haul.soups() / RARE.0).max(RARE.1);
-        let samples = entry.samples[..entry.samples.len().min(SHOWN.0)].join(" ");
-        format!("{:>width$}  {object}{}", entry.count, if is_rare { format!("  in {samples}") } else { String::new() })
+    let line = |HaulEntry { apgcode, name, count, samples, .. }: &HaulEntry| {
+        let is_rare = *count <= (soups / SOUPS_PER_RARE_OBJECT).max(RARE_COPIES);
+        let found_in = if is_rare { format!("  in {}", first(samples, SAMPLES_SHOWN)) } else { String::new() };
+        format!("{count:>width$}  {}{found_in}", label(apgcode, *name))
     };
     let mut lines: Vec<String> = objects.iter().map(line).collect();
-
-    let longest: Vec<String> = haul.longest().iter().map(|(seed, lifespan)| format!("{seed} ({lifespan})")).collect();
     if !longest.is_empty() {
-        lines.push(format!("longest-lived: {}", longest.join(", ")));
+        let soups: Vec<String> =
+            longest.iter().map(|Lifespan { seed, lifespan, .. }| format!("{seed} ({lifespan})")).collect();
+        lines.push(format!("longest-lived: {}", soups.join(", ")));
     }
-    let undecided = haul.undecided().len();
-    if undecided > 0 {
-        let more = if undecided > SHOWN.1 { " and more, which --json lists" } else { "" };
-        lines
-            .push(format!("{undecided} undecided: {}{more}", Vec::from_iter(haul.undecided().take(SHOWN.1)).join(" ")));
+    if !undecided.is_empty() {
+        let more = if undecided.len() > LISTED_IN_TEXT { " and more, which --json lists" } else { "" };
+        lines.push(format!("{} undecided: {}{more}", undecided.len(), first(undecided, LISTED_IN_TEXT)));
     }
-    let (symmetry, seed, span) = (haul.symmetry(), as_argument(haul.seed()), haul.span());
-    let noun = if haul.soups() == 1 { "soup" } else { "soups" };
-    lines.push(format!("{} {noun} in {}: {symmetry} seed {seed} from {}", haul.soups(), haul.rule(), span.start));
+    let (seed, noun) = (as_argument(&totals.seed), if *soups == 1 { "soup" } else { "soups" });
+    lines.push(format!("{soups} {noun} in {rule}: {symmetry} seed {seed} from {from}"));
     if remaining > 0 {
-        lines.push(format!("to go on: search {remaining} {symmetry} seed {seed} from {}", span.end));
+        lines.push(format!("to go on: search {remaining} {symmetry} seed {seed} from {next}"));
     }
-    lines.iter().map(|line| printable(line)).collect()
+    Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n")
+}
+
+fn first(seeds: &[String], count: usize) -> String {
+    seeds[..seeds.len().min(count)].join(" ")
 }
 
 /// A seed as it must be typed.

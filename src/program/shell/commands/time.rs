@@ -1,26 +1,27 @@
 //! Moving through generations, and through the history.
 
-use super::{Args, Failure, Outcome, Shell};
-use crate::program::shell::language::{Expr, Parser};
-use crate::program::shell::state::LIMIT;
-use hashlife::{BigInt, BigUint, Rect};
+use super::{Failure, Outcome, Shell};
+use crate::base::answer::answer;
+use crate::program::shell::argument::Phrase;
+use crate::program::shell::language::Expr;
+use hashlife::answer::Data;
+use hashlife::limits::DEFAULT_LIMIT;
+use hashlife::{BigUint, Rect};
 use num_integer::Integer;
 
-pub fn step(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let count = args.optional(|args| args.count(shell, "a step ('goto' goes back)"))?.unwrap_or(1u32.into());
+pub fn step(shell: &mut Shell, count: BigUint) -> Outcome {
     shell.task(&format!("step {count:x}"), |shell, from| shell.advance_to(&(from + count)))
 }
 
-pub fn goto(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let target = args.count(shell, "a generation")?;
+pub fn goto(shell: &mut Shell, target: BigUint) -> Outcome {
     if target < *shell.universe.generation() {
         return Ok(shell.universe.goto(target)?);
     }
     shell.task(&format!("goto {target:x}"), |shell, _| shell.advance_to(&target))
 }
 
-pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let mut parser = Parser::new(args.line(), args.next()?);
+pub fn until(shell: &mut Shell, phrase: Phrase) -> Outcome {
+    let mut parser = phrase.parser();
     let condition = parser.expression()?;
     let mut stride = parser.clause("by")?;
     let limit = parser.clause("within")?;
@@ -29,7 +30,7 @@ pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
     }
     parser.finish()?;
     let stride = stride.map_or(Ok(1u32.into()), |stride| at_least(1, &stride, shell))?;
-    let limit = limit.map_or(Ok(LIMIT.into()), |limit| at_least(0, &limit, shell))?;
+    let limit = limit.map_or(Ok(DEFAULT_LIMIT.into()), |limit| at_least(0, &limit, shell))?;
 
     let search = |shell: &mut Shell, from: BigUint| {
         shell.checkpointed(|checkpoint, universe| checkpoint.resume(universe))?;
@@ -45,47 +46,55 @@ pub fn until(shell: &mut Shell, args: &mut Args) -> Outcome {
         Ok(false)
     };
     let text =
-        format!("until {} by {stride:x} within {limit:x}", shell.meaning_of(args.line(), condition.span.clone()));
+        format!("until {} by {stride:x} within {limit:x}", shell.meaning_of(&phrase.line.text, condition.span.clone()));
     let decided = shell.transaction(|shell| shell.task(&text, search))?;
-    let plain = match decided {
-        true => format!("holds at generation {}", shell.universe.generation()),
-        false => format!("undecided: not seen to hold within {limit} generations"),
-    };
-    shell.answer(plain, serde_json::json!({ "decided": decided }))
+    if decided {
+        shell.answer(format!("holds at generation {}", shell.universe.generation()), &Ok::<(), ()>(()))
+    } else {
+        undecided::<()>(shell, "not seen to hold", &limit)
+    }
 }
 
-pub fn reach(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let target = args.rect(shell)?;
-    let limit = args.optional(|args| args.count(shell, "the limit"))?;
-    let limit = limit.unwrap_or_else(|| reach_limit(shell.universe.bounding_box().as_ref(), &target));
-    let decided = shell.task(&format!("reach {target}"), |shell, _| {
+/// Says that there is no answer, which would have been a `T`, within the limit.
+fn undecided<T: Data>(shell: &mut Shell, why: &str, limit: &BigUint) -> Outcome {
+    shell.answer(format!("undecided: {why} within {limit} generations"), &Err::<T, ()>(()))
+}
+
+pub fn reach(shell: &mut Shell, target: Rect, limit: Option<BigUint>) -> Outcome {
+    let limit = limit.map_or_else(|| shell.universe.ask(|space, now| space.reach_limit(now, &target)), Ok)?;
+    let has_arrived = shell.task(&format!("reach {target}"), |shell, _| {
         match shell.checkpointed(|checkpoint, universe| checkpoint.reach(universe, &target, &limit))? {
             Some(has_arrived) => Ok(has_arrived),
-            None => Ok(shell.universe.reach(&target, limit.clone())?),
+            None => Ok(shell.universe.advance(|space, now| space.reach(now, &target, limit.clone()))?),
         }
     })?;
-    let plain = match decided {
-        true => format!("reached at generation {}", shell.universe.generation()),
-        false => format!("undecided: not reached within {limit} generations"),
-    };
-    shell.answer(plain, serde_json::json!({ "decided": decided }))
+    if has_arrived {
+        shell.answer(format!("reached at generation {}", shell.universe.generation()), &Ok::<(), ()>(()))
+    } else {
+        undecided::<()>(shell, "not reached", &limit)
+    }
 }
 
-/// The generations that `reach` allows by default, from a pattern of these bounds.
-pub fn reach_limit(bounds: Option<&Rect>, target: &Rect) -> BigUint {
-    /// For each cell between the pattern and the target.
-    const SLOWEST: u32 = 1000;
-    bounds.map(|bounds| distance(bounds, target)).unwrap_or_default() * SLOWEST + LIMIT
+answer! {
+    pub struct Settled {
+        pub lifespan: BigUint,
+        pub population: BigUint,
+    }
 }
 
-/// The wider of the gaps between two rectangles, across and down.
-fn distance(a: &Rect, b: &Rect) -> BigUint {
-    let gap = |from: &Rect, to: &Rect| {
-        let across = &to.x - &from.x - BigInt::from(from.width.clone());
-        let down = &to.y - &from.y - BigInt::from(from.height.clone());
-        across.max(down).to_biguint().unwrap_or_default()
-    };
-    gap(a, b).max(gap(b, a))
+pub fn stabilize(shell: &mut Shell, limit: BigUint) -> Outcome {
+    let has_settled = shell.task("stabilize", |shell, _| {
+        match shell.checkpointed(|checkpoint, universe| checkpoint.stabilize(universe, &limit))? {
+            Some(has_settled) => Ok(has_settled),
+            None => Ok(shell.universe.advance(|space, now| space.stabilize(now, limit.clone()))?),
+        }
+    })?;
+    if !has_settled {
+        return undecided::<Settled>(shell, "not seen to settle", &limit);
+    }
+    let (lifespan, population) = (shell.universe.generation().clone(), shell.universe.population()?);
+    let line = format!("settled at generation {lifespan}, with {population} cells");
+    shell.answer(line, &Ok::<_, ()>(Settled { lifespan, population }))
 }
 
 fn at_least(least: u32, expr: &Expr, shell: &mut Shell) -> Result<BigUint, Failure> {
@@ -93,21 +102,23 @@ fn at_least(least: u32, expr: &Expr, shell: &mut Shell) -> Result<BigUint, Failu
     count.ok_or_else(|| Failure::new(format!("this must be at least {least}")).at(expr.span.clone()))
 }
 
-pub fn undo(shell: &mut Shell, _: &mut Args) -> Outcome {
+pub fn undo(shell: &mut Shell) -> Outcome {
     if shell.universe.undo() { Ok(()) } else { Err(Failure::new("there is nothing to undo")) }
 }
 
-pub fn redo(shell: &mut Shell, _: &mut Args) -> Outcome {
+pub fn redo(shell: &mut Shell) -> Outcome {
     if shell.universe.redo() { Ok(()) } else { Err(Failure::new("there is nothing to redo")) }
 }
 
-pub fn verify(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let count = args.optional(|args| args.small(shell, "the generations to verify", 0..=1_000_000_000))?.unwrap_or(1);
-    if !shell.task_in_one_piece(&format!("verify {count}"), |shell| Ok(shell.universe.verify(count)?))? {
-        return Err(Failure::new(
-            "the engine and the set stepper disagree; this is a bug, so please report it with the pattern",
-        ));
-    }
-    let plain = format!("ok: the set stepper agrees at generation {}", shell.universe.generation());
-    shell.answer(plain, serde_json::json!({ "ok": true }))
+pub fn verify(shell: &mut Shell, count: u64) -> Outcome {
+    shell.task_in_one_piece(&format!("verify {count}"), |shell| {
+        let disagreement =
+            "the engine and the set stepper disagree; this is a bug, so please report it with the pattern";
+        let agreed =
+            shell.universe.ask(|space, now| space.verify(now, count))?.ok_or_else(|| Failure::new(disagreement))?;
+        Ok(shell.universe.advance(|_, _| Ok((agreed.clone(), ())))?)
+    })?;
+    shell.answer_with(bool::fields(Some(&true), "ok"), |text| {
+        writeln!(text.out, "ok: the set stepper agrees at generation {}", text.now.generation())
+    })
 }

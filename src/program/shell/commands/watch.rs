@@ -1,6 +1,6 @@
 //! The full-screen animation.
 
-use super::{Args, Failure, Outcome, Shell};
+use super::{Failure, Outcome, Shell};
 use crate::program::render::numbers::brief;
 use crate::program::render::{
     self,
@@ -18,8 +18,7 @@ use std::time::{Duration, Instant};
 const FRAME: Duration = Duration::from_millis(50);
 const KEYS: &str = "arrows pan | + - zoom | f follow | ] [ speed | space pause | . step | q leave";
 
-pub fn watch(shell: &mut Shell, args: &mut Args) -> Outcome {
-    let stride = args.optional(|args| args.count(shell, "N"))?.unwrap_or(1u32.into());
+pub fn watch(shell: &mut Shell, stride: BigUint) -> Outcome {
     if !io::stdout().is_terminal() || shell.output.json {
         return Err(Failure::new("'watch' needs a terminal; 'gif' writes an animation to a file"));
     }
