@@ -165,7 +165,7 @@ macro_rules! data {
 pub(crate) use data;
 
 data!(bool as Truth: |truth| Value::Truth(*truth));
-data!(u8, u32, u64, usize as Integer: |number| Value::Integer((*number).into()));
+data!(u8, u32, u64, usize, i64 as Integer: |number| Value::Integer((*number).into()));
 data!(BigInt as Integer: |number| Value::Integer(number.clone()));
 data!(BigUint as Integer: |number| Value::Integer(number.clone().into()));
 data!(f64 as Decimal: |number| Value::Decimal(*number));

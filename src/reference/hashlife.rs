@@ -43,7 +43,7 @@ pub struct Hashlife {
     /// The quadrants of each square, and the square of any quadrants.
     quadrants: Vec<Quadrants>,
     squares: HashMap<Quadrants, Square>,
-    /// For a square and a number n, its centre after 2^n generations.
+    /// For a square and an exponent e, its centre after 2^e generations.
     results: HashMap<(Square, u32), Square>,
     /// The empty square of each level.
     empty: Vec<Square>,

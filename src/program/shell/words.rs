@@ -128,10 +128,12 @@ impl<'a> Unread<'a> {
             let named = open().find(|(_, parameter)| self.starts_with_word_of(parameter));
             // A few words left over at the end are no rectangle.
             let has_options = open().count() < parameters.iter().filter(|each| each.is_optional).count();
-            let positional = positional.filter(|(_, parameter)| !has_options || self.words.len() >= parameter.slots.len());
+            let positional =
+                positional.filter(|(_, parameter)| !has_options || self.words.len() >= parameter.slots.len());
             let is_value = positional.is_some_and(|(_, parameter)| self.starts_with_variable_for(parameter, shell));
             let Some((index, parameter)) = named.filter(|_| !is_value).or(positional) else {
-                let expected: Vec<&str> = open().flat_map(|(_, parameter)| parameter.first_words()).collect();
+                let named = open().filter(|(_, parameter)| !parameter.is_positional());
+                let expected: Vec<&str> = named.flat_map(|(_, parameter)| parameter.first_words()).collect();
                 return Err(match &expected[..] {
                     [] => self.too_many(word),
                     _ => Failure::new(not_one_of(self.text(word), &expected)).at(word.clone()),
