@@ -3,7 +3,7 @@
 
 #[allow(dead_code)]
 #[path = "../../src/program/terminal.rs"]
-mod terminal;
+mod screen;
 
 use crate::common::*;
 use crate::process::*;
@@ -198,8 +198,8 @@ fn watch_ends_on_sigterm_and_on_a_hangup() {
 fn a_panic_gives_the_terminal_back_before_it_is_reported() {
     const ROLE: &str = "PANIC_IN_FULL_SCREEN";
     if std::env::var_os(ROLE).is_some() {
-        terminal::abort_on_panic();
-        let _screen = terminal::FullScreen::enter().unwrap();
+        screen::abort_on_panic();
+        let _screen = screen::FullScreen::enter().unwrap();
         panic!("a bug");
     }
     let (tests, this) = (std::env::current_exe().unwrap(), std::thread::current().name().unwrap().to_owned());
