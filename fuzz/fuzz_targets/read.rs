@@ -29,7 +29,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let before = facts(&mut universe);
     for format in [Format::Macrocell, Format::Rle] {
         let mut text = Vec::new();
-        if (format == Format::Macrocell || before.0 < 10_000u32.into()) && universe.write(format, &mut text).is_ok() {
+        let is_small_enough = format == Format::Macrocell || before.0 < 10_000u32.into();
+        if is_small_enough
+            && universe.ask_for_output(&mut text, |space, now, out| space.write(now, format, out)).is_ok()
+        {
             universe.load_from(&text[..]).unwrap();
             assert_eq!(facts(&mut universe), before);
             assert_eq!(universe.snapshot(), cells);

@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let mut universe = Universe::new(options);
     let file = [b"x = 3, y = 2, rule = Fuzz\nA.A$2A!\n@RULE Fuzz\n", text].concat();
     if universe.load_from(&file[..]).is_ok() {
-        assert!(universe.verify(3).unwrap());
+        assert!(universe.ask(|space, now| space.verify(now, 3)).unwrap().is_some());
     }
 });
