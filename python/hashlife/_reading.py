@@ -14,6 +14,7 @@ from ._errors import NotFoundError, as_file_error
 
 Path: TypeAlias = str | os.PathLike[str]
 Folders: TypeAlias = Path | Iterable[Path]
+Rule: TypeAlias = str | _core.Handle | None
 
 
 def expanded(path: Path) -> str:
@@ -34,39 +35,29 @@ def life() -> _core.Handle:
     return _core.rule("B3/S23", False, [])
 
 
-def in_rule(rule: str | _core.Handle | None, markings: bool, folders: list[str]) -> _core.Handle | None:
+def in_rule(rule: Rule, markings: bool, folders: list[str]) -> _core.Handle | None:
     """A handle that has the rule, if one is given."""
     if rule is None or isinstance(rule, _core.Handle):
         return rule
     return life() if rule == "B3/S23" else _core.rule(rule, markings, folders)
 
 
-def from_text(
-    text: str | bytes,
-    rule: str | _core.Handle | None,
-    markings: bool,
-    folders: list[str],
-    beside: _core.Handle | None = None,
-) -> _core.Handle:
-    """The pattern in the text of any format. If nothing names its rule, it has that of the pattern `beside` it."""
+def from_text(text: str | bytes, rule: Rule, markings: bool, folders: list[str]) -> _core.Handle:
+    """The pattern in the text of any format."""
     content = text.encode() if isinstance(text, str) else text
-    return _core.read_bytes(content, in_rule(rule, markings, folders), beside, markings, folders)
+    return _core.read_bytes(content, (in_rule(rule, markings, folders), None, markings, folders))
 
 
 def from_source(
-    source: Path,
-    rule: str | _core.Handle | None,
-    markings: bool,
-    folders: list[str],
-    beside: _core.Handle | None = None,
+    source: Path, rule: Rule, markings: bool, folders: list[str], beside: _core.Handle | None = None
 ) -> _core.Handle:
     """The pattern in a file, or the second for `FILE:2`; or if there is none, a built-in pattern, an apgcode or RLE."""
     path = expanded(source)
     if os.path.isfile(path if os.path.exists(path) else re.sub(r":[0-9]+\Z", "", path)):
         folders = [os.path.dirname(path) or ".", *folders]
-        return _core.read_file(path, in_rule(rule, markings, folders), beside, markings, folders)
-    content = _core.inline_pattern(path) or _read_whole(path)
-    return from_text(content, rule, markings, folders, beside)
+        return _core.read_file(path, (in_rule(rule, markings, folders), beside, markings, folders))
+    content = (_core.inline_pattern(path) or "").encode() or _read_whole(path)
+    return _core.read_bytes(content, (in_rule(rule, markings, folders), beside, markings, folders))
 
 
 def _read_whole(path: str) -> bytes:

@@ -22,8 +22,10 @@ fn library(markings: bool, folders: Vec<PathBuf>) -> RuleLibrary {
     library
 }
 
-/// The rule of `like` outranks the file's, and that of a pattern that it will lie `beside` serves if there is none.
-fn read_options(like: Option<&Handle>, beside: Option<&Handle>, markings: bool, folders: Vec<PathBuf>) -> ReadOptions {
+/// A pattern whose rule outranks the file's, one whose rule serves if there is none, and the [`library`].
+type Reading<'py> = (Option<PyRef<'py, Handle>>, Option<PyRef<'py, Handle>>, bool, Vec<PathBuf>);
+
+fn read_options((like, beside, markings, folders): Reading) -> ReadOptions {
     let mut options = ReadOptions::default();
     options.rule = like.map(|like| like.0.rule().clone());
     options.default_rule = beside.map(|beside| beside.0.rule().without_grid()).unwrap_or_default();
@@ -39,29 +41,15 @@ pub fn rule(py: Python, text: String, markings: bool, folders: Vec<PathBuf>) -> 
 }
 
 #[pyfunction]
-pub fn read_bytes(
-    py: Python,
-    bytes: PyBackedBytes,
-    like: Option<&Handle>,
-    beside: Option<&Handle>,
-    markings: bool,
-    folders: Vec<PathBuf>,
-) -> PyResult<Handle> {
-    let options = read_options(like, beside, markings, folders);
+pub fn read_bytes(py: Python, bytes: PyBackedBytes, reading: Reading) -> PyResult<Handle> {
+    let options = read_options(reading);
     call::run(py, move |space| space.read_bytes(&bytes, &options).map(Handle))
 }
 
 /// The path must name a regular file, as it may be read more than once. A number may follow, as in `guns.rle:2`.
 #[pyfunction]
-pub fn read_file(
-    py: Python,
-    path: PathBuf,
-    like: Option<&Handle>,
-    beside: Option<&Handle>,
-    markings: bool,
-    folders: Vec<PathBuf>,
-) -> PyResult<Handle> {
-    let (mut options, mut file) = (read_options(like, beside, markings, folders), path.clone());
+pub fn read_file(py: Python, path: PathBuf, reading: Reading) -> PyResult<Handle> {
+    let (mut options, mut file) = (read_options(reading), path.clone());
     if let Some((name, number)) = ReadOptions::numbered(&path).filter(|_| !path.exists()) {
         (file, options.number) = (name.into(), Some(number));
     }

@@ -54,12 +54,7 @@ impl Handle {
     fn png(&self, py: Python, area: Option<Area>, has_margin: bool, scale: Option<Int>) -> PyResult<Vec<u8>> {
         let area = drawn_area(area)?.map(|area| if has_margin { picture::with_margin(area) } else { area });
         let scale = scale.map(|scale| scale.within(1, 1024, "the scale")).transpose()?;
-        self.run(py, move |space, pattern| {
-            Output::of(|out| match scale {
-                Some(scale) => space.write_scaled_png(pattern, area.as_ref(), scale, out),
-                None => space.write_png(pattern, area.as_ref(), out),
-            })
-        })
+        self.run(py, move |space, pattern| Output::of(|out| space.write_png(pattern, area.as_ref(), scale, out)))
     }
 
     fn gif(&self, py: Python, frames: Int, stride: Int) -> PyResult<Vec<u8>> {

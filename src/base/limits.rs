@@ -6,7 +6,7 @@ use super::error::Limit;
 pub const BITS: u64 = 1 << 20;
 
 /// The most cells listed one by one: runs of live cells for RLE; live cells for Life 1.06 and
-/// [`Space::for_each_cell`](crate::Space::for_each_cell); all cells of the box for
+/// [`Space::for_each_state`](crate::Space::for_each_state); all cells of the box for
 /// plaintext, boards and soups.
 pub const LISTED_CELLS: u64 = 1 << 32;
 

@@ -80,7 +80,7 @@ impl Subject {
         let mut cells = Vec::new();
         let near = |offset: BigInt| offset.to_i64().unwrap();
         let now = self.universe.snapshot();
-        let listed = self.universe.space().for_each_cell(&now, |x, y| {
+        let listed = self.universe.space().for_each_state(&now, |x, y, _| {
             cells.push((near(x - &self.origin.0), near(y - &self.origin.1)));
             Ok(())
         });

@@ -75,17 +75,6 @@ impl Space {
         self.fold_marks(marked, &rule)
     }
 
-    /// With one cell made live or dead.
-    pub fn set(
-        &mut self,
-        pattern: &Pattern,
-        x: impl Into<BigInt>,
-        y: impl Into<BigInt>,
-        alive: bool,
-    ) -> Result<Pattern, Error> {
-        self.set_state(pattern, x, y, alive.into())
-    }
-
     /// With one cell in a state, which the rule must have.
     pub fn set_state(
         &mut self,

@@ -107,17 +107,6 @@ impl Space {
         let unknown =
             || Error::Invalid("the name must end in .rle, .mc, .cells, .lif or .json, with or without .gz".into());
         let (format, gzipped) = Format::of(path.as_ref()).ok_or_else(unknown)?;
-        self.save_as(pattern, path, format, gzipped)
-    }
-
-    /// As [`save`](Self::save), whatever the extension.
-    pub fn save_as(
-        &mut self,
-        pattern: &Pattern,
-        path: impl AsRef<Path>,
-        format: Format,
-        gzipped: bool,
-    ) -> Result<(), Error> {
         let is_life_on_plane = pattern.rule.is_life() && !pattern.rule.grid().is_some_and(Grid::wraps);
         if format == Format::Board && !is_life_on_plane {
             return Err(Error::Invalid(format!(

@@ -39,13 +39,7 @@ answer! {
 }
 
 impl Space {
-    /// Whether a cell is live. Here and below, that is any state but 0.
-    pub fn get(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<bool, Error> {
-        self.check_owner(pattern)?;
-        Ok(tree::get(&self.engine.store, pattern.tree(), &x.into(), &y.into()))
-    }
-
-    /// The state of a cell.
+    /// The state of a cell. Here and below, a cell is *live* in any state but 0.
     pub fn state(&self, pattern: &Pattern, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Result<u8, Error> {
         self.check_owner(pattern)?;
         Ok(tree::state(&self.engine.store, pattern.tree(), &x.into(), &y.into()))
@@ -84,16 +78,7 @@ impl Space {
         self.crop(&pattern.without_marks(), rect).and_then(|part| self.population(&part))
     }
 
-    /// Calls `visit` with the x and y of each live cell, in reading order, until it fails.
-    pub fn for_each_cell(
-        &mut self,
-        pattern: &Pattern,
-        mut visit: impl FnMut(BigInt, BigInt) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        self.for_each_state(pattern, |x, y, _| visit(x, y))
-    }
-
-    /// As [`for_each_cell`](Self::for_each_cell), with each cell's state.
+    /// Calls `visit` with the x, the y and the state of each live cell, in reading order, until it fails.
     pub fn for_each_state(
         &mut self,
         pattern: &Pattern,

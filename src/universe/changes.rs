@@ -42,7 +42,7 @@ impl Universe {
     ///
     /// ```
     /// let mut universe = hashlife::Universe::default();
-    /// universe.edit(|space, now| space.set(now, 5, 5, true))?;
+    /// universe.edit(|space, now| space.set_state(now, 5, 5, 1))?;
     /// assert!(universe.undo());
     /// # Ok::<(), hashlife::Error>(())
     /// ```

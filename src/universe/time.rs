@@ -22,7 +22,7 @@ impl Universe {
     /// As [`goto`](Self::goto), calling `pause` at an exact generation about `every` so often,
     /// for instance to save a checkpoint. If `pause` fails, so does the run. Going backwards,
     /// there are no pauses.
-    pub fn goto_with(
+    pub(super) fn goto_with(
         &mut self,
         generation: impl Into<BigUint>,
         every: Duration,

@@ -26,7 +26,7 @@ pub fn with_cells(cells: &[Cell]) -> Universe {
 pub fn cells(universe: &mut Universe) -> Vec<Cell> {
     let mut cells = Vec::new();
     let now = universe.snapshot();
-    let listed = universe.space().for_each_cell(&now, |x, y| {
+    let listed = universe.space().for_each_state(&now, |x, y, _| {
         cells.push((x.try_into().unwrap(), y.try_into().unwrap()));
         Ok(())
     });

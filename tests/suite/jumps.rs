@@ -85,7 +85,7 @@ fn a_large_fleet_lands_where_its_speed_takes_it() {
         let (x, y) = (place % 20 * 40 + rng.i32(0..20), place / 20 * 40 + rng.i32(0..20));
         fleet = space.paste(&fleet, &ship, x, y, Transform::Identity, PasteMode::Or).unwrap();
     }
-    let start = space.set(&fleet, -9, -9, true).unwrap();
+    let start = space.set_state(&fleet, -9, -9, 1).unwrap();
     let periods: BigUint = power(10, 300);
     let landed = space.step(&start, &periods * 7u32 + 3u32).unwrap();
     let soon = space.step(&fleet, 3u32).unwrap();

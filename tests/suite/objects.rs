@@ -27,7 +27,7 @@ fn census_of(text: &str) -> (Vec<String>, bool) {
 
 fn set_of(space: &mut Space, pattern: &Pattern) -> CellSet {
     let mut cells = Vec::new();
-    let listed = space.for_each_cell(pattern, |x, y| {
+    let listed = space.for_each_state(pattern, |x, y, _| {
         cells.push((x.try_into().unwrap(), y.try_into().unwrap()));
         Ok(())
     });

@@ -26,7 +26,7 @@ pub trait Number: Into<BigInt> + Clone {}
 impl<T: Into<BigInt> + Clone> Number for T {}
 
 shortcuts! {
-    fn set(x: impl Number, y: impl Number, alive: bool) -> Done = |u| u.edit(|space, now| space.set(now, x.clone(), y.clone(), alive));
+    fn set(x: impl Number, y: impl Number, alive: bool) -> Done = |u| u.edit(|space, now| space.set_state(now, x.clone(), y.clone(), alive.into()));
     fn shift(dx: impl Number, dy: impl Number) -> Done = |u| u.edit(|space, now| space.shift(now, dx.clone(), dy.clone()));
     fn clear(rect: &Rect) -> Done = |u| u.edit(|space, now| space.clear(now, rect));
     fn crop(rect: &Rect) -> Done = |u| u.edit(|space, now| space.crop(now, rect));
@@ -40,7 +40,7 @@ shortcuts! {
 
     fn write(format: Format, out: impl Write) -> Done = |u| u.ask_for_output(out, |space, now, out| space.write(now, format, out));
     fn save(path: impl AsRef<Path>) -> Done = |u| u.ask(|space, now| space.save(now, &path));
-    fn get(x: impl Number, y: impl Number) -> bool = |u| u.ask(|space, now| space.get(now, x.clone(), y.clone())).unwrap();
+    fn get(x: impl Number, y: impl Number) -> bool = |u| u.ask(|space, now| space.state(now, x.clone(), y.clone())).unwrap() != 0;
     fn population_in(rect: &Rect) -> Result<BigUint, Error> = |u| u.ask(|space, now| space.population_in(now, rect));
     fn digest() -> Result<[u8; 32], Error> = |u| u.ask(Space::digest);
     fn densities(rect: &Rect, zoom: u32, width: usize, height: usize) -> Result<Vec<f32>, Error> =

@@ -10,10 +10,6 @@ use num_bigint::{BigInt, BigUint};
 use sha2::{Digest, Sha256};
 use std::ops::{AddAssign, Mul};
 
-pub(crate) fn get(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> bool {
-    leaf_at(store, tree, x, y).is_some_and(|(leaf, x, y)| store.bitmap(leaf).0[y] >> x & 1 == 1)
-}
-
 /// The leaf that holds a cell, and the cell's column and row in it.
 pub(super) fn leaf_at(store: &Store, tree: Tree, x: &BigInt, y: &BigInt) -> Option<(Id, usize, usize)> {
     let (x, y) = tree.offset_of(x, y)?;

@@ -29,7 +29,7 @@ pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use fold::{Fold, Part};
 pub(crate) use ink::{Brush, Palette, Plain};
-pub(crate) use measure::{bounds, check_coordinates, checksum, digest, get, population};
+pub(crate) use measure::{bounds, check_coordinates, checksum, digest, population};
 pub(crate) use raster::raster;
 pub(crate) use scale::{block_corners, substitute};
 pub(crate) use scan::{for_each_cell, for_each_run, for_each_state_run};

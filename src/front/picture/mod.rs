@@ -56,24 +56,21 @@ impl Space {
     /// Writes an area, by default the pattern's [extent](Self::extent), as a PNG of up to 1600
     /// pixels a side. Zoomed out, it is shaded by density. A rule of more than two states has its
     /// own [colours](Self::colours).
-    pub fn write_png(&mut self, pattern: &Pattern, area: Option<&Rect>, mut out: impl Write) -> Result<(), Error> {
-        let pattern = &self.with_marks(pattern)?;
-        let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
-        Picture::fitting(area, PNG_SIDE).write_png(self, pattern, &mut out)
-    }
-
-    /// As [`write_png`](Self::write_png), with `scale` pixels along each side of a cell. It fails if
-    /// a side would have more than 32,768 pixels.
-    pub fn write_scaled_png(
+    ///
+    /// With a `scale`, each side of a cell has that many pixels instead. It then fails if a side of
+    /// the picture would have more than 32,768.
+    pub fn write_png(
         &mut self,
         pattern: &Pattern,
         area: Option<&Rect>,
-        scale: usize,
+        scale: Option<usize>,
         mut out: impl Write,
     ) -> Result<(), Error> {
         let pattern = &self.with_marks(pattern)?;
         let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
-        Picture::scaled(area, scale)?.write_png(self, pattern, &mut out)
+        let picture =
+            if let Some(scale) = scale { Picture::scaled(area, scale)? } else { Picture::fitting(area, PNG_SIDE) };
+        picture.write_png(self, pattern, &mut out)
     }
 
     /// Writes a GIF of up to 800 pixels a side, whose first frame is `first`, and whose others

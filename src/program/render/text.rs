@@ -112,6 +112,10 @@ impl View {
         (self.scale - self.style.unit_scale()).max(0) as u32
     }
 
+    fn dots(&self) -> (usize, usize) {
+        pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it")
+    }
+
     /// Where it is, and its scale.
     pub fn heading(&self) -> String {
         let Rect { x, y, width, height } = &self.rect;
@@ -129,20 +133,15 @@ impl View {
     }
 
     pub fn draw(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<String>, Error> {
-        let size = pixel_size(&self.rect, self.zoom_level()).expect("the zoom fits it");
         match self.style {
-            Style::Coloured => self.draw_colours(space, pattern, size),
-            Style::Letters if self.scale <= HALF_BLOCKS => self.draw_letters(space, pattern, size),
-            _ => self.draw_dots(space, pattern, size),
+            Style::Coloured => self.draw_colours(space, pattern),
+            Style::Letters if self.scale <= HALF_BLOCKS => self.draw_letters(space, pattern),
+            _ => self.draw_dots(space, pattern),
         }
     }
 
-    fn draw_colours(
-        &self,
-        space: &mut Space,
-        pattern: &Pattern,
-        (width, height): (usize, usize),
-    ) -> Result<Vec<String>, Error> {
+    fn draw_colours(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<String>, Error> {
+        let (width, height) = self.dots();
         let pixels = space.colours(pattern, &self.rect, self.zoom_level(), width, height)?;
         let (rows, background): (Vec<&[Colour]>, _) = (pixels.chunks(width).collect(), pattern.rule().colour(0));
         Ok(match self.scale {
@@ -151,12 +150,8 @@ impl View {
         })
     }
 
-    fn draw_letters(
-        &self,
-        space: &mut Space,
-        pattern: &Pattern,
-        (width, height): (usize, usize),
-    ) -> Result<Vec<String>, Error> {
+    fn draw_letters(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<String>, Error> {
+        let (width, height) = self.dots();
         let cell = |x: usize, y: usize| {
             Ok(match letters(space.state(pattern, &self.rect.x + x, &self.rect.y + y)?) {
                 letters if self.scale == TWO_COLUMNS_A_CELL => format!("{letters:2}"),
@@ -168,12 +163,8 @@ impl View {
         (0..height).map(|y| Ok(line(y)?.trim_end().into())).collect()
     }
 
-    fn draw_dots(
-        &self,
-        space: &mut Space,
-        pattern: &Pattern,
-        (width, height): (usize, usize),
-    ) -> Result<Vec<String>, Error> {
+    fn draw_dots(&self, space: &mut Space, pattern: &Pattern) -> Result<Vec<String>, Error> {
+        let (width, height) = self.dots();
         let pixels = space.densities(pattern, &self.rect, self.zoom_level(), width, height)?;
         let dot = |x: usize, y: usize| x < width && y < height && pixels[y * width + x] > 0.0;
         let line = |y: usize| -> String {

@@ -167,7 +167,7 @@ pub static TABLE: Table = Table(&[
         command(&["set"], "Make a cell live, or give it a state", "set 2^100 -5",
             on_pattern!(Edits, (space, now, x = X, y = Y, state = state("STATE").by_default(1)) => space.set_state(now, x, y, state))),
         command(&["unset"], "Make a cell dead", "unset 1 0",
-            on_pattern!(Edits, (space, now, x = X, y = Y) => space.set(now, x, y, false))),
+            on_pattern!(Edits, (space, now, x = X, y = Y) => space.set_state(now, x, y, 0))),
         command(&["clear"], "Kill the cells inside a rectangle", "clear 0 0 10 10",
             on_pattern!(Edits, (space, now, rect = RECT) => space.clear(now, &rect))),
         command(&["crop"], "Kill the cells outside a rectangle", "crop -50 -50 100 100",

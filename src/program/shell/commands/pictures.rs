@@ -38,10 +38,7 @@ pub fn image(shell: &mut Shell, path: PathBuf, area: Option<Area>, scale: Option
     let has_margin = matches!(area, Some(Area::Core));
     let rect = rect_of(shell, area)?.map(|rect| if has_margin { picture::with_margin(rect) } else { rect });
     write_file(&path, |file| {
-        shell.universe.ask_for_output(file, |space, now, out| match scale {
-            Some(scale) => space.write_scaled_png(now, rect.as_ref(), scale, out),
-            None => space.write_png(now, rect.as_ref(), out),
-        })
+        shell.universe.ask_for_output(file, |space, now, out| space.write_png(now, rect.as_ref(), scale, out))
     })
 }
 
