@@ -11,11 +11,20 @@ use std::ops::Deref;
 pub(crate) struct Cache<K, V> {
     map: HashMap<K, V>,
     lease: Lease,
+    /// The number of collections before its ids were taken.
+    collections: u64,
 }
 
 impl<K: Hash + Eq, V> Cache<K, V> {
     pub fn new(monitor: &Monitor) -> Self {
-        Self { map: HashMap::new(), lease: monitor.lease() }
+        Self { map: HashMap::new(), lease: monitor.lease(), collections: monitor.collections() }
+    }
+
+    /// Empties it if a collection has changed the ids. Until then it can serve one operation after another.
+    pub fn forget_if_stale(&mut self) {
+        if self.collections != self.lease.monitor().collections() {
+            *self = Self::new(self.lease.monitor());
+        }
     }
 
     #[inline]

@@ -14,7 +14,7 @@ pub(crate) enum Part<'a, V> {
 }
 
 /// Gives each distinct square a value made from those of its quadrants, children first in
-/// reading order. The empty square's value is the default.
+/// reading order. The empty square's value is the default. The values are kept until the next collection.
 pub(crate) struct Fold<V> {
     values: Cache<Id, V>,
     path: Vec<Id>,
@@ -34,6 +34,8 @@ impl<V: Copy + Default> Fold<V> {
         level: u32,
         mut make: impl FnMut(Part<V>) -> Result<V, E>,
     ) -> Result<V, E> {
+        self.values.forget_if_stale();
+        self.path.clear();
         let known =
             |values: &Cache<Id, V>, id: Id| if id.is_empty() { Some(V::default()) } else { values.get(&id).copied() };
         if let Some(value) = known(&self.values, square) {

@@ -110,7 +110,7 @@ impl<'a> Trial<'a> {
 
     /// The populations of so many generations in a row. `now` is left at the one after them.
     pub fn populations(&mut self, now: &mut Pattern, count: u64) -> Result<Vec<BigInt>, Cut> {
-        let mut counter = Counter::default();
+        let mut counter = Counter(Fold::new(&self.space.monitor()));
         let mut populations = Vec::new();
         for _ in 0..count {
             populations.push(counter.population(self.space, now)?.into());
@@ -121,29 +121,20 @@ impl<'a> Trial<'a> {
 }
 
 /// Counts the cells of one generation after another, which share most of their squares.
-#[derive(Default)]
-struct Counter {
-    /// The populations of squares, which hold until the next collection after this many.
-    known: Option<(u64, Fold<u128>)>,
-}
+struct Counter(Fold<u128>);
 
 impl Counter {
     fn population(&mut self, space: &mut Space, pattern: &Pattern) -> Result<BigUint, Error> {
-        let tree = pattern.tree();
-        if tree.level < COUNTABLE {
-            let counted = space.with_room(|store| {
-                let collections = store.monitor.collections();
-                let known = self.known.take().filter(|(then, _)| *then == collections);
-                let mut fold = known.map_or_else(|| Fold::new(&store.monitor), |(_, fold)| fold);
-                let population = fold.value(store, pattern.tree().id, tree.level, |part| match part {
-                    Part::Leaf(leaf, _) => Ok::<u128, Halt>(leaf.population().into()),
-                    Part::Node(_, quadrants) => Ok(quadrants.iter().sum()),
-                })?;
-                self.known = Some((collections, fold));
-                Ok::<_, Halt>(population)
-            });
-            return counted.map(BigUint::from);
+        let level = pattern.tree().level;
+        if level >= COUNTABLE {
+            return space.population(pattern);
         }
-        space.population(pattern)
+        let counted = space.with_room(|store| {
+            self.0.value(store, pattern.tree().id, level, |part| match part {
+                Part::Leaf(leaf, _) => Ok::<u128, Halt>(leaf.population().into()),
+                Part::Node(_, quadrants) => Ok(quadrants.iter().sum()),
+            })
+        });
+        counted.map(BigUint::from)
     }
 }
