@@ -10,7 +10,7 @@ use crate::base::budget::Lease;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::engine::options::Algorithm;
-use crate::engine::tree;
+use crate::engine::tree::{self, Fingerprinter};
 use crate::rule::Grid;
 use hashbrown::{HashMap, HashSet};
 use num_bigint::{BigInt, BigUint};
@@ -21,6 +21,10 @@ const FIRST_BABIES: u64 = 8;
 const MOST_BABIES: u64 = 1 << 16;
 /// What is kept of each, allowing for the growth of its containers.
 const BABY_BYTES: usize = 128;
+/// What a step and its outline cost for each level of the tree, even if the result is remembered.
+const LEVEL_WORK: u64 = 16;
+/// What a fingerprint costs for each square that it visits.
+const VISIT_WORK: u64 = 4;
 
 /// From some generation on, a pattern is the same every `period` generations, but for a shift.
 #[derive(Clone)]
@@ -43,10 +47,11 @@ pub(super) struct ReturnSearch {
     /// The outlines of the babies so far, and the number of the one with each fingerprint.
     outlines: HashSet<u64>,
     fingerprints: HashMap<u64, u64>,
+    fingerprinter: Fingerprinter,
     babies: u64,
     /// No period of up to this many units is left to find.
     covered: u64,
-    /// The engine's work that it has taken.
+    /// All that it has spent, on steps and on comparing them.
     pub work: u64,
     lease: Lease,
 }
@@ -62,6 +67,7 @@ impl ReturnSearch {
             start,
             outlines: HashSet::new(),
             fingerprints: HashMap::new(),
+            fingerprinter: Fingerprinter::new(&engine.store.monitor),
             babies: 0,
             covered: 0,
             work: 0,
@@ -86,14 +92,16 @@ impl ReturnSearch {
 
     /// Takes one step, baby or giant.
     pub fn go_on(&mut self, engine: &mut Engine) -> Result<Option<Cycle>, Error> {
-        let work_before = engine.recursion.work;
+        let (work_before, visits_before) = (engine.recursion.work, self.fingerprinter.visits);
         let affordable = (engine.store.monitor.limit() / 8 / BABY_BYTES) as u64;
         let wanted = (self.covered / 2)
             .isqrt()
             .next_power_of_two()
             .clamp(FIRST_BABIES, MOST_BABIES.min(1 << affordable.ilog2()));
         let found = if self.babies < wanted { self.baby_step(engine) } else { self.giant_step(engine) };
-        self.work += engine.recursion.work - work_before + 1;
+        self.work += engine.recursion.work - work_before
+            + VISIT_WORK * (self.fingerprinter.visits - visits_before)
+            + LEVEL_WORK * u64::from(self.start.tree().level);
         found
     }
 
@@ -104,7 +112,8 @@ impl ReturnSearch {
         let now = self.baby.reached.clone();
         self.outlines.insert(outline(engine, &now));
         self.babies += 1;
-        let earlier = *self.fingerprints.entry(fingerprint(engine, &now)?).or_insert(number);
+        let fingerprint = self.fingerprint(engine, &now)?;
+        let earlier = *self.fingerprints.entry(fingerprint).or_insert(number);
         if number >= self.covered && number < FIRST_BABIES {
             // The giant sets out from the last of the first babies.
             self.giant = StrideState::new(now.clone(), engine.options.algorithm);
@@ -124,7 +133,8 @@ impl ReturnSearch {
         if !self.outlines.contains(&outline(engine, &now)) {
             return Ok(None);
         }
-        let Some(&baby) = self.fingerprints.get(&fingerprint(engine, &now)?) else { return Ok(None) };
+        let fingerprint = self.fingerprint(engine, &now)?;
+        let Some(&baby) = self.fingerprints.get(&fingerprint) else { return Ok(None) };
         if let Some(ahead) = stride.checked_sub(baby).filter(|&ahead| ahead > 0) {
             let candidate = later(engine, &before, self.unit * ahead)?;
             if let Some(cycle) = self.cycle_from_baby(engine, 0, &candidate)? {
@@ -132,6 +142,14 @@ impl ReturnSearch {
             }
         }
         self.cycle_from_baby(engine, baby, &now)
+    }
+
+    /// A hash of all the cells as seen from the anchor.
+    fn fingerprint(&mut self, engine: &mut Engine, pattern: &Snapshot) -> Result<u64, Error> {
+        let anchor = anchor_of(engine, pattern);
+        let colour = u64::from(pattern.rule.is_chequered() && (&anchor.0 + &anchor.1).bit(0));
+        let sum = engine.with_room(|store| self.fingerprinter.fingerprint(store, pattern.tree(), &anchor))?;
+        Ok(2 * sum + colour)
     }
 
     fn cycle_from_baby(&self, engine: &mut Engine, baby: u64, now: &Snapshot) -> Result<Option<Cycle>, Error> {
@@ -209,13 +227,6 @@ fn outline(engine: &Engine, pattern: &Snapshot) -> u64 {
         (bounds.x - x, bounds.y - y, bounds.width, bounds.height)
     });
     BuildHasherDefault::<DefaultHasher>::default().hash_one(outline)
-}
-
-/// A hash of all the cells as seen from the anchor.
-fn fingerprint(engine: &mut Engine, pattern: &Snapshot) -> Result<u64, Error> {
-    let anchor = anchor_of(engine, pattern);
-    let colour = u64::from(pattern.rule.is_chequered() && (&anchor.0 + &anchor.1).bit(0));
-    engine.with_room(|store| tree::fingerprint(store, pattern.tree(), &anchor)).map(|sum| 2 * sum + colour)
 }
 
 /// A run in long strides beside a search, which finds out for it whether StreamLife pays.

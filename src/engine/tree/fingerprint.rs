@@ -4,12 +4,14 @@
 //! known factor, so a square's sum follows from those of its quadrants.
 
 use super::{Fold, Part, Tree};
+use crate::base::budget::Monitor;
 use crate::base::error::Halt;
 use crate::engine::kernel::Leaf;
 use crate::engine::store::Store;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
+use std::iter::successors;
 use std::sync::LazyLock;
 
 const PRIME: u64 = (1 << 61) - 1;
@@ -28,34 +30,48 @@ static BYTES: LazyLock<[[u64; 256]; 4]> = LazyLock::new(|| {
 });
 static ROWS: LazyLock<[u64; 32]> = LazyLock::new(|| std::array::from_fn(|y| power(BASES[1], y as u64)));
 
-/// The same for any two trees whose cells lie alike around their `origin`s.
-pub(crate) fn fingerprint(store: &Store, tree: Tree, origin: &(BigInt, BigInt)) -> Result<u64, Halt> {
-    // For each level from the leaves', the factors of a move by its side.
-    let sides =
-        std::iter::successors(Some(BASES.map(|base| power(base, 32))), |side| Some(side.map(|by| times(by, by))));
-    let sides: Vec<[u64; 2]> = sides.take((tree.level - Leaf::LEVEL) as usize).collect();
+/// Takes the fingerprints of one tree after another, and visits only the squares that are new to it.
+pub(crate) struct Fingerprinter {
+    sums: Fold<u64>,
+    /// The squares visited so far.
+    pub visits: u64,
+}
+
+impl Fingerprinter {
+    pub fn new(monitor: &Monitor) -> Self {
+        Self { sums: Fold::new(monitor), visits: 0 }
+    }
+
+    /// The same for any two trees whose cells lie alike around their `origin`s.
+    pub fn fingerprint(&mut self, store: &Store, tree: Tree, origin: &(BigInt, BigInt)) -> Result<u64, Halt> {
+        // For each level from the leaves', the factors of a move by its side.
+        let sides = successors(Some(BASES.map(|base| power(base, 32))), |side| Some(side.map(|by| times(by, by))));
+        let sides: Vec<[u64; 2]> = sides.take((tree.level - Leaf::LEVEL) as usize).collect();
+        let sum = self.sums.value(store, tree.id, tree.level, |part| {
+            self.visits += 1;
+            Ok::<u64, Halt>(match part {
+                Part::Leaf(_, id) => {
+                    let slices = (0..store.depth(id)).rev().map(|number| bitmap_sum(store.slice(id, number)));
+                    slices.fold(0, |higher, sum| reduced((times(higher, SLICE_BASE) + sum).into()))
+                }
+                Part::Node(level, [nw, ne, sw, se]) => {
+                    let [east, south] = sides[(level - Tree::LOWEST) as usize];
+                    reduced((nw + times(ne, east) + times(sw + times(se, east), south)).into())
+                }
+            })
+        })?;
+        let (left, top) = tree.corner();
+        let exponent = |offset: BigInt| offset.mod_floor(&(PRIME - 1).into()).to_u64().expect("it is below the prime");
+        let (across, down) = (power(BASES[0], exponent(left - &origin.0)), power(BASES[1], exponent(top - &origin.1)));
+        Ok(times(sum, times(across, down)))
+    }
+}
+
+fn bitmap_sum(leaf: &Leaf) -> u64 {
     let (bytes, rows) = (&*BYTES, &*ROWS);
-    let bitmap_sum = |leaf: &Leaf| {
-        let along = |row: u32| row.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum();
-        let lines = leaf.0.iter().zip(rows).filter(|(row, _)| **row != 0);
-        reduced(lines.map(|(&row, &factor)| u128::from(times(along(row), factor))).sum())
-    };
-    let sum = Fold::new(&store.monitor).value(store, tree.id, tree.level, |part| {
-        Ok::<u64, Halt>(match part {
-            Part::Leaf(_, id) => {
-                let slices = (0..store.depth(id)).rev().map(|number| bitmap_sum(store.slice(id, number)));
-                slices.fold(0, |higher, sum| reduced((times(higher, SLICE_BASE) + sum).into()))
-            }
-            Part::Node(level, [nw, ne, sw, se]) => {
-                let [east, south] = sides[(level - Tree::LOWEST) as usize];
-                reduced((nw + times(ne, east) + times(sw + times(se, east), south)).into())
-            }
-        })
-    })?;
-    let (left, top) = tree.corner();
-    let exponent = |offset: BigInt| offset.mod_floor(&(PRIME - 1).into()).to_u64().expect("it is below the prime");
-    let (across, down) = (power(BASES[0], exponent(left - &origin.0)), power(BASES[1], exponent(top - &origin.1)));
-    Ok(times(sum, times(across, down)))
+    let along = |row: u32| row.to_le_bytes().iter().zip(bytes).map(|(&byte, sums)| sums[usize::from(byte)]).sum();
+    let lines = leaf.0.iter().zip(rows).filter(|(row, _)| **row != 0);
+    reduced(lines.map(|(&row, &factor)| u128::from(times(along(row), factor))).sum())
 }
 
 /// A number below 2^124, modulo the prime.

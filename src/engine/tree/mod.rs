@@ -26,7 +26,7 @@ pub(crate) mod torus;
 pub(crate) use blocks::{convert, corners};
 pub(crate) use canvas::Canvas;
 pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
-pub(crate) use fingerprint::fingerprint;
+pub(crate) use fingerprint::Fingerprinter;
 pub(crate) use fold::{Fold, Part};
 pub(crate) use ink::{Brush, Palette, Plain};
 pub(crate) use measure::{bounds, check_coordinates, checksum, digest, population};
