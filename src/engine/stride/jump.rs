@@ -1,7 +1,8 @@
 //! A pattern that returns costs one period at any generation: a step of it is a remainder and a shift.
 //!
 //! A long step looks for such a return between its strides, with a share of the work that it has
-//! done. It does so only while far more lies ahead than behind, and the pattern keeps its size.
+//! done. It does so only while the pattern keeps its size, and far more lies ahead than behind. The
+//! steps that led up to this one count as behind, so that many short steps cost what a long one does.
 
 use super::returns::{Cycle, ReturnSearch, cycle_between};
 use super::{Engine, Snapshot};

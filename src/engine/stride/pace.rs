@@ -7,6 +7,7 @@
 
 use num_bigint::BigUint;
 use num_traits::One;
+use std::cmp::max_by_key;
 use std::time::Duration;
 
 /// The first stride is 2^8 generations. Shorter ones would each cost a pass over the whole tree for
@@ -48,11 +49,14 @@ pub(super) struct Pace {
     gait: Gait,
     /// The bits in the length of the last stride, and its time.
     last: (u64, Duration),
+    /// The same for the slowest stride of this step, even if the end of the step cut it short.
+    slowest: (u64, Duration),
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { exponent: FIRST_EXPONENT, gait: Gait::Growing { leap: 1 }, last: (0, Duration::ZERO) }
+        let (last, slowest) = Default::default();
+        Self { exponent: FIRST_EXPONENT, gait: Gait::Growing { leap: 1 }, last, slowest }
     }
 }
 
@@ -60,6 +64,21 @@ impl Pace {
     /// The generations of the next stride, `done` generations into a step.
     pub fn stride(&self, done: &BigUint) -> BigUint {
         (((done >> self.exponent) + BigUint::one()) << self.exponent) - done
+    }
+
+    /// A step goes on at the pace of the one before. But a stop must not lose all of it, so its
+    /// first stride is shortened to take about this `time` at most.
+    pub fn begin_step(&mut self, time: Duration) {
+        let (bits, took) = std::mem::take(&mut self.slowest);
+        if took > time {
+            self.exponent = self.exponent.min((bits - 1).saturating_sub(halvings_to_fit(took, time)));
+            self.last = Default::default();
+        }
+    }
+
+    /// Notes how long a stride of `bits` bits took, whether or not it was the one planned.
+    pub fn note_time(&mut self, bits: u64, took: Duration) {
+        self.slowest = max_by_key(self.slowest, (bits, took), |&(_, took)| took);
     }
 
     fn leap(&self) -> u64 {
@@ -146,6 +165,14 @@ fn halvings_to_fit(took: Duration, time: Duration) -> u64 {
 mod tests {
     use super::*;
     use num_traits::ToPrimitive;
+
+    #[test]
+    fn a_step_after_a_slow_one_begins_with_a_short_stride() {
+        let mut pace = Pace { exponent: 33, ..Pace::default() };
+        pace.note_time(33, Duration::from_secs(16));
+        pace.begin_step(Duration::from_secs(1));
+        assert_eq!(pace.stride(&BigUint::ZERO), BigUint::one() << 28);
+    }
 
     /// The time of a stride is modelled: a generation costs the area of a disc that grows.
     #[test]

@@ -61,6 +61,8 @@ impl Run {
 /// The pattern that the strides have reached, and what they have learnt about how to step it.
 pub(crate) struct StrideState {
     pub reached: Snapshot,
+    /// The generations that they have taken, in this step and those that led up to it.
+    travelled: BigUint,
     pace: Pace,
     strategy: Strategy,
     grid_walk: GridWalk,
@@ -69,8 +71,8 @@ pub(crate) struct StrideState {
 
 impl StrideState {
     pub fn new(start: Snapshot, algorithm: Algorithm) -> Self {
-        let (pace, grid_walk, return_watch) = Default::default();
-        Self { reached: start, pace, strategy: Strategy::new(algorithm), grid_walk, return_watch }
+        let (travelled, pace, grid_walk, return_watch) = Default::default();
+        Self { reached: start, travelled, pace, strategy: Strategy::new(algorithm), grid_walk, return_watch }
     }
 
     /// The state of the engine's last step if that ended at `start`, and otherwise a new one.
@@ -104,7 +106,10 @@ impl StrideState {
     /// Takes one more stride, or jumps over all the whole periods that remain.
     pub fn go_on(&mut self, engine: &mut Engine, run: &mut Run, give_up: GiveUp) -> Result<(), Error> {
         let mut remaining = &run.target - &self.reached.generation;
-        let bits_ahead = remaining.bits().saturating_sub(run.done.bits().max(pace::FIRST_EXPONENT));
+        if !run.has_begun() {
+            self.pace.begin_step(LEAST_STRIDE_TIME / 4);
+        }
+        let bits_ahead = remaining.bits().saturating_sub(self.travelled.bits().max(pace::FIRST_EXPONENT));
         self.return_watch.look(engine, &self.reached, bits_ahead, self.strategy.is_paired())?;
 
         // The remainder goes first, while the pattern is where the engine has seen it.
@@ -124,6 +129,7 @@ impl StrideState {
         let (cells, generations) = self.stride(engine, run, remaining, give_up)?;
         self.return_watch.count_stride(engine.recursion.work - work_before);
         run.done += &generations;
+        self.travelled += &generations;
         self.reached = self.reached.after(generations, cells);
         engine.store.monitor.report_generation(&self.reached.generation);
         Ok(())
@@ -152,6 +158,7 @@ impl StrideState {
                     tree::check_coordinates(&engine.store, cells.tree())?;
                     let work = engine.recursion.work - work_before;
                     self.review_algorithm(engine, &generations, &remaining, work);
+                    self.pace.note_time(generations.bits(), started.elapsed());
                     if generations == planned {
                         self.pace.completed(planned.bits(), level, work, started.elapsed(), run.stride_times());
                     }
