@@ -27,6 +27,9 @@ population = tree.load(sys.argv[1]).advance(2 ** int(sys.argv[2])).population
 print('result', population, time.perf_counter() - start, flush=True)
 """
 
+PIECES = (2, 16, 128)
+SHORTEST_STEP = 64
+
 
 class Run(NamedTuple):
     seconds: float
@@ -55,10 +58,12 @@ def number(pattern: str, text: str) -> int | None:
 
 
 def run_ours(args: argparse.Namespace, variant: str, file: str, log2: str) -> Run:
-    """`variant` is more flags, or the name of a vector path."""
+    """`variant` is more flags, the name of a vector path, or a number of equal steps such as `16 steps`."""
     simd = [f"HASHLIFE_SIMD={variant}"] if variant in ("portable", "avx2", "avx512") else []
-    flags = args.flags + ([] if simd else variant.split())
-    command = ["env", *simd, args.binary, file, "-e", f"step 2^{log2}; population", *flags]
+    steps = number(r"^(\d+) steps$", variant)
+    flags = args.flags + ([] if simd or steps else variant.split())
+    stepping = f"step {2 ** int(log2) // (steps or 1)}; " * (steps or 1)
+    command = ["env", *simd, args.binary, file, "-e", stepping + "population", *flags]
     seconds, mib, out = execute(command, args.limit)
     return Run(seconds, mib, number(r"^(\d+)$", out))
 
@@ -108,6 +113,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--peers", default="golly", help="any of golly,lifelib,gol_engines")
     parser.add_argument("--extra", action="store_true", help="add each workload's extra peer")
     parser.add_argument("--variant", action="append", default=[], help="also time these flags, or this vector path")
+    parser.add_argument("--pieces", action="store_true", help="also time the same distance in 2, 16 and 128 steps")
     parser.add_argument("--golly-memory", default="8000", help="in MiB")
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--limit", type=float, default=30, help="seconds allowed for one run")
@@ -132,7 +138,9 @@ def main() -> int:
             continue
         file, log2, expected = str(args.patterns / row["file"]), row["log2_generations"], int(row["population"])
         rivals = peers + [row["extra_peer"]] * (args.extra and row["extra_peer"] != "-")
-        series: dict[str, list[Run]] = {name: [] for name in ["hashlife", *args.variant, *rivals]}
+        pieces = [f"{steps} steps" for steps in PIECES if args.pieces and 2 ** int(log2) >= steps * SHORTEST_STEP]
+        ours = ["hashlife", *args.variant, *pieces]
+        series: dict[str, list[Run]] = {name: [] for name in ours + rivals}
         names = list(series)
         for turn in range(args.runs):
             first = turn % len(names)  # whoever goes first pays for cold memory, so they take turns
@@ -142,7 +150,7 @@ def main() -> int:
                 elif all(run.population == expected for run in series[name]):
                     series[name].append(run_peer(args, name, file, log2))
         results = {name: median(runs, expected) for name, runs in series.items()}
-        for name in ["hashlife", *args.variant]:
+        for name in ours:
             run = results[name]
             if run.population != expected and (name == "hashlife" or run.seconds < args.limit):
                 sys.exit(f"{row['name']}: {name} gave {run.population} after {run.seconds:.1f} s, not {expected}")
