@@ -146,6 +146,7 @@ class Stats(Answer):
     threads: int
     simd: Literal["portable", "avx2", "avx512"]
     algorithm: Literal["auto", "hashlife", "streamlife"]
+    lattice: int
 
 
 @dataclass(frozen=True)

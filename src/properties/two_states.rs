@@ -1,5 +1,6 @@
 //! Rules of two states, against the set stepper.
 
+use crate::engine::kernel::Lattice;
 use crate::engine::store::Keep;
 use crate::reference::CellSet;
 use crate::{Algorithm, BigInt, BigUint, Error, Options, Rule, Simd, Universe};
@@ -16,6 +17,7 @@ pub(super) struct Setup {
     memory: usize,
     collect: Option<Keep>,
     stops: bool,
+    lattices: &'static [Lattice],
 }
 
 pub(super) fn setups() -> Vec<Setup> {
@@ -26,6 +28,7 @@ pub(super) fn setups() -> Vec<Setup> {
         memory: 1 << 28,
         collect: None,
         stops: false,
+        lattices: &[],
     };
     let paths = [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter().filter(|&simd| simd <= Simd::detect());
     let mut setups: Vec<Setup> = paths.map(|simd| Setup { simd, ..plain }).collect();
@@ -58,6 +61,7 @@ impl Subject {
         universe.load_from(format!("#Life 1.06\n#R {rule}\n{list}").as_bytes()).unwrap();
         universe.space().engine().recursion.spread_everything(threads);
         universe.space().engine().recursion.stress.collect = setup.collect;
+        universe.space().engine().recursion.stress.lattices = setup.lattices;
         Self { setup, universe, origin: origin.clone(), rng: Rng::with_seed(cells.len() as u64) }
     }
 
@@ -90,6 +94,10 @@ impl Subject {
 
 /// Takes each step under its rule, in every setup, and compares with the set stepper each time.
 fn compare(cells: &[Cell], origin: (BigInt, BigInt), steps: &[(&Rule, u64)]) {
+    compare_in(setups(), cells, origin, steps);
+}
+
+fn compare_in(setups: Vec<Setup>, cells: &[Cell], origin: (BigInt, BigInt), steps: &[(&Rule, u64)]) {
     let (mut set, mut generation): (CellSet, u64) = (cells.iter().copied().collect(), 0);
     let mut expected = Vec::new();
     for &(rule, count) in steps {
@@ -103,7 +111,7 @@ fn compare(cells: &[Cell], origin: (BigInt, BigInt), steps: &[(&Rule, u64)]) {
         Algorithm::Hashlife => !deep || setup.collect != Some(Keep::Nothing),
         _ => steps[0].0.is_life() && (!deep || setup.collect.is_none()),
     };
-    for setup in setups().into_iter().filter(applies) {
+    for setup in setups.into_iter().filter(applies) {
         let mut subject = Subject::new(setup, steps[0].0, cells, &origin);
         for (&(rule, count), expected) in steps.iter().zip(&expected) {
             if subject.universe.rule() != rule {
@@ -146,6 +154,49 @@ fn life_soups_at_any_offset_in_any_steps() {
     for _ in 0..8 {
         let steps: Vec<_> = [3, 20, 70, 300].into_iter().map(|most| (&life, rng.u64(..most))).collect();
         compare(&soup(&mut rng, (0, 0), 24, 20), offset(&mut rng), &steps);
+    }
+}
+
+/// Each lattice alone, and all of them handing over at random.
+fn setups_on_lattices() -> Vec<Setup> {
+    let choices: [&[Lattice]; 4] = [&[Lattice::Fifteen], &[Lattice::Twelve], &[Lattice::Ten], &Lattice::ALL];
+    let plain = setups().into_iter().filter(|setup| setup.algorithm == Algorithm::Hashlife);
+    plain.flat_map(|setup| choices.map(|lattices| Setup { lattices, ..setup })).collect()
+}
+
+#[test]
+fn every_lattice_at_any_offset_in_any_steps() {
+    let mut rng = Rng::with_seed(9);
+    for name in ["B3/S23", "B3/S23", "B36/S23", "B2-a/S12", "B0/S8", "B013/S23"] {
+        let rule: Rule = name.parse().unwrap();
+        let most = if rule.is_life() { [3, 40, 500, 200] } else { [3, 40, 20, 9] };
+        let steps = most.map(|most| (&rule, rng.u64(1..most)));
+        compare_in(setups_on_lattices(), &soup(&mut rng, (0, 0), 24, 20), offset(&mut rng), &steps);
+    }
+}
+
+/// Strides leap while they are cheap, and one that proves dear is given up for a shorter one.
+#[test]
+fn every_lattice_lasts_through_leaps_that_fail() {
+    let target = soup(&mut Rng::with_seed(11), (0, 0), 12, 12);
+    for distance in [1 << 14, 1 << 20, 1 << 30] {
+        let cells: Vec<Cell> =
+            GLIDER.map(|(x, y)| (x - distance, y - distance)).into_iter().chain(target.clone()).collect();
+        let after = |setup: Setup| {
+            let mut subject = Subject::new(setup, &Rule::default(), &cells, &Default::default());
+            subject.step(1u64 << 40);
+            subject.cells()
+        };
+        let (plain, scaled) = (after(setups()[0]), setups_on_lattices());
+        assert!(scaled[..4].iter().all(|&setup| after(setup) == plain), "from {distance} away");
+    }
+}
+
+#[test]
+fn every_lattice_holds_growth_at_the_speed_of_light() {
+    let rule: Rule = "B1/S".parse().unwrap();
+    for (corner, count) in [((29, 30), 119), ((-24, -23), 96), ((39, -39), 79)] {
+        compare_in(setups_on_lattices(), &[corner], Default::default(), &[(&rule, count), (&rule, 1)]);
     }
 }
 

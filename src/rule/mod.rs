@@ -174,6 +174,11 @@ impl Rule {
         matches!(self.family(), Family::Binary(_))
     }
 
+    /// Whether it is binary, and the same at every place and in every generation.
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.is_binary() && !self.alternates() && !self.has_grid()
+    }
+
     /// Whether the rule has a bounded grid, even one with an infinite side.
     pub fn has_grid(&self) -> bool {
         self.grid().is_some()

@@ -35,6 +35,8 @@ answer! {
         pub simd: Simd,
         /// The one that the last step ended under.
         pub algorithm: Algorithm,
+        /// The unit of the lattice that it ended on: 16, or 15, 12 or 10 where the pattern's periods fit that better.
+        pub lattice: u32,
     }
 }
 
@@ -160,6 +162,7 @@ impl Space {
             threads: self.engine.options.threads,
             simd: self.engine.options.simd,
             algorithm: if self.engine.uses_streamlife() { Algorithm::StreamLife } else { Algorithm::Hashlife },
+            lattice: self.engine.lattice().unit(),
         }
     }
 }

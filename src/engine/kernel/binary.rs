@@ -3,7 +3,7 @@
 use super::gates::Signals;
 use super::program::Program;
 use super::vector::{Portable, Vector};
-use super::{Leaf, Window, life, prefetch};
+use super::{Lattice, Leaf, Window, life, prefetch};
 use crate::base::answer::choices;
 use crate::rule::{Rule, Table};
 
@@ -73,16 +73,23 @@ impl Kernel {
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
     /// Cells within `generations` of a window's border are left with no meaning.
     pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
-        self.run(Input::Windows(windows), generations, odd);
+        self.run(Input::Windows(windows), Lattice::Plain, generations, odd);
     }
 
     /// As [`Self::advance`], from the quadrants of each square to its centre.
-    pub fn advance_squares(&self, squares: &[[&Leaf; 4]], centres: &mut [Leaf], generations: u32, odd: bool) {
-        self.run(Input::Squares(squares, centres), generations, odd);
+    pub fn advance_squares(
+        &self,
+        squares: &[[&Leaf; 4]],
+        centres: &mut [Leaf],
+        lattice: Lattice,
+        generations: u32,
+        odd: bool,
+    ) {
+        self.run(Input::Squares(squares, centres), lattice, generations, odd);
     }
 
-    fn run(&self, input: Input, generations: u32, odd: bool) {
-        let job = Job { programs: &self.programs, generations: generations as usize, odd };
+    fn run(&self, input: Input, lattice: Lattice, generations: u32, odd: bool) {
+        let job = Job { programs: &self.programs, lattice, generations: generations as usize, odd };
         match self.simd {
             // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
             #[cfg(target_arch = "x86_64")]
@@ -102,6 +109,7 @@ enum Input<'a> {
 
 struct Job<'a> {
     programs: &'a [Program],
+    lattice: Lattice,
     generations: usize,
     odd: bool,
 }
@@ -124,6 +132,7 @@ impl Job<'_> {
         let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
         let mut rows: Rows<V> = [zero; 33];
         let mut opened = [Window::EMPTY; 4];
+        let side = self.lattice.side();
         let count = match &input {
             Input::Windows(windows) => windows.len(),
             Input::Squares(squares, _) => squares.len(),
@@ -134,12 +143,15 @@ impl Job<'_> {
                 Input::Windows(windows) => (&mut windows[start..end], &[][..]),
                 Input::Squares(squares, _) => {
                     for (window, &square) in opened.iter_mut().zip(&squares[start..end]) {
-                        window.set_leaves(square);
+                        self.lattice.as_constant(
+                            #[inline(always)]
+                            |lattice| window.set_leaves(square, lattice),
+                        );
                     }
                     (&mut opened[..end - start], squares[end..].as_flattened())
                 }
             };
-            for (r, row) in rows[..32].iter_mut().enumerate() {
+            for (r, row) in rows[..side].iter_mut().enumerate() {
                 *row = zero.load(group, r);
             }
             for done in 0..self.generations {
@@ -148,19 +160,22 @@ impl Job<'_> {
                     leaf.0.chunks(16).for_each(|line| prefetch(line.as_ptr()));
                 }
                 match &mut signals {
-                    None => life::generation(&mut rows, 31 - done),
+                    None => life::generation(&mut rows, side - 1 - done),
                     Some(signals) => {
                         let program = &self.programs[(done + usize::from(self.odd)) % self.programs.len()];
-                        signals.generation(program, &mut rows, 31 - done);
+                        signals.generation(program, &mut rows, side - 1 - done);
                     }
                 }
             }
-            for (r, row) in rows[..32 - self.generations].iter().enumerate() {
+            for (r, row) in rows[..side - self.generations].iter().enumerate() {
                 row.store(group, r);
             }
             if let Input::Squares(_, centres) = &mut input {
                 for (centre, window) in centres[start..end].iter_mut().zip(&opened) {
-                    *centre = window.centre();
+                    *centre = self.lattice.as_constant(
+                        #[inline(always)]
+                        |lattice| window.centre(lattice),
+                    );
                 }
             }
         }

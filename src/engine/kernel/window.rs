@@ -1,6 +1,6 @@
 //! The 64x64 bitmap that the kernel steps.
 
-use super::Leaf;
+use super::{Lattice, Leaf};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// 64 rows of 64 cells, folded along the middle: entry `r` holds the two rows that lie `r`
@@ -19,24 +19,27 @@ impl Window {
     #[inline]
     pub fn from_leaves(quadrants: [&Leaf; 4]) -> Self {
         let mut window = Self::EMPTY;
-        window.set_leaves(quadrants);
+        window.set_leaves(quadrants, Lattice::Plain);
         window
     }
 
+    /// The four leaves meet in the middle. Those of a scaled lattice leave a border with no meaning.
     #[inline(always)]
-    pub fn set_leaves(&mut self, [nw, ne, sw, se]: [&Leaf; 4]) {
-        let join = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
-        for r in 0..32 {
-            self.0[r] = [join(nw.0[31 - r], ne.0[31 - r]), join(sw.0[r], se.0[r])];
+    pub fn set_leaves(&mut self, [nw, ne, sw, se]: [&Leaf; 4], lattice: Lattice) {
+        let side = lattice.side();
+        let join = |west: u32, east: u32| u64::from(west << (32 - side)) | u64::from(east) << 32;
+        for r in 0..side {
+            self.0[r] = [join(nw.0[side - 1 - r], ne.0[side - 1 - r]), join(sw.0[r], se.0[r])];
         }
     }
 
     #[inline(always)]
-    pub fn centre(&self) -> Leaf {
-        let mut leaf = Leaf::EMPTY;
-        for r in 0..16 {
-            leaf.0[15 - r] = (self.0[r][0] >> 16) as u32;
-            leaf.0[16 + r] = (self.0[r][1] >> 16) as u32;
+    pub fn centre(&self, lattice: Lattice) -> Leaf {
+        let (mut leaf, unit) = (Leaf::EMPTY, lattice.unit() as usize);
+        let middle = |row: u64| (row >> (32 - unit)) as u32 & lattice.columns();
+        for r in 0..unit {
+            leaf.0[unit - 1 - r] = middle(self.0[r][0]);
+            leaf.0[unit + r] = middle(self.0[r][1]);
         }
         leaf
     }

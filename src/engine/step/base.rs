@@ -9,7 +9,7 @@
 
 use super::stack::Stage;
 use crate::base::error::Halt;
-use crate::engine::kernel::{Kernel, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
+use crate::engine::kernel::{Kernel, Lattice, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
 use crate::engine::store::Store;
 use crate::engine::tree::Tree;
 use crate::rule::{Family, Rule, Table};
@@ -26,6 +26,8 @@ pub(super) struct Base {
     pub stepper: Stepper,
     /// The two-state rule, where there is one.
     pub kernel: Kernel,
+    /// It is plain for all but a bitmap.
+    pub lattice: Lattice,
     /// The level at which the recursion ends.
     pub lowest: u32,
     /// A cell reaches at most 2^this cells in a generation, so a full step is as much shorter.
@@ -37,7 +39,7 @@ pub(super) struct Base {
 }
 
 impl Base {
-    pub fn new(rule: &Rule, simd: Simd) -> Self {
+    pub fn new(rule: &Rule, lattice: Lattice, simd: Simd) -> Self {
         let (stepper, tables) = match rule.family() {
             Family::Binary(tables) => (Stepper::Bitmap, *tables),
             Family::Generations(table) => {
@@ -61,7 +63,7 @@ impl Base {
             _ => Tree::LOWEST.max(2 + slowness + u32::from(rule.alternates())),
         };
         let (kernel, depth) = (Kernel::of_tables(&tables, simd), depth_for(rule.states()));
-        Self { stepper, kernel, lowest, slowness, depth, was_cut_short: false.into() }
+        Self { stepper, kernel, lattice, lowest, slowness, depth, was_cut_short: false.into() }
     }
 
     /// The memory that one for this rule takes, where that is worth counting.
@@ -77,7 +79,7 @@ impl Base {
     /// The generations of a full step at the lowest level.
     #[inline]
     pub fn full_step(&self) -> u32 {
-        1 << (self.lowest - 2 - self.slowness)
+        if self.lattice == Lattice::Plain { 1 << (self.lowest - 2 - self.slowness) } else { self.lattice.unit() }
     }
 
     /// The level of the nodes whose nine results are leaves or blocks.

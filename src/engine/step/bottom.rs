@@ -39,8 +39,8 @@ impl<'a> Worker<'a> {
 
     /// Finds the centres of at most [`TASKS`] squares of four leaves.
     pub fn centres(&mut self, squares: &[Quad], ids: &mut [Id], scratch: &mut Scratch) {
-        let (store, depth) = (self.store, self.pass.base.depth);
-        let centre = |square: &Quad, number| Leaf::straddling(square.map(|leaf| store.slice(leaf, number)), 16, 16);
+        let (store, depth, lattice) = (self.store, self.pass.base.depth, self.pass.base.lattice);
+        let centre = |square: &Quad, number| lattice.centre(square.map(|leaf| store.slice(leaf, number)));
         match self.pass.base.stepper {
             Stepper::Bitmap => {
                 scratch.leaves.iter_mut().zip(squares).for_each(|(leaf, square)| *leaf = centre(square, 0));
@@ -73,8 +73,8 @@ impl<'a> Worker<'a> {
     /// Like each `evolve_`, it puts the ids of the results in `scratch.ids`.
     #[inline]
     pub fn evolve_bitmaps(&mut self, squares: &[[&Leaf; 4]], scratch: &mut Scratch) {
-        let centres = &mut scratch.leaves[..squares.len()];
-        self.pass.base.kernel.advance_squares(squares, centres, self.generations(), self.pass.span == Span::ODD);
+        let (base, centres) = (self.pass.base, &mut scratch.leaves[..squares.len()]);
+        base.kernel.advance_squares(squares, centres, base.lattice, self.generations(), self.pass.span == Span::ODD);
         self.leaves.intern_all(centres, &mut scratch.ids, &mut scratch.lookups);
     }
 
@@ -91,7 +91,7 @@ impl<'a> Worker<'a> {
                 );
             }
             rule.advance(&base.kernel, &mut windows, base.depth, self.generations());
-            let centres: Vec<Leaf> = windows.iter().map(Window::centre).collect();
+            let centres: Vec<Leaf> = windows.iter().map(|window| window.centre(base.lattice)).collect();
             self.intern_slices(&centres, ids, &mut scratch.lookups);
         }
     }

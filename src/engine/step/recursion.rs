@@ -8,7 +8,7 @@ use super::stack::{Frame, Job, Stack, Stage};
 use super::team::Team;
 use crate::base::budget::Monitor;
 use crate::base::error::Halt;
-use crate::engine::kernel::{Kernel, Simd};
+use crate::engine::kernel::{Kernel, Lattice, Simd};
 use crate::engine::store::{Id, Keep, Memo, Store};
 use crate::engine::tree::{self, Held, Tree};
 use crate::rule::Rule;
@@ -91,9 +91,17 @@ impl Recursion {
         self.team = Team::eager(threads, self.simd);
     }
 
+    /// The lattices that a test wants strides to take in turn.
+    pub fn forced_lattices(&self) -> &'static [Lattice] {
+        #[cfg(test)]
+        return self.stress.lattices;
+        #[cfg(not(test))]
+        &[]
+    }
+
     /// Chooses the rule that runs. The others keep their results, until there are too many rules.
-    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule) -> Result<(), Halt> {
-        while !self.rules.choose(rule, &store.monitor)? {
+    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule, lattice: Lattice) -> Result<(), Halt> {
+        while !self.rules.choose(rule, lattice, &store.monitor)? {
             self.forget(store);
         }
         self.base = self.rules.base();
@@ -114,7 +122,8 @@ impl Recursion {
     }
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
-    /// roots are stale afterwards, whether or not it succeeds.
+    /// roots are stale afterwards, whether or not it succeeds. On a scaled lattice, each 16 of the
+    /// count stand for one unit, and the rest must be less than a unit.
     pub fn advance(&mut self, store: &mut Store, layers: Layers, count: &BigUint, odd: bool) -> Result<Layers, Halt> {
         if self.spans.have_outgrown(store.monitor.limit() / 8) {
             self.forget(store);

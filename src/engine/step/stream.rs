@@ -10,7 +10,7 @@
 use super::pass::{Scratch, TASKS, Worker, nines};
 use super::questions::{Questions, Wait};
 use super::stack::SLOTS;
-use crate::engine::kernel::{Leaf, Motion, Window};
+use crate::engine::kernel::{Lattice, Leaf, Motion, Window};
 use crate::engine::store::{Id, Key, Memo};
 use crate::engine::tree::Tree;
 use std::array::from_fn;
@@ -72,7 +72,7 @@ impl<'a> Worker<'a> {
     ) {
         let mut starts = [Window::EMPTY; 4];
         for (squares, motions) in squares.chunks(4).zip(scratch.motions.chunks_mut(4)) {
-            starts.iter_mut().zip(squares).for_each(|(start, &square)| start.set_leaves(square));
+            starts.iter_mut().zip(squares).for_each(|(start, &square)| start.set_leaves(square, Lattice::Plain));
             let mut later = starts;
             self.pass.base.kernel.advance(&mut later[..squares.len()], 4, false);
             for (index, motion) in motions[..squares.len()].iter_mut().enumerate() {

@@ -2,6 +2,7 @@
 
 use super::stack::Stack;
 use crate::base::error::Halt;
+use crate::engine::kernel::Lattice;
 use crate::engine::store::{Keep, Store};
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub(crate) struct Stress {
     pub stop_after: Option<u32>,
     /// Panic in place of that stop.
     pub panics: bool,
+    /// Take every stride on one of these, whatever that costs.
+    pub lattices: &'static [Lattice],
 }
 
 impl Stress {

@@ -5,6 +5,7 @@ use super::returns::Cycle;
 use super::run::StrideState;
 use crate::base::budget::Monitor;
 use crate::base::error::{Error, Fault, Halt};
+use crate::engine::kernel::Lattice;
 use crate::engine::options::Options;
 use crate::engine::step::Recursion;
 use crate::engine::store::{Keep, Store};
@@ -56,6 +57,11 @@ impl Engine {
     /// Whether the last step ended under StreamLife.
     pub fn uses_streamlife(&self) -> bool {
         self.last_step.as_ref().is_some_and(StrideState::uses_streamlife)
+    }
+
+    /// The lattice that the last step ended on.
+    pub fn lattice(&self) -> Lattice {
+        self.last_step.as_ref().map_or(Lattice::Plain, StrideState::lattice)
     }
 
     /// What `start` is at a later generation, without disturbing the last step. Asked again for the

@@ -1,16 +1,19 @@
 //! A step of any length, taken in *strides*. Each ends at an exact generation, where the step can stop.
 //!
-//! [`run`] takes them. [`pace`] chooses their length and [`strategy`] their algorithm, and [`grid`]
-//! takes those near the edge of a bounded grid. Between strides, [`jump`] watches for a pattern that
-//! [`returns`], which makes all the rest of the step one shift.
+//! [`run`] takes them. [`pace`] chooses their length, [`strategy`] their algorithm and [`race`] their
+//! lattice, and [`grid`] takes those near the edge of a bounded grid. Between strides, [`jump`] watches
+//! for a pattern that [`returns`], which makes all the rest of the step one shift.
 
 mod engine;
 mod grid;
 mod jump;
+mod ledger;
 mod pace;
+mod race;
 mod returns;
 mod rim;
 mod run;
+mod runner;
 mod strategy;
 
 pub(crate) use engine::Engine;

@@ -61,6 +61,11 @@ impl Default for Pace {
 }
 
 impl Pace {
+    /// Strides end at multiples of 2^this.
+    pub fn exponent(&self) -> u64 {
+        self.exponent
+    }
+
     /// The generations of the next stride, `done` generations into a step.
     pub fn stride(&self, done: &BigUint) -> BigUint {
         (((done >> self.exponent) + BigUint::one()) << self.exponent) - done
@@ -139,6 +144,11 @@ impl Pace {
         };
         self.exponent = (self.exponent + leap).min(crate::base::limits::BITS);
         self.gait = Gait::Growing { leap };
+    }
+
+    /// Doubles the next stride once more, if strides are growing.
+    pub fn hasten(&mut self) {
+        self.exponent += u64::from(matches!(self.gait, Gait::Growing { .. }));
     }
 
     /// The gamble of a leap failed.

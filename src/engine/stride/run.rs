@@ -3,10 +3,12 @@
 use super::grid::GridWalk;
 use super::jump::{ReturnWatch, jump};
 use super::pace::{self, Pace, StrideTimes};
+use super::race::Race;
 use super::strategy::Strategy;
 use super::{Engine, Snapshot};
 use crate::base::error::{Error, Fault, Halt};
 use crate::base::limits::check_bits;
+use crate::engine::kernel::Lattice;
 use crate::engine::options::Algorithm;
 use crate::engine::step::{Layers, opposing_share};
 use crate::engine::store::Keep;
@@ -18,6 +20,10 @@ use std::time::{Duration, Instant};
 
 /// However young a run is, a stride may take this long. Tests must not depend on the machine's speed.
 const LEAST_STRIDE_TIME: Duration = if cfg!(test) { Duration::from_secs(3600) } else { Duration::from_secs(2) };
+
+/// A stride on a scaled lattice ends by making a plain tree. While strides take less work than this, they
+/// grow fourfold, so that there are fewer of those.
+const QUICK_STRIDE_WORK: u64 = 4_000_000;
 
 /// Earlier patterns that the caller keeps, and may be asked to give up for memory.
 #[derive(Clone, Copy)]
@@ -65,6 +71,7 @@ pub(crate) struct StrideState {
     travelled: BigUint,
     pace: Pace,
     strategy: Strategy,
+    race: Option<Box<Race>>,
     grid_walk: GridWalk,
     return_watch: ReturnWatch,
 }
@@ -72,7 +79,15 @@ pub(crate) struct StrideState {
 impl StrideState {
     pub fn new(start: Snapshot, algorithm: Algorithm) -> Self {
         let (travelled, pace, grid_walk, return_watch) = Default::default();
-        Self { reached: start, travelled, pace, strategy: Strategy::new(algorithm), grid_walk, return_watch }
+        Self {
+            reached: start,
+            travelled,
+            pace,
+            strategy: Strategy::new(algorithm),
+            race: None,
+            grid_walk,
+            return_watch,
+        }
     }
 
     /// The state of the engine's last step if that ended at `start`, and otherwise a new one.
@@ -94,6 +109,10 @@ impl StrideState {
         self.strategy.is_paired()
     }
 
+    pub fn lattice(&self) -> Lattice {
+        self.race.as_ref().map_or(Lattice::Plain, |race| race.lattice())
+    }
+
     /// Advances by exactly so many generations.
     pub fn advance(&mut self, engine: &mut Engine, generations: impl Into<BigUint>) -> Result<(), Error> {
         let mut run = Run::to(&self.reached.generation + generations.into(), Duration::MAX)?;
@@ -108,6 +127,7 @@ impl StrideState {
         let mut remaining = &run.target - &self.reached.generation;
         if !run.has_begun() {
             self.pace.begin_step(LEAST_STRIDE_TIME / 4);
+            self.race = Race::for_step(self.race.take(), engine, &self.reached, &remaining);
         }
         let bits_ahead = remaining.bits().saturating_sub(self.travelled.bits().max(pace::FIRST_EXPONENT));
         self.return_watch.look(engine, &self.reached, bits_ahead, self.strategy.is_paired())?;
@@ -125,9 +145,14 @@ impl StrideState {
             }
             remaining = remainder;
         }
+        self.review_lattice(engine, &remaining)?;
         let work_before = engine.recursion.work;
-        let (cells, generations) = self.stride(engine, run, remaining, give_up)?;
-        self.return_watch.count_stride(engine.recursion.work - work_before);
+        let (cells, generations) = self.stride(engine, run, &remaining, give_up)?;
+        let work = engine.recursion.work - work_before;
+        self.return_watch.count_stride(work);
+        if let Some(race) = &mut self.race {
+            race.count_stride(&generations, work, generations == remaining);
+        }
         run.done += &generations;
         self.travelled += &generations;
         self.reached = self.reached.after(generations, cells);
@@ -135,32 +160,43 @@ impl StrideState {
         Ok(())
     }
 
+    /// The length of the next stride, if the step goes on for that long.
+    fn plan(&mut self, run: &Run) -> BigUint {
+        match self.race.as_mut().and_then(|race| race.scaled_runner()) {
+            Some(runner) => runner.stride(&self.reached.generation, self.pace.exponent()),
+            None => self.pace.stride(&run.done),
+        }
+    }
+
     /// Makes attempts at a stride until one succeeds, and returns its cells and its length.
     fn stride(
         &mut self,
         engine: &mut Engine,
         run: &Run,
-        remaining: BigUint,
+        remaining: &BigUint,
         give_up: GiveUp,
     ) -> Result<(Held, BigUint), Error> {
         let level = self.reached.tree().level;
         let mut misfits = 0;
         loop {
-            let planned = self.pace.stride(&run.done);
-            let stride = (&planned).min(&remaining);
+            let planned = self.plan(run);
+            let stride = (&planned).min(remaining);
             let allowances = [self.pace.allowance(level), self.strategy.allowance(stride.bits())];
             let (work_before, started) = (engine.recursion.work, Instant::now());
             engine.recursion.work_limit =
                 allowances.into_iter().flatten().min().map_or(u64::MAX, |most| work_before + most);
 
-            match self.attempt(engine, stride, &remaining) {
+            match self.attempt(engine, stride, remaining) {
                 Ok((cells, generations)) => {
                     tree::check_coordinates(&engine.store, cells.tree())?;
                     let work = engine.recursion.work - work_before;
-                    self.review_algorithm(engine, &generations, &remaining, work);
+                    self.review_algorithm(engine, &generations, remaining, work);
                     self.pace.note_time(generations.bits(), started.elapsed());
                     if generations == planned {
                         self.pace.completed(planned.bits(), level, work, started.elapsed(), run.stride_times());
+                        if self.lattice() != Lattice::Plain && work < QUICK_STRIDE_WORK {
+                            self.pace.hasten();
+                        }
                     }
                     return Ok((cells, generations));
                 }
@@ -191,7 +227,10 @@ impl StrideState {
         if now.tree().is_empty() {
             return Ok((now.cells.clone(), remaining.clone()));
         }
-        recursion.set_rule(store, &now.rule)?;
+        if let Some(runner) = self.race.as_mut().and_then(|race| race.scaled_runner()) {
+            return Ok((runner.advance(store, recursion, &now.generation, stride)?, stride.clone()));
+        }
+        recursion.set_rule(store, &now.rule, Lattice::Plain)?;
         if now.rule.has_grid() {
             return self.grid_walk.stride(store, recursion, now, stride, remaining);
         }
@@ -212,9 +251,20 @@ impl StrideState {
         Ok((Held::new(store, merged), stride.clone()))
     }
 
+    /// Lets the other lattices run, unless StreamLife does, which knows only the plain one.
+    fn review_lattice(&mut self, engine: &mut Engine, remaining: &BigUint) -> Result<(), Error> {
+        let has_pairs = self.reached.rule.is_life() && (self.strategy.is_paired() || self.strategy.wants_pairs());
+        let Some(race) = self.race.as_mut().filter(|_| !has_pairs) else { return Ok(()) };
+        match race.give_rivals_a_turn(engine, remaining) {
+            Err(Halt::Full) => self.race = None,
+            other => other.map_err(|halt| engine.store.monitor.explain(halt))?,
+        }
+        Ok(())
+    }
+
     /// Tells the strategy how a stride went, where it has a choice.
     fn review_algorithm(&mut self, engine: &Engine, generations: &BigUint, remaining: &BigUint, work: u64) {
-        if self.reached.rule.is_life() && !self.reached.rule.has_grid() {
+        if self.reached.rule.is_life() && !self.reached.rule.has_grid() && self.lattice() == Lattice::Plain {
             // A stride makes about one node for every four units of work; look at the later half.
             let opposing = || opposing_share(&engine.store, engine.recursion.kernel(), work as usize / 8);
             let strides_ahead = 1 << (remaining.bits() - generations.bits()).min(32);
@@ -225,6 +275,7 @@ impl StrideState {
     /// After a stride of `bits` bits has not fitted so many times in a row, gives up the next cheapest thing.
     fn make_room(&mut self, engine: &mut Engine, misfits: u32, bits: u64, give_up: GiveUp) -> Result<(), Error> {
         self.grid_walk = GridWalk::default();
+        self.race = None;
         self.return_watch.drop_searches();
         if misfits == 1 {
             // Work between the passes of a step, which cannot collect, may have been the cause.

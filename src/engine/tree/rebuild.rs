@@ -31,7 +31,18 @@ pub(super) fn rebuild<R: Recipe, const N: usize>(
     keys: [R::Key; N],
     level: u32,
 ) -> Result<[Id; N], Halt> {
-    let mut cache = Cache::new(&store.monitor);
+    rebuild_with(store, recipe, &mut Cache::new(&store.monitor), keys, level)
+}
+
+/// The same, with the squares that the recipe has made before in a `cache`.
+pub(super) fn rebuild_with<R: Recipe, const N: usize>(
+    store: &mut Store,
+    recipe: &R,
+    cache: &mut Cache<R::Key, Id>,
+    keys: [R::Key; N],
+    level: u32,
+) -> Result<[Id; N], Halt> {
+    cache.forget_if_stale();
     let mut lease = store.monitor.lease();
     let mut stack: Vec<Frame<R::Key>> = Vec::new();
     let mut squares = [Id::EMPTY; N];
