@@ -14,9 +14,9 @@ pub(super) struct Setup {
     simd: Simd,
     threads: usize,
     pub algorithm: Algorithm,
-    pub memory: usize,
-    pub collect: Option<Keep>,
-    pub stops: bool,
+    memory: usize,
+    collect: Option<Keep>,
+    stops: bool,
     lattices: &'static [Lattice],
 }
 
@@ -80,7 +80,7 @@ impl Subject {
         }
     }
 
-    pub fn cells(&mut self) -> Vec<Cell> {
+    fn cells(&mut self) -> Vec<Cell> {
         let mut cells = Vec::new();
         let near = |offset: BigInt| offset.to_i64().unwrap();
         let now = self.universe.snapshot();
@@ -257,7 +257,7 @@ fn every_surface() {
     }
 }
 
-pub(super) const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const LWSS: [Cell; 9] = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
 
 #[test]

@@ -7,10 +7,9 @@
 //! | Rule files | 8x8 | four blocks of bytes |
 //! | Larger than Life | 64x64, or more for a long reach | a sheet of bytes |
 
-use super::scale::Scale;
 use super::stack::Stage;
 use crate::base::error::Halt;
-use crate::engine::kernel::{Kernel, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
+use crate::engine::kernel::{Kernel, Lattice, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
 use crate::engine::store::Store;
 use crate::engine::tree::Tree;
 use crate::rule::{Family, Rule, Table};
@@ -28,19 +27,19 @@ pub(super) struct Base {
     /// The two-state rule, where there is one.
     pub kernel: Kernel,
     /// It is plain for all but a bitmap.
-    pub scale: Scale,
+    pub lattice: Lattice,
     /// The level at which the recursion ends.
     pub lowest: u32,
     /// A cell reaches at most 2^this cells in a generation, so a full step is as much shorter.
     pub slowness: u32,
     /// The slices of a leaf.
     pub depth: usize,
-    /// Set by a pass that left questions open: a sheet has heeded a stop, or tiles could not be stepped.
+    /// Set by a pass that heeded a stop, and left questions open. Only sheets can take that long.
     pub was_cut_short: AtomicBool,
 }
 
 impl Base {
-    pub fn new(rule: &Rule, scale: Scale, simd: Simd) -> Self {
+    pub fn new(rule: &Rule, lattice: Lattice, simd: Simd) -> Self {
         let (stepper, tables) = match rule.family() {
             Family::Binary(tables) => (Stepper::Bitmap, *tables),
             Family::Generations(table) => {
@@ -64,7 +63,7 @@ impl Base {
             _ => Tree::LOWEST.max(2 + slowness + u32::from(rule.alternates())),
         };
         let (kernel, depth) = (Kernel::of_tables(&tables, simd), depth_for(rule.states()));
-        Self { stepper, kernel, scale, lowest, slowness, depth, was_cut_short: false.into() }
+        Self { stepper, kernel, lattice, lowest, slowness, depth, was_cut_short: false.into() }
     }
 
     /// The memory that one for this rule takes, where that is worth counting.
@@ -80,7 +79,7 @@ impl Base {
     /// The generations of a full step at the lowest level.
     #[inline]
     pub fn full_step(&self) -> u32 {
-        if let Stepper::Bitmap = self.stepper { self.scale.full_step() } else { 1 << (self.lowest - 2 - self.slowness) }
+        if self.lattice == Lattice::Plain { 1 << (self.lowest - 2 - self.slowness) } else { self.lattice.unit() }
     }
 
     /// The level of the nodes whose nine results are leaves or blocks.
@@ -99,7 +98,6 @@ impl Base {
     #[inline]
     pub fn work(&self) -> u64 {
         match self.stepper {
-            Stepper::Bitmap if matches!(self.scale, Scale::Tiles { .. }) => 64,
             Stepper::Bitmap => 8,
             Stepper::Blocks(_) => 3,
             Stepper::Slices(_) => 48,

@@ -3,7 +3,6 @@
 use super::base::{Base, Stepper};
 use super::pass::Pass;
 use super::rules::Rules;
-use super::scale::Scale;
 use super::span::{Span, Spans};
 use super::stack::{Frame, Job, Stack, Stage};
 use super::team::Team;
@@ -54,8 +53,6 @@ pub(crate) struct Recursion {
     pub work: u64,
     /// A step gives up, as [`Halt::Spent`], once `work` passes this.
     pub work_limit: u64,
-    /// How far into its count a step was when the bottom of the recursion last cut it short.
-    pub cut_short_at: BigUint,
     #[cfg(test)]
     pub stress: super::stress::Stress,
 }
@@ -73,7 +70,6 @@ impl Recursion {
             team,
             work: 0,
             work_limit: u64::MAX,
-            cut_short_at: BigUint::ZERO,
             #[cfg(test)]
             stress: super::stress::Stress::default(),
         }
@@ -103,17 +99,9 @@ impl Recursion {
         &[]
     }
 
-    /// Whether a test wants even small tiles lifted, at once.
-    pub fn lifts_eagerly(&self) -> bool {
-        #[cfg(test)]
-        return self.stress.lifts_eagerly;
-        #[cfg(not(test))]
-        false
-    }
-
     /// Chooses the rule that runs. The others keep their results, until there are too many rules.
-    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule, scale: &Scale) -> Result<(), Halt> {
-        while !self.rules.choose(rule, scale, &store.monitor)? {
+    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule, lattice: Lattice) -> Result<(), Halt> {
+        while !self.rules.choose(rule, lattice, &store.monitor)? {
             self.forget(store);
         }
         self.base = self.rules.base();
@@ -134,8 +122,8 @@ impl Recursion {
     }
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
-    /// roots are stale afterwards, whether or not it succeeds. At another scale than the plain one,
-    /// each 16 of the count stand for a full step of four leaves, and the rest must be less than that.
+    /// roots are stale afterwards, whether or not it succeeds. On a scaled lattice, each 16 of the
+    /// count stand for one unit, and the rest must be less than a unit.
     pub fn advance(&mut self, store: &mut Store, layers: Layers, count: &BigUint, odd: bool) -> Result<Layers, Halt> {
         if self.spans.have_outgrown(store.monitor.limit() / 8) {
             self.forget(store);
@@ -174,37 +162,24 @@ impl Recursion {
         let [first, second] = layers.trees;
         let level = (first.level.max(second.level) + 2).max(bits + 3 + self.base.slowness).max(self.base.lowest);
         let ids = [tree::expand(store, first, level)?.id, tree::expand(store, second, level)?.id];
-        let [first, second] =
-            self.results(store, ids, layers.paired, level, span)?.map(|id| Tree { id, level: level - 1 });
-        Ok(Layers { trees: [tree::trim(store, first)?, tree::trim(store, second)?], ..layers })
-    }
-
-    /// The centre of one square after a `count` of generations that is less than a quarter of its side.
-    pub fn centre_after(&mut self, store: &mut Store, square: Tree, count: u64) -> Result<Id, Halt> {
-        let span = self.spans.intern(&count.into());
-        Ok(self.results(store, [square.id, Id::EMPTY], false, square.level, span)?[0])
-    }
-
-    /// The result of each layer's square.
-    fn results(
-        &mut self,
-        store: &mut Store,
-        ids: [Id; 2],
-        paired: bool,
-        level: u32,
-        span: Span,
-    ) -> Result<[Id; 2], Halt> {
-        let step = span.memo_step(self.rules.number(), paired);
+        let step = span.memo_step(self.rules.number(), layers.paired);
         let ticket = store.memos.intern(&Memo { layers: ids, step })?;
         let mut results = [0, 1].map(|layer| store.memos.get(ticket).value.result(layer));
         if !results[0].is_known() {
             self.stack.reserve(2)?;
-            self.stack.push_root(ticket, level, self.base.lowest, if paired { Job::Paired } else { Job::Plain }, span);
+            self.stack.push_root(
+                ticket,
+                level,
+                self.base.lowest,
+                if layers.paired { Job::Paired } else { Job::Plain },
+                span,
+            );
             self.resolve_or_clear(store)?;
             results = [0, 1].map(|layer| store.memos.get(self.stack.tickets[0]).value.result(layer));
             self.stack.pop();
         }
-        Ok(results)
+        let [first, second] = results.map(|id| Tree { id, level: level - 1 });
+        Ok(Layers { trees: [tree::trim(store, first)?, tree::trim(store, second)?], ..layers })
     }
 
     /// As [`Self::resolve`], but however that fails, no frame and no open question is left.
@@ -311,9 +286,7 @@ impl Recursion {
         self.team.run(pass, store, batch, questions, work);
         if stage == Stage::Base && self.base.was_cut_short.load(Relaxed) {
             self.base.was_cut_short.store(false, Relaxed);
-            self.cut_short_at = self.stack.time_of_top();
-            let has_heeded_a_stop = matches!(self.base.stepper, Stepper::Sheet(_)) || store.monitor.is_stopped();
-            return Err(if has_heeded_a_stop { Halt::Stopped } else { Halt::Spent });
+            return Err(Halt::Stopped);
         }
 
         let (next_stage, asked_job) = pass.outcome();

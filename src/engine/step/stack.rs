@@ -8,7 +8,6 @@ use super::span::Span;
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Halt;
 use crate::engine::store::{Id, Pins, Store};
-use num_bigint::BigUint;
 
 /// A task works on this many sub-squares at most.
 pub(super) const SLOTS: usize = 9;
@@ -171,13 +170,6 @@ impl Stack {
         let frame = self.frames.last_mut().expect("a step is under way");
         frame.stage = stage;
         frame.asked = asked;
-    }
-
-    /// The generations from the root's square to those of the top batch, in a rule of range 1. A frame
-    /// that waits for its second half has taken a full step of the level below.
-    pub fn time_of_top(&self) -> BigUint {
-        let in_second_half = self.frames.iter().filter(|frame| frame.stage == Stage::Finish);
-        in_second_half.map(|frame| BigUint::from(1u32) << (frame.level - 3)).sum()
     }
 
     #[inline]

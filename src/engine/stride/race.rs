@@ -8,7 +8,6 @@
 use super::ledger::{Ledger, doublings};
 use super::pace::FIRST_EXPONENT;
 use super::runner::Runner;
-use super::scaled::Scaled;
 use super::{Engine, Snapshot};
 use crate::base::error::Halt;
 use crate::engine::kernel::Lattice;
@@ -35,7 +34,7 @@ const PROMISING: f64 = 0.75;
 const TURN_STRIDES: u64 = 8;
 
 struct Entrant {
-    runner: Runner<Scaled>,
+    runner: Runner,
     /// The generations that it has covered.
     travelled: BigUint,
     ledger: Ledger,
@@ -64,7 +63,7 @@ impl Race {
 
     fn new(engine: &Engine, start: &Snapshot) -> Self {
         let entrant = |lattice| Entrant {
-            runner: Runner::new(Scaled::new(&engine.store.monitor, lattice), start.clone()),
+            runner: Runner::new(&engine.store.monitor, lattice, start.clone()),
             travelled: BigUint::ZERO,
             ledger: Ledger::default(),
             spent: 0,
@@ -82,12 +81,12 @@ impl Race {
     }
 
     pub fn lattice(&self) -> Lattice {
-        self.leader().runner.medium.lattice
+        self.leader().runner.lattice
     }
 
     /// The leader's runner, unless that is on the plain lattice, where a stride needs none.
-    pub fn scaled_runner(&mut self) -> Option<&mut Runner<Scaled>> {
-        Some(&mut self.entrants[0].runner).filter(|runner| runner.medium.lattice != Lattice::Plain)
+    pub fn scaled_runner(&mut self) -> Option<&mut Runner> {
+        Some(&mut self.entrants[0].runner).filter(|runner| runner.lattice != Lattice::Plain)
     }
 
     /// Notes a stride of the leader.
@@ -104,7 +103,7 @@ impl Race {
     pub fn give_rivals_a_turn(&mut self, engine: &mut Engine, remaining: &BigUint) -> Result<(), Halt> {
         if let forced @ [_, ..] = engine.recursion.forced_lattices() {
             let next = forced[self.leader().ledger.work as usize % forced.len()];
-            self.hand_over(self.entrants.iter().position(|entrant| entrant.runner.medium.lattice == next).unwrap_or(0));
+            self.hand_over(self.entrants.iter().position(|entrant| entrant.runner.lattice == next).unwrap_or(0));
             return Ok(());
         }
         let Some(now) = self.leader().ledger.end().filter(|_| self.leader().ledger.work >= LEAST_WORK) else {
@@ -141,8 +140,7 @@ impl Race {
 
     /// Takes the strides that a rival's share is likely to pay for.
     fn spend_share(&mut self, engine: &mut Engine, rival: usize, ahead: f64, turn_ends: u64) -> Result<(), Halt> {
-        let parts =
-            if self.entrants[rival].runner.medium.lattice == Lattice::Plain { PLAIN_SHARE } else { RIVAL_SHARE };
+        let parts = if self.entrants[rival].runner.lattice == Lattice::Plain { PLAIN_SHARE } else { RIVAL_SHARE };
         let share = (self.leader().ledger.work as f64 + ahead) / parts;
         while let Some((stride, leaders_work)) = self.next_stride(rival) {
             let Entrant { ledger, spent, .. } = &self.entrants[rival];
@@ -210,7 +208,7 @@ impl Race {
         let outcome = if self.step_ends.binary_search(&(&rival.travelled + stride)).is_ok() {
             rival.runner.advance(store, recursion, &now, stride).map(drop)
         } else {
-            rival.runner.approach(store, recursion, &now, stride).map(drop)
+            rival.runner.advance_on_lattice(store, recursion, &now, stride).map(drop)
         };
         rival.ledger.work += recursion.work - work_before;
         match outcome {

@@ -22,7 +22,6 @@ mod scan;
 mod sift;
 mod states;
 mod stencil;
-pub(crate) mod tiling;
 pub(crate) mod torus;
 
 pub(crate) use blocks::{convert, corners};
