@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 /// A step of fewer bits than this is mostly a pass over the tree, which another lattice makes dearer.
 const LEAST_STEP_BITS: u64 = 10;
 /// So is a step that has this many bits fewer than the run before it.
-const SHORT_STEP_BITS: u64 = 11;
+const SHORT_STEP_BITS: u64 = 4;
 /// Until the leader has done this much work (some milliseconds), nobody follows it.
 const LEAST_WORK: u64 = 200_000;
 /// A rival may spend one part in this many of the work that the whole run is expected to take.
@@ -52,16 +52,13 @@ pub(super) struct Race {
 }
 
 impl Race {
-    /// The race that a step of so many generations from `now` is part of: the `last` one, a new one or none.
-    pub fn for_step(last: Option<Box<Self>>, engine: &Engine, now: &Snapshot, step: &BigUint) -> Option<Box<Self>> {
-        if !now.rule.is_uniform() || (step.bits() < LEAST_STEP_BITS && engine.recursion.forced_lattices().is_empty()) {
-            return None;
-        }
-        let last = last.filter(|last| last.leader().travelled.bits() < step.bits() + SHORT_STEP_BITS);
-        last.or_else(|| Some(Self::new(engine, now).into()))
+    /// Whether a step of so many generations from `now` is part of a race, in a run that has `travelled` so far.
+    pub fn suits(engine: &Engine, now: &Snapshot, travelled: &BigUint, step: &BigUint) -> bool {
+        let is_long = step.bits() >= LEAST_STEP_BITS && step.bits() + SHORT_STEP_BITS > travelled.bits();
+        now.rule.is_uniform() && (is_long || !engine.recursion.forced_lattices().is_empty())
     }
 
-    fn new(engine: &Engine, start: &Snapshot) -> Self {
+    pub fn new(engine: &Engine, start: &Snapshot) -> Self {
         let entrant = |lattice| Entrant {
             runner: Runner::new(&engine.store.monitor, lattice, start.clone()),
             travelled: BigUint::ZERO,

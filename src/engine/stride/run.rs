@@ -127,7 +127,9 @@ impl StrideState {
         let mut remaining = &run.target - &self.reached.generation;
         if !run.has_begun() {
             self.pace.begin_step(LEAST_STRIDE_TIME / 4);
-            self.race = Race::for_step(self.race.take(), engine, &self.reached, &remaining);
+            let (last_race, now) = (self.race.take(), &self.reached);
+            let has_race = Race::suits(engine, now, &self.travelled, &remaining);
+            self.race = has_race.then(|| last_race.unwrap_or_else(|| Race::new(engine, now).into()));
         }
         let bits_ahead = remaining.bits().saturating_sub(self.travelled.bits().max(pace::FIRST_EXPONENT));
         self.return_watch.look(engine, &self.reached, bits_ahead, self.strategy.is_paired())?;
