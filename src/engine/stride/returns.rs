@@ -94,10 +94,8 @@ impl ReturnSearch {
     pub fn go_on(&mut self, engine: &mut Engine) -> Result<Option<Cycle>, Error> {
         let (work_before, visits_before) = (engine.recursion.work, self.fingerprinter.visits);
         let affordable = (engine.store.monitor.limit() / 8 / BABY_BYTES) as u64;
-        let wanted = (self.covered / 2)
-            .isqrt()
-            .next_power_of_two()
-            .clamp(FIRST_BABIES, MOST_BABIES.min(1 << affordable.ilog2()));
+        let wanted =
+            self.covered.isqrt().next_power_of_two().clamp(FIRST_BABIES, MOST_BABIES.min(1 << affordable.ilog2()));
         let found = if self.babies < wanted { self.baby_step(engine) } else { self.giant_step(engine) };
         self.work += engine.recursion.work - work_before
             + VISIT_WORK * (self.fingerprinter.visits - visits_before)
