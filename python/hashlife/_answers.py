@@ -147,6 +147,7 @@ class Stats(Answer):
     simd: Literal["portable", "avx2", "avx512"]
     algorithm: Literal["auto", "hashlife", "streamlife"]
     lattice: int
+    lifted_period: int | None = None
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@
 //! | [`tree`] | Builds, combines, moves and measures quadtrees |
 //! | [`step`] | The one memoised recursion |
 //! | [`tiles`] | Steps cells without a tree, for young soups and near the edges of grids |
+//! | [`lift`] | Makes a rule on whole tiles for a grid of metapixels, and proves each step of it |
 //! | [`stride`] | Cuts a long step into strides, chooses how to take each, and jumps over cycles |
 
 #[allow(unsafe_code)]
 pub(crate) mod kernel;
+pub(crate) mod lift;
 pub(crate) mod options;
 pub(crate) mod step;
 #[allow(unsafe_code)]

@@ -14,9 +14,9 @@ pub(super) struct Setup {
     simd: Simd,
     threads: usize,
     pub algorithm: Algorithm,
-    memory: usize,
-    collect: Option<Keep>,
-    stops: bool,
+    pub memory: usize,
+    pub collect: Option<Keep>,
+    pub stops: bool,
     lattices: &'static [Lattice],
 }
 
@@ -80,7 +80,7 @@ impl Subject {
         }
     }
 
-    fn cells(&mut self) -> Vec<Cell> {
+    pub fn cells(&mut self) -> Vec<Cell> {
         let mut cells = Vec::new();
         let near = |offset: BigInt| offset.to_i64().unwrap();
         let now = self.universe.snapshot();
@@ -257,7 +257,7 @@ fn every_surface() {
     }
 }
 
-const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+pub(super) const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const LWSS: [Cell; 9] = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
 
 #[test]

@@ -37,6 +37,8 @@ answer! {
         pub algorithm: Algorithm,
         /// The unit of the lattice that it ended on: 16, or 15, 12 or 10 where the pattern's periods fit that better.
         pub lattice: u32,
+        /// The period of the metapixels that it ended by running as whole tiles, if it did.
+        pub lifted_period: Option<u64>,
     }
 }
 
@@ -163,6 +165,7 @@ impl Space {
             simd: self.engine.options.simd,
             algorithm: if self.engine.uses_streamlife() { Algorithm::StreamLife } else { Algorithm::Hashlife },
             lattice: self.engine.lattice().unit(),
+            lifted_period: self.engine.lifted_period(),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::base::cell::Cell;
 use crate::base::error::{Error, Fault};
 use crate::base::geometry::Rect;
 use crate::base::limits;
-use crate::engine::kernel::Lattice;
+use crate::engine::step::Scale;
 use crate::engine::stride::{Engine, Run};
 use crate::engine::tiles::GridTiles;
 use crate::engine::tree;
@@ -101,7 +101,7 @@ impl Space {
     pub(crate) fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
         let Engine { store, recursion, .. } = &mut self.engine;
         let mut trace = || {
-            recursion.set_rule(store, &pattern.rule, Lattice::Plain)?;
+            recursion.set_rule(store, &pattern.rule, &Scale::PLAIN)?;
             let mut tiles =
                 GridTiles::new(store, pattern.tree(), &pattern.rule, pattern.generation.bit(0), &Default::default())?;
             Ok::<_, Fault>(tiles.trace(recursion.kernel(), generations)?)

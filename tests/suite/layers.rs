@@ -21,7 +21,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "properties",
         ],
     ),
-    ("engine/", &["kernel", "options", "store", "tree", "step", "tiles", "stride"]),
+    ("engine/", &["kernel", "options", "store", "tree", "step", "tiles", "lift", "stride"]),
     ("objects/", &["ash", "trend", "analysis", "identify", "search"]),
 ];
 

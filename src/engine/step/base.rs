@@ -7,9 +7,10 @@
 //! | Rule files | 8x8 | four blocks of bytes |
 //! | Larger than Life | 64x64, or more for a long reach | a sheet of bytes |
 
+use super::scale::Scale;
 use super::stack::Stage;
 use crate::base::error::Halt;
-use crate::engine::kernel::{Kernel, Lattice, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
+use crate::engine::kernel::{Kernel, Layered, Leaf, Sheet, Simd, SummedAreaStepper, TreeStepper, depth_for};
 use crate::engine::store::Store;
 use crate::engine::tree::Tree;
 use crate::rule::{Family, Rule, Table};
@@ -27,19 +28,19 @@ pub(super) struct Base {
     /// The two-state rule, where there is one.
     pub kernel: Kernel,
     /// It is plain for all but a bitmap.
-    pub lattice: Lattice,
+    pub scale: Scale,
     /// The level at which the recursion ends.
     pub lowest: u32,
     /// A cell reaches at most 2^this cells in a generation, so a full step is as much shorter.
     pub slowness: u32,
     /// The slices of a leaf.
     pub depth: usize,
-    /// Set by a pass that heeded a stop, and left questions open. Only sheets can take that long.
+    /// Set by a pass that left questions open: a sheet has heeded a stop, or tiles have yet to be learnt.
     pub was_cut_short: AtomicBool,
 }
 
 impl Base {
-    pub fn new(rule: &Rule, lattice: Lattice, simd: Simd) -> Self {
+    pub fn new(rule: &Rule, scale: Scale, simd: Simd) -> Self {
         let (stepper, tables) = match rule.family() {
             Family::Binary(tables) => (Stepper::Bitmap, *tables),
             Family::Generations(table) => {
@@ -63,7 +64,7 @@ impl Base {
             _ => Tree::LOWEST.max(2 + slowness + u32::from(rule.alternates())),
         };
         let (kernel, depth) = (Kernel::of_tables(&tables, simd), depth_for(rule.states()));
-        Self { stepper, kernel, lattice, lowest, slowness, depth, was_cut_short: false.into() }
+        Self { stepper, kernel, scale, lowest, slowness, depth, was_cut_short: false.into() }
     }
 
     /// The memory that one for this rule takes, where that is worth counting.
@@ -79,7 +80,7 @@ impl Base {
     /// The generations of a full step at the lowest level.
     #[inline]
     pub fn full_step(&self) -> u32 {
-        if self.lattice == Lattice::Plain { 1 << (self.lowest - 2 - self.slowness) } else { self.lattice.unit() }
+        if let Stepper::Bitmap = self.stepper { self.scale.full_step() } else { 1 << (self.lowest - 2 - self.slowness) }
     }
 
     /// The level of the nodes whose nine results are leaves or blocks.
@@ -94,10 +95,18 @@ impl Base {
         1 << (2 * self.lowest.saturating_sub(Tree::LOWEST))
     }
 
+    /// The most tasks in a batch, where the `usual` number would make a leaf each. Tiles are learnt from all
+    /// the new squares of one moment, so their batches are never parted.
+    #[inline]
+    pub fn most_tasks(&self, usual: usize) -> usize {
+        if let Scale::Tiles { .. } = self.scale { usize::MAX } else { (usual / self.leaves_in_result()).max(2) }
+    }
+
     /// What a task at the lowest level costs, where any other pass on a task costs one.
     #[inline]
     pub fn work(&self) -> u64 {
         match self.stepper {
+            Stepper::Bitmap if matches!(self.scale, Scale::Tiles { .. }) => 16,
             Stepper::Bitmap => 8,
             Stepper::Blocks(_) => 3,
             Stepper::Slices(_) => 48,

@@ -3,6 +3,7 @@
 
 use super::base::Stepper;
 use super::pass::{Scratch, TASKS, Worker};
+use super::scale::Scale;
 use super::span::Span;
 use crate::engine::kernel::{Block, Layered, Leaf, SLICES, Sheet, SummedAreaStepper, TreeStepper, Window, sliced};
 use crate::engine::store::{GROUP, Id, Key, Lookups, Quad, Sliced};
@@ -17,7 +18,14 @@ impl<'a> Worker<'a> {
         let squares = &mut squares[..tickets.len()];
         self.open(tickets, squares);
         match &self.pass.base.stepper {
-            Stepper::Bitmap => self.evolve_bitmaps(&self.bitmaps(squares)[..squares.len()], scratch),
+            Stepper::Bitmap if matches!(self.pass.base.scale, Scale::Cells(_)) => {
+                self.evolve_bitmaps(&self.bitmaps(squares)[..squares.len()], scratch);
+            }
+            Stepper::Bitmap => {
+                if !self.evolve_tiles(&self.bitmaps(squares)[..squares.len()], scratch) {
+                    return self.pass.base.was_cut_short.store(true, Relaxed);
+                }
+            }
             Stepper::Slices(rule) => self.evolve_slices(*rule, squares, scratch),
             Stepper::Blocks(decider) => {
                 let generations = self.generations();
@@ -39,11 +47,12 @@ impl<'a> Worker<'a> {
 
     /// Finds the centres of at most [`TASKS`] squares of four leaves.
     pub fn centres(&mut self, squares: &[Quad], ids: &mut [Id], scratch: &mut Scratch) {
-        let (store, depth, lattice) = (self.store, self.pass.base.depth, self.pass.base.lattice);
+        let (store, depth, lattice) = (self.store, self.pass.base.depth, self.pass.base.scale.lattice());
         let centre = |square: &Quad, number| lattice.centre(square.map(|leaf| store.slice(leaf, number)));
         match self.pass.base.stepper {
             Stepper::Bitmap => {
-                scratch.leaves.iter_mut().zip(squares).for_each(|(leaf, square)| *leaf = centre(square, 0));
+                let leaves = scratch.leaves.iter_mut().zip(squares);
+                leaves.for_each(|(leaf, &square)| *leaf = lattice.centre(store.bitmaps(square)));
                 self.leaves.intern_all(&scratch.leaves[..squares.len()], ids, &mut scratch.lookups);
             }
             Stepper::Blocks(_) => self.make_blocks(squares, TreeStepper::centre, ids, &mut scratch.lookups),
@@ -74,8 +83,25 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn evolve_bitmaps(&mut self, squares: &[[&Leaf; 4]], scratch: &mut Scratch) {
         let (base, centres) = (self.pass.base, &mut scratch.leaves[..squares.len()]);
-        base.kernel.advance_squares(squares, centres, base.lattice, self.generations(), self.pass.span == Span::ODD);
+        base.kernel.advance_squares(
+            squares,
+            centres,
+            base.scale.lattice(),
+            self.generations(),
+            self.pass.span == Span::ODD,
+        );
         self.leaves.intern_all(centres, &mut scratch.ids, &mut scratch.lookups);
+    }
+
+    /// False if some tiles have yet to be learnt.
+    fn evolve_tiles(&mut self, squares: &[[&Leaf; 4]], scratch: &mut Scratch) -> bool {
+        let Scale::Tiles { rule, .. } = &self.pass.base.scale else { return false };
+        let centres = &mut scratch.leaves[..squares.len()];
+        let has_advanced = rule.upgrade().is_some_and(|rule| rule.advance(squares, centres, self.generations()));
+        if has_advanced {
+            self.leaves.intern_all(centres, &mut scratch.ids, &mut scratch.lookups);
+        }
+        has_advanced
     }
 
     fn evolve_slices(&mut self, rule: Layered, squares: &[Quad], scratch: &mut Scratch) {
@@ -91,7 +117,7 @@ impl<'a> Worker<'a> {
                 );
             }
             rule.advance(&base.kernel, &mut windows, base.depth, self.generations());
-            let centres: Vec<Leaf> = windows.iter().map(|window| window.centre(base.lattice)).collect();
+            let centres: Vec<Leaf> = windows.iter().map(|window| window.centre(base.scale.lattice())).collect();
             self.intern_slices(&centres, ids, &mut scratch.lookups);
         }
     }

@@ -13,6 +13,7 @@ mod pass;
 mod questions;
 mod recursion;
 mod rules;
+mod scale;
 mod span;
 mod stack;
 mod stream;
@@ -22,6 +23,7 @@ mod team;
 mod traffic;
 
 pub(crate) use recursion::{Layers, Recursion};
+pub(crate) use scale::{Scale, TileRule};
 #[cfg(test)]
 pub(crate) use span::RuleNumber;
 pub(crate) use traffic::opposing_share;

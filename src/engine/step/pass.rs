@@ -14,6 +14,7 @@
 
 use super::base::Base;
 use super::questions::{Questions, Wait};
+use super::scale::Scale;
 use super::span::{RuleNumber, Span};
 use super::stack::{Job, SLOTS, Stage, Tasks};
 use super::stream::Pairs;
@@ -83,6 +84,12 @@ impl Pass<'_> {
     #[inline]
     fn asks_nodes(&self) -> bool {
         self.span == Span::FULL && self.is_resident
+    }
+
+    /// Whether its tasks can only run one after another, as those of a rule on tiles do.
+    #[inline]
+    pub fn takes_a_lock(&self) -> bool {
+        self.stage == Stage::Base && matches!(self.base.scale, Scale::Tiles { .. })
     }
 
     /// Makes room for all that this pass can intern for `tasks` tasks.

@@ -3,6 +3,7 @@
 use super::base::{Base, Stepper};
 use super::pass::Pass;
 use super::rules::Rules;
+use super::scale::Scale;
 use super::span::{Span, Spans};
 use super::stack::{Frame, Job, Stack, Stage};
 use super::team::Team;
@@ -99,9 +100,17 @@ impl Recursion {
         &[]
     }
 
+    /// Whether a test wants even small tiles lifted, at once.
+    pub fn lifts_eagerly(&self) -> bool {
+        #[cfg(test)]
+        return self.stress.lifts_eagerly;
+        #[cfg(not(test))]
+        false
+    }
+
     /// Chooses the rule that runs. The others keep their results, until there are too many rules.
-    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule, lattice: Lattice) -> Result<(), Halt> {
-        while !self.rules.choose(rule, lattice, &store.monitor)? {
+    pub fn set_rule(&mut self, store: &mut Store, rule: &Rule, scale: &Scale) -> Result<(), Halt> {
+        while !self.rules.choose(rule, scale, &store.monitor)? {
             self.forget(store);
         }
         self.base = self.rules.base();
@@ -122,8 +131,8 @@ impl Recursion {
     }
 
     /// Advances by `count` generations, at least one, on the unbounded plane. Ids not held by
-    /// roots are stale afterwards, whether or not it succeeds. On a scaled lattice, each 16 of the
-    /// count stand for one unit, and the rest must be less than a unit.
+    /// roots are stale afterwards, whether or not it succeeds. At another scale than the plain one,
+    /// each 16 of the count stand for a full step of four leaves, and the rest must be less than that.
     pub fn advance(&mut self, store: &mut Store, layers: Layers, count: &BigUint, odd: bool) -> Result<Layers, Halt> {
         if self.spans.have_outgrown(store.monitor.limit() / 8) {
             self.forget(store);
@@ -162,24 +171,36 @@ impl Recursion {
         let [first, second] = layers.trees;
         let level = (first.level.max(second.level) + 2).max(bits + 3 + self.base.slowness).max(self.base.lowest);
         let ids = [tree::expand(store, first, level)?.id, tree::expand(store, second, level)?.id];
-        let step = span.memo_step(self.rules.number(), layers.paired);
+        let [first, second] =
+            self.results(store, ids, layers.paired, level, span)?.map(|id| Tree { id, level: level - 1 });
+        Ok(Layers { trees: [tree::trim(store, first)?, tree::trim(store, second)?], ..layers })
+    }
+
+    /// The centre of one square after a full step, which is a quarter of its side.
+    pub fn result(&mut self, store: &mut Store, square: Tree) -> Result<Id, Halt> {
+        Ok(self.results(store, [square.id, Id::EMPTY], false, square.level, Span::FULL)?[0])
+    }
+
+    /// The result of each layer's square.
+    fn results(
+        &mut self,
+        store: &mut Store,
+        ids: [Id; 2],
+        paired: bool,
+        level: u32,
+        span: Span,
+    ) -> Result<[Id; 2], Halt> {
+        let step = span.memo_step(self.rules.number(), paired);
         let ticket = store.memos.intern(&Memo { layers: ids, step })?;
         let mut results = [0, 1].map(|layer| store.memos.get(ticket).value.result(layer));
         if !results[0].is_known() {
             self.stack.reserve(2)?;
-            self.stack.push_root(
-                ticket,
-                level,
-                self.base.lowest,
-                if layers.paired { Job::Paired } else { Job::Plain },
-                span,
-            );
+            self.stack.push_root(ticket, level, self.base.lowest, if paired { Job::Paired } else { Job::Plain }, span);
             self.resolve_or_clear(store)?;
             results = [0, 1].map(|layer| store.memos.get(self.stack.tickets[0]).value.result(layer));
             self.stack.pop();
         }
-        let [first, second] = results.map(|id| Tree { id, level: level - 1 });
-        Ok(Layers { trees: [tree::trim(store, first)?, tree::trim(store, second)?], ..layers })
+        Ok(results)
     }
 
     /// As [`Self::resolve`], but however that fails, no frame and no open question is left.
@@ -234,7 +255,7 @@ impl Recursion {
         }
         let claims = self.stack.open_claims();
         if claims > 0 {
-            let tasks = claims.min((self.batch / self.base.leaves_in_result()).max(2));
+            let tasks = claims.min(self.base.most_tasks(self.batch));
             if self.stack.reserve(tasks).is_err() {
                 store.collect(Keep::Results, &mut self.stack)?;
                 self.stack.reserve(tasks)?;
@@ -286,7 +307,9 @@ impl Recursion {
         self.team.run(pass, store, batch, questions, work);
         if stage == Stage::Base && self.base.was_cut_short.load(Relaxed) {
             self.base.was_cut_short.store(false, Relaxed);
-            return Err(Halt::Stopped);
+            // Once tiles have been learnt, the batch takes the same pass again.
+            let Scale::Tiles { rule, full_step } = &self.base.scale else { return Err(Halt::Stopped) };
+            return rule.upgrade().ok_or(Halt::Spent)?.learn(span.generations(*full_step));
         }
 
         let (next_stage, asked_job) = pass.outcome();

@@ -3,13 +3,14 @@
 //! A node has room for one full-speed result, which belongs to the *resident* rule. Any other rule
 //! is a *guest*: it keeps even its full-speed results as memos, which cost one more lookup each. Once
 //! a guest has done enough work to repay a pass over the store, the two change places.
-//! On another lattice the same nodes mean other squares, so a rule there counts as another rule.
+//! At another [`Scale`] the same nodes mean other squares, so a rule there counts as another rule.
 
 use super::base::Base;
+use super::scale::Scale;
 use super::span::{RuleNumber, Span};
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Halt;
-use crate::engine::kernel::{Lattice, Simd};
+use crate::engine::kernel::Simd;
 use crate::engine::store::Store;
 use crate::rule::Rule;
 use std::sync::Arc;
@@ -27,8 +28,13 @@ struct Known {
 }
 
 impl Known {
-    fn new(rule: &Rule, lattice: Lattice, simd: Simd, room: Lease) -> Self {
-        Self { rule: rule.clone(), base: Base::new(rule, lattice, simd).into(), work_as_guest: 0, _room_for_base: room }
+    fn new(rule: &Rule, scale: &Scale, simd: Simd, room: Lease) -> Self {
+        Self {
+            rule: rule.clone(),
+            base: Base::new(rule, scale.clone(), simd).into(),
+            work_as_guest: 0,
+            _room_for_base: room,
+        }
     }
 }
 
@@ -44,13 +50,13 @@ pub(super) struct Rules {
 impl Rules {
     /// Knows only Life, which is running. The store must have no results.
     pub fn new(monitor: &Monitor, simd: Simd) -> Self {
-        let life = Known::new(&Rule::default(), Lattice::Plain, simd, monitor.lease());
+        let life = Known::new(&Rule::default(), &Scale::PLAIN, simd, monitor.lease());
         Self { known: vec![life], running: RuleNumber(0), resident: None, simd }
     }
 
     /// Makes `rule` the one that runs; false if it is new and there is no number left for it.
-    pub fn choose(&mut self, rule: &Rule, lattice: Lattice, monitor: &Monitor) -> Result<bool, Halt> {
-        let is_it = |known: &Known| known.base.lattice == lattice && known.rule.steps_like(rule);
+    pub fn choose(&mut self, rule: &Rule, scale: &Scale, monitor: &Monitor) -> Result<bool, Halt> {
+        let is_it = |known: &Known| known.base.scale == *scale && known.rule.steps_like(rule);
         let number = self.known.iter().position(is_it).unwrap_or(self.known.len());
         if number == RuleNumber::COUNT {
             return Ok(false);
@@ -58,7 +64,7 @@ impl Rules {
         if number == self.known.len() {
             let mut room = monitor.lease();
             room.resize(Base::bytes(rule))?;
-            self.known.push(Known::new(rule, lattice, self.simd, room));
+            self.known.push(Known::new(rule, scale, self.simd, room));
         }
         self.running = RuleNumber(number);
         Ok(true)

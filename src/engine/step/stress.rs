@@ -15,6 +15,8 @@ pub(crate) struct Stress {
     pub panics: bool,
     /// Take every stride on one of these, whatever that costs.
     pub lattices: &'static [Lattice],
+    /// Look for tiles to lift before any work is done, however small they are.
+    pub lifts_eagerly: bool,
 }
 
 impl Stress {

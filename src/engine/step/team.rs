@@ -84,7 +84,9 @@ impl Team {
     pub fn run(&mut self, pass: Pass, store: &mut Store, batch: Tasks, questions: &mut Questions, work: u64) {
         self.awake_for = self.awake_for.saturating_sub(work);
         let least_work = if self.awake_for > 0 { self.wide } else { SLEEP * self.wide };
-        if work >= least_work && pool::is_current() {
+        // A team of one may run inside another's pool, but has no desks there.
+        let can_share = pool::is_current() && !self.desks.is_empty() && !pass.takes_a_lock();
+        if work >= least_work && can_share {
             self.awake_for = SLEEP * self.wide;
             return self.share(pass, store, batch, questions);
         }

@@ -64,6 +64,11 @@ impl Engine {
         self.last_step.as_ref().map_or(Lattice::Plain, StrideState::lattice)
     }
 
+    /// The period of the tiles, if the last step ended lifted.
+    pub fn lifted_period(&self) -> Option<u64> {
+        self.last_step.as_ref().and_then(StrideState::lifted_period)
+    }
+
     /// What `start` is at a later generation, without disturbing the last step. Asked again for the
     /// same start, it goes on from where it got to.
     pub fn step_aside(&mut self, start: Snapshot, generation: &BigUint) -> Result<Snapshot, Error> {

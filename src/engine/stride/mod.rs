@@ -2,19 +2,24 @@
 //!
 //! [`run`] takes them. [`pace`] chooses their length, [`strategy`] their algorithm and [`race`] their
 //! lattice, and [`grid`] takes those near the edge of a bounded grid. Between strides, [`jump`] watches
-//! for a pattern that [`returns`], which makes all the rest of the step one shift.
+//! for a pattern that [`returns`], which makes all the rest of the step one shift, and [`lifting`] for
+//! a grid of metapixels.
 
 mod engine;
 mod grid;
 mod jump;
 mod ledger;
+mod lifted;
+mod lifting;
 mod pace;
 mod race;
 mod returns;
 mod rim;
 mod run;
 mod runner;
+mod scaled;
 mod strategy;
+mod survey;
 
 pub(crate) use engine::Engine;
 pub(crate) use returns::{Cycle, anchor, find_cycle, shift_between};

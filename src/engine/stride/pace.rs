@@ -106,7 +106,8 @@ impl Pace {
 
     /// Learns from a whole stride of `bits` bits, and chooses the length of the next.
     pub fn completed(&mut self, bits: u64, level: u32, work: u64, took: Duration, times: StrideTimes) {
-        let (last_bits, last_took) = std::mem::replace(&mut self.last, (bits, took));
+        let is_level = self.is_level_with_last(took);
+        let (last_bits, _) = std::mem::replace(&mut self.last, (bits, took));
         let was_longer = bits > last_bits;
         let is_growing = matches!(self.gait, Gait::Growing { .. });
         let target = times.wanted.min(times.allowed);
@@ -115,7 +116,7 @@ impl Pace {
         if !is_growing && halvings_for_pauses > 0 {
             return self.hold(bits, halvings_for_pauses);
         }
-        let gained_nothing = was_longer && took > last_took.mul_f32(LINEAR_SLOWDOWN);
+        let gained_nothing = was_longer && !is_level;
         if gained_nothing && took > target {
             // One slow stride may be chance, so it earns one halving at most.
             return self.hold(bits, halvings_to_fit(took, target).min(1));
@@ -146,9 +147,16 @@ impl Pace {
         self.gait = Gait::Growing { leap };
     }
 
-    /// Doubles the next stride once more, if strides are growing.
-    pub fn hasten(&mut self) {
-        self.exponent += u64::from(matches!(self.gait, Gait::Growing { .. }));
+    /// Whether a stride that `took` so long was not much slower than the last.
+    pub fn is_level_with_last(&self, took: Duration) -> bool {
+        took <= self.last.1.mul_f32(LINEAR_SLOWDOWN)
+    }
+
+    /// Doubles the next stride so many more times, if strides are growing.
+    pub fn hasten(&mut self, doublings: u64) {
+        if let Gait::Growing { .. } = self.gait {
+            self.exponent += doublings;
+        }
     }
 
     /// The gamble of a leap failed.

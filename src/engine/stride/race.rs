@@ -8,6 +8,7 @@
 use super::ledger::{Ledger, doublings};
 use super::pace::FIRST_EXPONENT;
 use super::runner::Runner;
+use super::scaled::Scaled;
 use super::{Engine, Snapshot};
 use crate::base::error::Halt;
 use crate::engine::kernel::Lattice;
@@ -34,7 +35,7 @@ const PROMISING: f64 = 0.75;
 const TURN_STRIDES: u64 = 8;
 
 struct Entrant {
-    runner: Runner,
+    runner: Runner<Scaled>,
     /// The generations that it has covered.
     travelled: BigUint,
     ledger: Ledger,
@@ -43,7 +44,6 @@ struct Entrant {
 }
 
 pub(super) struct Race {
-    start: Snapshot,
     /// The leader is the first.
     entrants: Vec<Entrant>,
     /// The generations from the start at which steps have ended.
@@ -60,17 +60,12 @@ impl Race {
 
     pub fn new(engine: &Engine, start: &Snapshot) -> Self {
         let entrant = |lattice| Entrant {
-            runner: Runner::new(&engine.store.monitor, lattice, start.clone()),
+            runner: Runner::new(Scaled::new(&engine.store.monitor, lattice), start.clone()),
             travelled: BigUint::ZERO,
             ledger: Ledger::default(),
             spent: 0,
         };
-        Self {
-            start: start.clone(),
-            entrants: Lattice::ALL.map(entrant).into(),
-            step_ends: Vec::new(),
-            last_stride_work: 0,
-        }
+        Self { entrants: Lattice::ALL.map(entrant).into(), step_ends: Vec::new(), last_stride_work: 0 }
     }
 
     fn leader(&self) -> &Entrant {
@@ -78,12 +73,12 @@ impl Race {
     }
 
     pub fn lattice(&self) -> Lattice {
-        self.leader().runner.lattice
+        self.leader().runner.medium.lattice
     }
 
     /// The leader's runner, unless that is on the plain lattice, where a stride needs none.
-    pub fn scaled_runner(&mut self) -> Option<&mut Runner> {
-        Some(&mut self.entrants[0].runner).filter(|runner| runner.lattice != Lattice::Plain)
+    pub fn scaled_runner(&mut self) -> Option<&mut Runner<Scaled>> {
+        Some(&mut self.entrants[0].runner).filter(|runner| runner.medium.lattice != Lattice::Plain)
     }
 
     /// Notes a stride of the leader.
@@ -100,7 +95,7 @@ impl Race {
     pub fn give_rivals_a_turn(&mut self, engine: &mut Engine, remaining: &BigUint) -> Result<(), Halt> {
         if let forced @ [_, ..] = engine.recursion.forced_lattices() {
             let next = forced[self.leader().ledger.work as usize % forced.len()];
-            self.hand_over(self.entrants.iter().position(|entrant| entrant.runner.lattice == next).unwrap_or(0));
+            self.hand_over(self.entrants.iter().position(|entrant| entrant.runner.medium.lattice == next).unwrap_or(0));
             return Ok(());
         }
         let Some(now) = self.leader().ledger.end().filter(|_| self.leader().ledger.work >= LEAST_WORK) else {
@@ -137,7 +132,8 @@ impl Race {
 
     /// Takes the strides that a rival's share is likely to pay for.
     fn spend_share(&mut self, engine: &mut Engine, rival: usize, ahead: f64, turn_ends: u64) -> Result<(), Halt> {
-        let parts = if self.entrants[rival].runner.lattice == Lattice::Plain { PLAIN_SHARE } else { RIVAL_SHARE };
+        let parts =
+            if self.entrants[rival].runner.medium.lattice == Lattice::Plain { PLAIN_SHARE } else { RIVAL_SHARE };
         let share = (self.leader().ledger.work as f64 + ahead) / parts;
         while let Some((stride, leaders_work)) = self.next_stride(rival) {
             let Entrant { ledger, spent, .. } = &self.entrants[rival];
@@ -187,7 +183,7 @@ impl Race {
     fn next_stride(&self, rival: usize) -> Option<(BigUint, f64)> {
         let Entrant { runner, travelled, ledger, .. } = &self.entrants[rival];
         let doubled =
-            travelled + runner.stride(&(&self.start.generation + travelled), travelled.bits().max(FIRST_EXPONENT));
+            travelled + runner.stride(&(&runner.origin.generation + travelled), travelled.bits().max(FIRST_EXPONENT));
         let next_step_end = self.step_ends.get(self.step_ends.partition_point(|end| end <= travelled));
         let goal = next_step_end.map_or(&doubled, |end| end.min(&doubled));
         let leaders = &self.leader().ledger;
@@ -201,11 +197,11 @@ impl Race {
         let (Engine { store, recursion, .. }, rival) = (engine, &mut self.entrants[rival]);
         let work_before = recursion.work;
         recursion.work_limit = limit;
-        let now = &self.start.generation + &rival.travelled;
+        let now = &rival.runner.origin.generation + &rival.travelled;
         let outcome = if self.step_ends.binary_search(&(&rival.travelled + stride)).is_ok() {
             rival.runner.advance(store, recursion, &now, stride).map(drop)
         } else {
-            rival.runner.advance_on_lattice(store, recursion, &now, stride).map(drop)
+            rival.runner.pass(store, recursion, &now, stride)
         };
         rival.ledger.work += recursion.work - work_before;
         match outcome {

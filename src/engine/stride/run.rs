@@ -2,6 +2,7 @@
 
 use super::grid::GridWalk;
 use super::jump::{ReturnWatch, jump};
+use super::lifting::Lifting;
 use super::pace::{self, Pace, StrideTimes};
 use super::race::Race;
 use super::strategy::Strategy;
@@ -10,7 +11,7 @@ use crate::base::error::{Error, Fault, Halt};
 use crate::base::limits::check_bits;
 use crate::engine::kernel::Lattice;
 use crate::engine::options::Algorithm;
-use crate::engine::step::{Layers, opposing_share};
+use crate::engine::step::{Layers, Scale, opposing_share};
 use crate::engine::store::Keep;
 use crate::engine::tree::{self, Held, Op};
 use num_bigint::BigUint;
@@ -21,8 +22,8 @@ use std::time::{Duration, Instant};
 /// However young a run is, a stride may take this long. Tests must not depend on the machine's speed.
 const LEAST_STRIDE_TIME: Duration = if cfg!(test) { Duration::from_secs(3600) } else { Duration::from_secs(2) };
 
-/// A stride on a scaled lattice ends by making a plain tree. While strides take less work than this, they
-/// grow fourfold, so that there are fewer of those.
+/// A stride in another medium ends by making a plain tree. While strides take less work than this, they
+/// grow fourfold, or eightfold if they have stopped getting slower, so that there are fewer of those.
 const QUICK_STRIDE_WORK: u64 = 4_000_000;
 
 /// Earlier patterns that the caller keeps, and may be asked to give up for memory.
@@ -72,19 +73,21 @@ pub(crate) struct StrideState {
     pace: Pace,
     strategy: Strategy,
     race: Option<Box<Race>>,
+    lifting: Lifting,
     grid_walk: GridWalk,
     return_watch: ReturnWatch,
 }
 
 impl StrideState {
     pub fn new(start: Snapshot, algorithm: Algorithm) -> Self {
-        let (travelled, pace, grid_walk, return_watch) = Default::default();
+        let (travelled, pace, lifting, grid_walk, return_watch) = Default::default();
         Self {
             reached: start,
             travelled,
             pace,
             strategy: Strategy::new(algorithm),
             race: None,
+            lifting,
             grid_walk,
             return_watch,
         }
@@ -113,6 +116,11 @@ impl StrideState {
         self.race.as_ref().map_or(Lattice::Plain, |race| race.lattice())
     }
 
+    /// The period of the tiles, if the run is lifted.
+    pub fn lifted_period(&self) -> Option<u64> {
+        self.lifting.period()
+    }
+
     /// Advances by exactly so many generations.
     pub fn advance(&mut self, engine: &mut Engine, generations: impl Into<BigUint>) -> Result<(), Error> {
         let mut run = Run::to(&self.reached.generation + generations.into(), Duration::MAX)?;
@@ -131,8 +139,10 @@ impl StrideState {
             let has_race = Race::suits(engine, now, &self.travelled, &remaining);
             self.race = has_race.then(|| last_race.unwrap_or_else(|| Race::new(engine, now).into()));
         }
-        let bits_ahead = remaining.bits().saturating_sub(self.travelled.bits().max(pace::FIRST_EXPONENT));
-        self.return_watch.look(engine, &self.reached, bits_ahead, self.strategy.is_paired())?;
+        if self.lifting.period().is_none() {
+            let bits_ahead = remaining.bits().saturating_sub(self.travelled.bits().max(pace::FIRST_EXPONENT));
+            self.return_watch.look(engine, &self.reached, bits_ahead, self.strategy.is_paired())?;
+        }
 
         // The remainder goes first, while the pattern is where the engine has seen it.
         if let Some(cycle) = self.return_watch.cycle_at(&self.reached).cloned() {
@@ -147,27 +157,48 @@ impl StrideState {
             }
             remaining = remainder;
         }
+        let lifted = self.lifting.look(engine, &self.reached, &remaining, &self.travelled);
+        if let Some(origin) = lifted.map_err(|halt| engine.store.monitor.explain(halt))? {
+            (self.pace, self.strategy, self.race) = (Pace::default(), Strategy::new(engine.options.algorithm), None);
+            self.arrive(engine, run, origin);
+            return Ok(());
+        }
         self.review_lattice(engine, &remaining)?;
         let work_before = engine.recursion.work;
         let (cells, generations) = self.stride(engine, run, &remaining, give_up)?;
         let work = engine.recursion.work - work_before;
         self.return_watch.count_stride(work);
+        self.lifting.count_stride(work);
         if let Some(race) = &mut self.race {
             race.count_stride(&generations, work, generations == remaining);
         }
-        run.done += &generations;
-        self.travelled += &generations;
-        self.reached = self.reached.after(generations, cells);
-        engine.store.monitor.report_generation(&self.reached.generation);
+        self.arrive(engine, run, self.reached.after(generations, cells));
         Ok(())
     }
 
+    fn arrive(&mut self, engine: &Engine, run: &mut Run, later: Snapshot) {
+        let generations = &later.generation - &self.reached.generation;
+        run.done += &generations;
+        self.travelled += generations;
+        self.reached = later;
+        engine.store.monitor.report_generation(&self.reached.generation);
+    }
+
     /// The length of the next stride, if the step goes on for that long.
-    fn plan(&mut self, run: &Run) -> BigUint {
-        match self.race.as_mut().and_then(|race| race.scaled_runner()) {
-            Some(runner) => runner.stride(&self.reached.generation, self.pace.exponent()),
-            None => self.pace.stride(&run.done),
+    fn plan(&mut self, run: &Run, remaining: &BigUint) -> BigUint {
+        let (now, exponent) = (&self.reached.generation, self.pace.exponent());
+        if let Some(runner) = self.lifting.runner(remaining) {
+            runner.stride(now, exponent)
+        } else if let Some(runner) = self.race.as_mut().and_then(|race| race.scaled_runner()) {
+            runner.stride(now, exponent)
+        } else {
+            self.pace.stride(&run.done)
         }
+    }
+
+    /// Whether strides run on the plain tree itself.
+    fn is_plain(&self) -> bool {
+        self.lattice() == Lattice::Plain && self.lifting.period().is_none()
     }
 
     /// Makes attempts at a stride until one succeeds, and returns its cells and its length.
@@ -181,7 +212,7 @@ impl StrideState {
         let level = self.reached.tree().level;
         let mut misfits = 0;
         loop {
-            let planned = self.plan(run);
+            let planned = self.plan(run, remaining);
             let stride = (&planned).min(remaining);
             let allowances = [self.pace.allowance(level), self.strategy.allowance(stride.bits())];
             let (work_before, started) = (engine.recursion.work, Instant::now());
@@ -193,15 +224,18 @@ impl StrideState {
                     tree::check_coordinates(&engine.store, cells.tree())?;
                     let work = engine.recursion.work - work_before;
                     self.review_algorithm(engine, &generations, remaining, work);
-                    self.pace.note_time(generations.bits(), started.elapsed());
+                    let took = started.elapsed();
+                    self.pace.note_time(generations.bits(), took);
                     if generations == planned {
-                        self.pace.completed(planned.bits(), level, work, started.elapsed(), run.stride_times());
-                        if self.lattice() != Lattice::Plain && work < QUICK_STRIDE_WORK {
-                            self.pace.hasten();
+                        let is_level = self.pace.is_level_with_last(took);
+                        self.pace.completed(planned.bits(), level, work, took, run.stride_times());
+                        if !self.is_plain() && work < QUICK_STRIDE_WORK {
+                            self.pace.hasten(if is_level { 2 } else { 1 });
                         }
                     }
                     return Ok((cells, generations));
                 }
+                Err(Fault::Halt(Halt::Spent)) if self.lifting.drop_if_failed() => self.pace = Pace::default(),
                 Err(Fault::Halt(Halt::Spent)) => {
                     let was_a_trial = self.strategy.give_up_trial();
                     if !was_a_trial {
@@ -229,10 +263,14 @@ impl StrideState {
         if now.tree().is_empty() {
             return Ok((now.cells.clone(), remaining.clone()));
         }
+        if let Some(runner) = self.lifting.runner(remaining) {
+            self.strategy.layers = None;
+            return Ok((runner.advance(store, recursion, &now.generation, stride)?, stride.clone()));
+        }
         if let Some(runner) = self.race.as_mut().and_then(|race| race.scaled_runner()) {
             return Ok((runner.advance(store, recursion, &now.generation, stride)?, stride.clone()));
         }
-        recursion.set_rule(store, &now.rule, Lattice::Plain)?;
+        recursion.set_rule(store, &now.rule, &Scale::PLAIN)?;
         if now.rule.has_grid() {
             return self.grid_walk.stride(store, recursion, now, stride, remaining);
         }
@@ -255,6 +293,9 @@ impl StrideState {
 
     /// Lets the other lattices run, unless StreamLife does, which knows only the plain one.
     fn review_lattice(&mut self, engine: &mut Engine, remaining: &BigUint) -> Result<(), Error> {
+        if self.lifting.period().is_some() {
+            self.race = None;
+        }
         let has_pairs = self.reached.rule.is_life() && (self.strategy.is_paired() || self.strategy.wants_pairs());
         let Some(race) = self.race.as_mut().filter(|_| !has_pairs) else { return Ok(()) };
         match race.give_rivals_a_turn(engine, remaining) {
@@ -266,7 +307,7 @@ impl StrideState {
 
     /// Tells the strategy how a stride went, where it has a choice.
     fn review_algorithm(&mut self, engine: &Engine, generations: &BigUint, remaining: &BigUint, work: u64) {
-        if self.reached.rule.is_life() && !self.reached.rule.has_grid() && self.lattice() == Lattice::Plain {
+        if self.reached.rule.is_life() && !self.reached.rule.has_grid() && self.is_plain() {
             // A stride makes about one node for every four units of work; look at the later half.
             let opposing = || opposing_share(&engine.store, engine.recursion.kernel(), work as usize / 8);
             let strides_ahead = 1 << (remaining.bits() - generations.bits()).min(32);
@@ -289,6 +330,7 @@ impl StrideState {
             || self.strategy.give_up_pairs()
             || self.pace.shorten(bits)
             || may_forget_results
+            || self.lifting.give_up()
             || give_up(Keepsake::Start);
         if has_remedy { engine.free(Keep::Nothing) } else { Err(engine.store.monitor.explain(Halt::Full)) }
     }

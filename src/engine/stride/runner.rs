@@ -1,20 +1,19 @@
-//! A run on one [`Lattice`], which still gives a plain tree at any generation.
+//! A run in a [`Medium`] other than the plain tree, which still gives a plain tree at any generation.
 //!
 //! Squares recur only at generations that are aligned as well as they are. So a runner keeps a *base*
-//! at a round number of the lattice's units, and reaches any other generation as a branch from there.
+//! at a round number of the medium's units, and reaches any other generation as a branch from there.
 
 use super::Snapshot;
-use crate::base::budget::Monitor;
 use crate::base::error::Halt;
-use crate::engine::kernel::Lattice;
-use crate::engine::step::{Layers, Recursion};
-use crate::engine::store::{Keep, Store};
-use crate::engine::tree::{Held, Recutter};
+use crate::engine::step::{Layers, Recursion, Scale};
+use crate::engine::store::Store;
+use crate::engine::tree::Held;
+use crate::rule::Rule;
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
-/// The recursion and the pace count a unit as 2^this generations.
+/// The recursion counts a unit as 2^this generations.
 const UNIT_BITS: u64 = 4;
 /// A branch is up to 2^this times as long as the stride that it serves. It finds the results of the
 /// branches before it, whereas moving the base takes a pass over the whole tree.
@@ -22,25 +21,52 @@ const BRANCH_BITS: u64 = 3;
 /// What a stride costs for each of its bits, even if every result is remembered.
 const LEVEL_WORK: u64 = 16;
 
-pub(super) struct Runner {
-    pub lattice: Lattice,
-    /// Where the units count from.
-    origin: Snapshot,
-    /// The cells on the lattice, and their units from the origin. `None` until they are first needed.
-    base: Option<(Held, BigUint)>,
-    there: Recutter,
-    back: Recutter,
+/// Another way for a tree to hold a pattern.
+pub(super) trait Medium {
+    fn scale(&self) -> Scale;
+    /// The generations of the shortest step that it can take, which is a *tick*.
+    fn tick(&self) -> u64;
+    /// The tree that holds these plain cells.
+    fn enter(&mut self, store: &mut Store, recursion: &mut Recursion, plain: &Snapshot) -> Result<Held, Halt>;
+    /// The plain cells that this tree holds.
+    fn leave(&mut self, store: &mut Store, recursion: &mut Recursion, cells: &Held) -> Result<Held, Halt>;
 }
 
-impl Runner {
-    pub fn new(monitor: &Monitor, lattice: Lattice, origin: Snapshot) -> Self {
-        let there = Recutter::new(monitor, Lattice::Plain, lattice);
-        Self { lattice, origin, base: None, there, back: Recutter::new(monitor, lattice, Lattice::Plain) }
+pub(super) struct Runner<M> {
+    pub medium: M,
+    /// Where the units count from.
+    pub origin: Snapshot,
+    /// The generations of a full step at the lowest level.
+    unit: u64,
+    /// `None` until it is first needed.
+    base: Option<Base>,
+}
+
+/// Cells in the medium, so many units from the origin.
+#[derive(Clone)]
+struct Base {
+    cells: Held,
+    units: BigUint,
+}
+
+/// As near to a generation as a medium gets.
+struct Approach {
+    /// The base that it branched from.
+    base: Base,
+    cells: Held,
+    /// The generations that it lacks, which are less than a tick.
+    lacking: u64,
+}
+
+impl<M: Medium> Runner<M> {
+    pub fn new(medium: M, origin: Snapshot) -> Self {
+        Self { unit: medium.tick() * u64::from(medium.scale().full_step()), medium, origin, base: None }
     }
 
-    /// The generations from `now` to the next round number of units, where those are about 2^`exponent` apart.
+    /// The generations from `now` to the next round number of units, where those are at most 2^`exponent` apart.
     pub fn stride(&self, now: &BigUint, exponent: u64) -> BigUint {
-        let spacing = BigUint::from(self.lattice.unit()) << exponent.saturating_sub(UNIT_BITS);
+        let unit_bits = self.unit.next_power_of_two().ilog2().into();
+        let spacing = BigUint::from(self.unit) << exponent.saturating_sub(unit_bits);
         &spacing - (now - &self.origin.generation) % &spacing
     }
 
@@ -52,51 +78,69 @@ impl Runner {
         now: &BigUint,
         stride: &BigUint,
     ) -> Result<Held, Halt> {
-        let base_before = self.base.clone();
-        let cells = self.advance_on_lattice(store, recursion, now, stride);
-        let plain = cells.and_then(|cells| recut(&mut self.back, store, recursion, &cells));
-        // The next attempt may be shorter, and the base must not lie beyond its end.
-        plain.inspect_err(|_| self.base = base_before)
+        let Approach { base, cells, lacking } = self.approach(store, recursion, now, stride)?;
+        let plain = self.medium.leave(store, recursion, &cells)?;
+        let later = advance_by(store, recursion, (&self.origin.rule, &Scale::PLAIN), plain, &lacking.into())?;
+        self.base = Some(base);
+        Ok(later)
     }
 
-    /// As [`Self::advance`], but the cells stay on the lattice. If it fails, the next attempt must not be shorter.
-    pub fn advance_on_lattice(
+    /// As [`Self::advance`], but it makes no plain tree.
+    pub fn pass(
         &mut self,
         store: &mut Store,
         recursion: &mut Recursion,
         now: &BigUint,
         stride: &BigUint,
-    ) -> Result<Held, Halt> {
-        recursion.set_rule(store, &self.origin.rule, self.lattice)?;
+    ) -> Result<(), Halt> {
+        self.base = Some(self.approach(store, recursion, now, stride)?.base);
+        Ok(())
+    }
+
+    fn approach(
+        &mut self,
+        store: &mut Store,
+        recursion: &mut Recursion,
+        now: &BigUint,
+        stride: &BigUint,
+    ) -> Result<Approach, Halt> {
         recursion.work += LEVEL_WORK * stride.bits();
-        let (units, spare) = (now + stride - &self.origin.generation).div_rem(&self.lattice.unit().into());
-        let stride_bits = (stride / self.lattice.unit()).bits();
+        let (units, spare) = (now + stride - &self.origin.generation).div_rem(&self.unit.into());
+        let (ticks, lacking) = spare.to_u64().expect("it is less than a unit").div_rem(&self.medium.tick());
+        let stride_bits = (stride / self.unit).bits();
         let is_round = spare.is_zero() && units.trailing_zeros().is_some_and(|zeros| zeros + 1 >= stride_bits);
         let loose_bits = if is_round { 0 } else { stride_bits + BRANCH_BITS };
         let round_units = &units >> loose_bits << loose_bits;
 
-        let (base, base_units) = match &mut self.base {
-            Some(base) => base,
-            None => self.base.insert((recut(&mut self.there, store, recursion, &self.origin.cells)?, BigUint::ZERO)),
+        let mut base = match &self.base {
+            Some(base) => base.clone(),
+            None => {
+                let cells = self.medium.enter(store, recursion, &self.origin)?;
+                self.base.insert(Base { cells, units: BigUint::ZERO }).clone()
+            }
         };
-        if round_units > *base_units {
-            *base = advance_by(store, recursion, base, &((&round_units - &*base_units) << UNIT_BITS))?;
-            *base_units = round_units;
+        let way = (&self.origin.rule, &self.medium.scale());
+        if round_units > base.units {
+            let count = (&round_units - &base.units) << UNIT_BITS;
+            base = Base { cells: advance_by(store, recursion, way, base.cells, &count)?, units: round_units };
         }
-        advance_by(store, recursion, base, &(((units - &*base_units) << UNIT_BITS) + spare))
+        let branch = ((units - &base.units) << UNIT_BITS) + ticks;
+        Ok(Approach { cells: advance_by(store, recursion, way, base.cells.clone(), &branch)?, base, lacking })
     }
 }
 
-fn advance_by(store: &mut Store, recursion: &mut Recursion, cells: &Held, count: &BigUint) -> Result<Held, Halt> {
+/// A step of any count, in a rule that is the same in every generation.
+pub(super) fn advance_by(
+    store: &mut Store,
+    recursion: &mut Recursion,
+    (rule, scale): (&Rule, &Scale),
+    cells: Held,
+    count: &BigUint,
+) -> Result<Held, Halt> {
     if count.is_zero() {
-        return Ok(cells.clone());
+        return Ok(cells);
     }
+    recursion.set_rule(store, rule, scale)?;
     let [later, _] = recursion.advance(store, Layers::single(cells.tree()), count, false)?.trees;
     Ok(Held::new(store, later))
-}
-
-fn recut(recutter: &mut Recutter, store: &mut Store, recursion: &mut Recursion, cells: &Held) -> Result<Held, Halt> {
-    let cut = |store: &mut Store| recutter.recut(store, cells.tree(), &mut recursion.work, recursion.work_limit);
-    let tree = store.retrying(Keep::ResultsOnly, cut)?;
-    Ok(Held::new(store, tree))
 }

@@ -91,9 +91,14 @@ impl Recipe for Straddle {
 
 /// Of the 4x4 children of four nodes, the four overlapping 2x2 groups from (`left`, `top`).
 pub(super) fn straddling_quadrants(store: &Store, four: Quad, left: usize, top: usize) -> [Quad; 4] {
-    let children = four.map(|node| store.children(node));
-    let at = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+    let at = among_sixteen(four.map(|node| store.children(node)));
     from_fn(|quadrant| from_fn(|part| at(left + quadrant % 2 + part % 2, top + quadrant / 2 + part / 2)))
+}
+
+/// Finds a quadrant of one of four squares by its column and row.
+#[inline]
+pub(crate) fn among_sixteen<T: Copy>(squares: [[T; 4]; 4]) -> impl Fn(usize, usize) -> T {
+    move |x, y| squares[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2]
 }
 
 fn within_leaf(offset: &BigUint) -> u32 {

@@ -22,11 +22,12 @@ mod scan;
 mod sift;
 mod states;
 mod stencil;
+pub(crate) mod tiling;
 pub(crate) mod torus;
 
 pub(crate) use blocks::{convert, corners};
 pub(crate) use canvas::Canvas;
-pub(crate) use edit::{Op, combine, crop, rectangle, shift, transform};
+pub(crate) use edit::{Op, among_sixteen, combine, crop, rectangle, shift, transform};
 pub(crate) use fingerprint::Fingerprinter;
 pub(crate) use fold::{Fold, Part};
 pub(crate) use ink::{Brush, Palette, Plain};

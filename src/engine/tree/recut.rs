@@ -5,7 +5,7 @@
 //! level, and so the square can lie at only a few offsets.
 
 use super::rebuild::{Recipe, rebuild_with};
-use super::{Tree, corners, expand, trim};
+use super::{Tree, among_sixteen, corners, expand, trim};
 use crate::base::budget::Monitor;
 use crate::base::error::Halt;
 use crate::engine::kernel::{Lattice, Leaf};
@@ -93,8 +93,7 @@ impl Recipe for Cut {
     }
 
     fn quadrants(&self, store: &Store, (four, offset): Place, _: u32) -> [Place; 4] {
-        let children = four.map(|node| store.children(node));
-        let child = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+        let child = among_sixteen(four.map(|node| store.children(node)));
         let [across, down] = offset.map(|offset| [0, 1].map(|half| self.lie_of_half(offset, half)));
         from_fn(|quadrant| {
             let (x, y) = (&across[quadrant % 2], &down[quadrant / 2]);
