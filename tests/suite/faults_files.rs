@@ -376,7 +376,7 @@ fn compiling_a_table_heeds_a_stop_and_the_memory_limit() {
     let mut space = Space::default();
     space.monitor().stop();
     assert!(matches!(space.parse_rule("Huge", &library), Err(Error::Stopped)));
-    for (limit, cause) in [(["--timeout", "1ms"], "timed out"), (["--memory", "16M"], "out of memory")] {
+    for (limit, cause) in [(["--timeout", "1ms"], "timed out"), (["--memory", "24M"], "out of memory")] {
         let run = run_in(folder.path(), &[&limit[..], &["--rule", "Huge", "-e", "rule"]].concat(), "");
         assert!(run.status == 1 && run.err.contains(cause), "{}", run.err);
     }

@@ -52,7 +52,7 @@ fn a_checkpoint_is_whole_whenever_the_process_is_killed() {
 
 #[test]
 fn a_timeout_and_a_full_memory_stop_at_an_exact_generation() {
-    for (flag, value) in [("--timeout", "300ms"), ("--memory", "15M")] {
+    for (flag, value) in [("--timeout", "300ms"), ("--memory", "24M")] {
         let folder = tempfile::tempdir().unwrap();
         let start = "rule B2/S; soup 64 64 20 1";
         let run =
@@ -75,7 +75,7 @@ fn threads_algorithms_and_memory_do_not_change_a_saved_file() {
         std::fs::read(folder.path().join("out.mc")).unwrap()
     };
     let plain = saved(&["--threads", "1"]);
-    for flags in [&["--threads", "32"][..], &["--algorithm", "streamlife"], &["--threads", "4", "--memory", "16M"]] {
+    for flags in [&["--threads", "32"][..], &["--algorithm", "streamlife"], &["--threads", "4", "--memory", "24M"]] {
         assert!(saved(flags) == plain, "{flags:?}");
     }
 }

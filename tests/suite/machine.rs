@@ -73,7 +73,7 @@ mod linux {
                 assert!(err.contains("the system refuses") && !err.contains("--memory"), "{err}");
             }
             assert_eq!(limited(limit, &["-e", "soup 700 700 50 1; step 1000"]), (Some(0), String::new()));
-            assert!(limited(limit, &[&["--memory", "16M"], &census[..]].concat()).1.contains("--memory"));
+            assert!(limited(limit, &[&["--memory", "24M"], &census[..]].concat()).1.contains("--memory"));
         }
     }
 
