@@ -19,6 +19,7 @@ mod parse;
 mod range;
 mod symmetry;
 mod table;
+mod tiling;
 
 pub use crate::base::rule_error::RuleError;
 pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};

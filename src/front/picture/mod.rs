@@ -5,10 +5,12 @@ mod bitmap;
 mod numbers;
 mod painting;
 mod plot;
+mod scene;
 mod svg;
 
 pub use numbers::brief;
 pub use plot::Plot;
+pub use scene::Scene;
 
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
