@@ -50,4 +50,4 @@ pub use objects::identify::{Growth, GrowthLaw, Identity, Kind, Slope, Statistics
 pub use objects::search::{Haul, HaulEntry, Lifespan, SoupSymmetry, Totals};
 pub use rule::{Rule, RuleError, RuleLibrary};
 pub use space::{Combination, Comparison, PasteMode, Pattern, Relation, Reservation, Space, Stats};
-pub use universe::{Checkpoint, CheckpointEvent, Universe};
+pub use universe::{Checkpoint, CheckpointEvent, Revision, Universe};

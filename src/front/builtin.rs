@@ -47,3 +47,14 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
 pub fn find(name: &str) -> Option<&'static str> {
     PATTERNS.iter().find(|pattern| pattern.0.eq_ignore_ascii_case(name)).map(|pattern| pattern.1)
 }
+
+/// The apgcode and the name of each object of Life that has a common name.
+pub fn objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    crate::objects::ash::named_objects().filter(|(code, _)| *code != "xs0_0")
+}
+
+/// What the pattern of this name is, and who found it.
+pub fn about(name: &str) -> (&'static str, &'static str) {
+    let field = |mark: &str| find(name).and_then(|rle| rle.lines().find_map(|line| line.strip_prefix(mark)));
+    (field("#C ").unwrap_or_default(), field("#O ").unwrap_or_default())
+}

@@ -11,6 +11,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 const EXAMPLES: &str = "\
 Examples:
   hashlife                                         the prompt; 'help' lists its commands
+  hashlife gosper-gun --web                        the same in the browser
   hashlife gosper-gun -e 'step 10^100; population'
   hashlife big.mc -f run.hl -D n=2^40 --memory 8G --checkpoint run.mc
 
@@ -36,6 +37,15 @@ pub struct Cli {
     /// Stay at the prompt after -e and -f
     #[arg(short, long)]
     pub interactive: bool,
+    /// Show the universe in the browser, and stay at the prompt if there is a terminal
+    #[arg(long)]
+    pub web: bool,
+    /// The page's port [default: any that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Print the page's address, but open no browser
+    #[arg(long)]
+    pub no_open: bool,
     /// Set a variable first
     #[arg(short = 'D', long, value_name = "NAME=EXPR")]
     pub define: Vec<String>,
@@ -82,6 +92,17 @@ pub enum Script {
     Text(String),
     File(PathBuf),
     Stdin,
+}
+
+/// As it would be typed.
+impl std::fmt::Display for Script {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::File(path) => write!(f, "source {}", path.display()),
+            Self::Stdin => f.write_str("source -"),
+        }
+    }
 }
 
 impl Cli {

@@ -1,9 +1,10 @@
-//! The `hashlife` program: a prompt, and a runner of command files.
+//! The `hashlife` program: a prompt, a page, and a runner of command files.
 //!
 //! Other front ends, such as the Python package, can run it with [`main`], call the commands of its
 //! [`TABLE`] on patterns of their own, and borrow its wording and its defaults.
 
 mod cli;
+mod complete;
 mod outlet;
 mod render;
 mod repl;
@@ -12,22 +13,25 @@ mod signals;
 mod stoppable;
 mod supervisor;
 mod terminal;
+mod web;
 
 pub use cli::{engine_share, size, widest_vectors};
 pub use render::text::show;
 pub use shell::{Answer, Call, Command, Parameter, Slot, TABLE, Table, Word, Work, inline_pattern, no_such_pattern};
 pub use supervisor::progress;
+pub use web::page_file;
 
 use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use cli::{Cli, Script};
 use hashlife::Universe;
 use outlet::{Outlet, Results};
-use shell::{Failure, Input, Origin, Output, Rules, Settings, Shell};
+use shell::{Failure, Input, Origin, Output, Rules, Settings, Shell, quoted};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 use supervisor::Supervisor;
+use web::Page;
 
 /// Runs the program, and returns its exit status. It takes over the process's signals for good.
 pub fn main(arguments: Vec<OsString>) -> u8 {
@@ -44,25 +48,11 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         return 0;
     }
     let invalid = |message| cli::parser(&arguments).error(ErrorKind::InvalidValue, message);
-    let mut shell = start(&cli).unwrap_or_else(|message| wrong_usage(&invalid(message), &arguments));
-
     let scripts = cli.scripts(&matches);
-    let prompt = cli.interactive || (scripts.is_empty() && io::stdin().is_terminal());
-    let mut outcome = shell.impose_rule();
-    if let Some(pattern) = &cli.pattern {
-        outcome = outcome.and_then(|()| shell.load(pattern));
-    }
-    if prompt {
-        outcome = outcome.and_then(|()| {
-            let earlier = run_scripts(&mut shell, &scripts);
-            shell.check_imposed_rule()?;
-            repl::run(&mut shell, earlier, began)
-        });
-    } else {
-        let scripts = if scripts.is_empty() { &[Script::Stdin] } else { &scripts[..] };
-        outcome = outcome.and_then(|()| run_scripts(&mut shell, scripts)).and_then(|()| shell.check_imposed_rule());
-    }
+    let has_prompt = cli.interactive || ((cli.web || scripts.is_empty()) && io::stdin().is_terminal());
+    let mut shell = start(&cli, has_prompt).unwrap_or_else(|message| wrong_usage(&invalid(message), &arguments));
 
+    let outcome = run(&mut shell, &cli, &scripts, has_prompt, began);
     let status = outcome.map_or_else(|failure| shell.report(failure), |()| 0);
     if let Some(signal) = shell.supervisor.signal() {
         signal.exit();
@@ -72,8 +62,33 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     status
 }
 
+fn run(shell: &mut Shell, cli: &Cli, scripts: &[Script], has_prompt: bool, began: Instant) -> Result<(), Failure> {
+    let mut page = Page::new(cli.port.unwrap_or(0), !cli.no_open);
+    shell.impose_rule()?;
+    if cli.web {
+        page.serve(shell)?;
+    }
+    if let Some(pattern) = &cli.pattern {
+        page.attend(shell, &format!("load {}", quoted(&pattern.to_string_lossy())), |shell| shell.load(pattern))?;
+    }
+    page.open_browser(shell);
+    let scripts = if scripts.is_empty() && !has_prompt && !cli.web { &[Script::Stdin] } else { scripts };
+    let outcome = scripts
+        .iter()
+        .try_for_each(|script| page.attend(shell, &script.to_string(), |shell| run_script(shell, script)));
+    match outcome {
+        earlier if has_prompt => shell.check_imposed_rule().and_then(|()| repl::run(shell, &mut page, earlier, began)),
+        Err(failure @ (Failure::Problem(_) | Failure::Engine(_))) if cli.web => {
+            shell.report(failure);
+            page.serve_for_ever(shell)
+        }
+        Ok(()) if cli.web => page.serve_for_ever(shell),
+        outcome => outcome.and_then(|()| shell.check_imposed_rule()),
+    }
+}
+
 /// Sets up the shell as the flags ask.
-fn start(cli: &Cli) -> Result<Shell, String> {
+fn start(cli: &Cli, has_prompt: bool) -> Result<Shell, String> {
     let (options, memory) = cli.options()?;
     let universe = Universe::new(options);
     let to_terminal = terminal::shows_messages();
@@ -97,6 +112,7 @@ fn start(cli: &Cli) -> Result<Shell, String> {
         colour: !cli.json && is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),
         checkpoint: cli.checkpoint.clone().map(checkpoint),
         memory,
+        has_prompt,
     };
     let mut shell = Shell::new(universe, output, supervisor, settings);
     for definition in &cli.define {
@@ -108,14 +124,14 @@ fn start(cli: &Cli) -> Result<Shell, String> {
     Ok(shell)
 }
 
-fn run_scripts(shell: &mut Shell, scripts: &[Script]) -> Result<(), Failure> {
+fn run_script(shell: &mut Shell, script: &Script) -> Result<(), Failure> {
     let named = |name: &str| Input::new(Origin { name: Some(name.into()) });
-    scripts.iter().try_for_each(|script| match script {
+    match script {
         Script::Text(text) => named("<eval>").run(shell, text.as_bytes()),
         Script::File(path) => shell.run_file(path),
         // Not locked, as `load -` would then wait for ever.
         Script::Stdin => named("<stdin>").run(shell, io::BufReader::new(io::stdin())),
-    })
+    }
 }
 
 /// Exits with status 2, or with 0 after `--help` and `--version`.

@@ -35,6 +35,10 @@ struct State {
     /// When someone first asked for that stop. To ask again is to quit.
     asked: Option<Instant>,
     timed_out: bool,
+    /// The page has asked for a stop.
+    cancelled: bool,
+    /// The terminal is to show no progress.
+    quiet: bool,
     /// Work is under way that must finish even after a stop.
     shielded: bool,
     /// The program is waiting for input, so a signal can simply end it.
@@ -90,8 +94,8 @@ impl Supervisor {
         }
         state.running = true;
         state.timed_out = self.is_out_of_time(&state);
-        state.progress_due = Some(now + PROGRESS_AFTER);
-        state.signal.is_none() && !state.timed_out
+        state.progress_due = Some(now + PROGRESS_AFTER).filter(|_| !state.quiet);
+        state.signal.is_none() && !state.timed_out && !state.cancelled
     }
 
     /// Until the block is closed, all of its commands share one timeout.
@@ -152,6 +156,26 @@ impl Supervisor {
         state.asked = None;
         self.monitor.resume();
         true
+    }
+
+    /// Stops the running command and any that follow, until [`Self::forget_cancel`].
+    pub fn cancel(&self) {
+        let mut state = self.state();
+        state.cancelled = true;
+        if !state.shielded {
+            self.monitor.stop();
+        }
+    }
+
+    pub fn forget_cancel(&self) {
+        if std::mem::take(&mut self.state().cancelled) {
+            self.monitor.resume();
+        }
+    }
+
+    /// Keeps progress off the terminal, where the prompt is waiting, or lets it back.
+    pub fn set_quiet(&self, quiet: bool) {
+        self.state().quiet = quiet;
     }
 
     /// Runs work that only a second signal can stop.

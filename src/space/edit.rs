@@ -100,6 +100,17 @@ impl Space {
         self.overlay(pattern, rect, Op::Minus)
     }
 
+    /// With the cells of a rectangle replaced by a [soup](Self::soup) of its size.
+    pub fn fill(&mut self, pattern: &Pattern, rect: &Rect, percent: u8, seed: u64) -> Result<Pattern, Error> {
+        let [width, height] = [&rect.width, &rect.height].map(|side| side.try_into().unwrap_or(u32::MAX));
+        let soup = self.soup(Rule::default(), width, height, percent, seed)?;
+        let cleared = self.clear(pattern, rect)?;
+        self.edit_with_marks(&cleared, |store, now| {
+            tree::shift(store, soup.tree(), &rect.x, &rect.y)
+                .and_then(|placed| tree::combine(store, Op::Or, now, placed))
+        })
+    }
+
     /// Without the cells outside a rectangle.
     pub fn crop(&mut self, pattern: &Pattern, rect: &Rect) -> Result<Pattern, Error> {
         self.overlay(pattern, rect, Op::And)

@@ -5,6 +5,7 @@ use crate::base::warning::Warning;
 use crate::engine::stride::Keepsake;
 use crate::space::{Keeper, Pattern};
 use std::collections::VecDeque;
+use std::mem::replace;
 use std::sync::Arc;
 
 /// How the present came from the pattern before it.
@@ -24,11 +25,22 @@ struct Ancestors {
     start: Option<Arc<Pattern>>,
 }
 
-type Moment = (Arc<Pattern>, Ancestors);
+/// Which point of a universe's history the present is. Undo and redo bring an earlier one back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Revision {
+    /// Each change gets a new one.
+    pub number: u64,
+    /// That of the last load or edit. Only steps lie between it and the present.
+    pub last_edit: u64,
+}
+
+type Moment = (Arc<Pattern>, Ancestors, Revision);
 
 #[derive(Clone, Default)]
 struct Timeline {
     ancestors: Ancestors,
+    revision: Revision,
     undo: VecDeque<Moment>,
     redo: VecDeque<Moment>,
     /// Whether the last entry of `undo` is the start of a transaction that is still open.
@@ -39,6 +51,8 @@ pub(super) struct History {
     timeline: Timeline,
     /// The timeline as each open transaction found it.
     transactions: Vec<Timeline>,
+    /// The changes so far, even those that were undone.
+    changes: u64,
     depth: usize,
     memory: usize,
     warnings: Vec<Warning>,
@@ -48,7 +62,7 @@ impl History {
     pub fn new(first: &Pattern, memory: usize) -> Self {
         let first = Some(Arc::new(first.clone()));
         let timeline = Timeline { ancestors: Ancestors { loaded: first.clone(), start: first }, ..Timeline::default() };
-        Self { timeline, transactions: Vec::new(), depth: limits::UNDO_DEPTH, memory, warnings: Vec::new() }
+        Self { timeline, transactions: Vec::new(), changes: 0, depth: limits::UNDO_DEPTH, memory, warnings: Vec::new() }
     }
 
     pub fn start(&self) -> Option<&Pattern> {
@@ -59,6 +73,21 @@ impl History {
         self.timeline.ancestors.loaded.as_deref()
     }
 
+    pub fn revision(&self) -> Revision {
+        self.timeline.revision
+    }
+
+    /// Whether there is something to undo, and to redo.
+    pub fn can_travel(&self) -> [bool; 2] {
+        [&self.timeline.undo, &self.timeline.redo].map(|moments| !moments.is_empty())
+    }
+
+    pub fn join_last_changes(&mut self) {
+        if self.timeline.undo.len() > 1 {
+            self.timeline.undo.pop_back();
+        }
+    }
+
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         std::mem::take(&mut self.warnings)
     }
@@ -67,6 +96,7 @@ impl History {
         self.leaving(before);
         let ancestors = &mut self.timeline.ancestors;
         if change != Change::Step {
+            self.timeline.revision.last_edit = self.changes;
             ancestors.start = Some(Arc::new(after.clone()));
         }
         if change == Change::Load {
@@ -123,9 +153,10 @@ impl History {
 
 impl Timeline {
     /// Goes to a moment, and returns its pattern and the moment that was left.
-    fn travel(&mut self, now: &Pattern, (pattern, ancestors): Moment) -> (Pattern, Moment) {
+    fn travel(&mut self, now: &Pattern, (pattern, ancestors, revision): Moment) -> (Pattern, Moment) {
         self.is_grouping = false;
-        let left = (Arc::new(now.clone()), std::mem::replace(&mut self.ancestors, ancestors));
+        let left =
+            (Arc::new(now.clone()), replace(&mut self.ancestors, ancestors), replace(&mut self.revision, revision));
         (Arc::unwrap_or_clone(pattern), left)
     }
 
@@ -139,13 +170,15 @@ impl Timeline {
 
 impl Keeper for History {
     fn leaving(&mut self, before: &Pattern) {
-        let timeline = &mut self.timeline;
+        let (left, timeline) = (self.timeline.revision, &mut self.timeline);
+        self.changes += 1;
+        timeline.revision.number = self.changes;
         if timeline.is_grouping {
             return;
         }
         timeline.is_grouping = !self.transactions.is_empty();
         timeline.redo.clear();
-        timeline.undo.push_back((Arc::new(before.clone()), timeline.ancestors.clone()));
+        timeline.undo.push_back((Arc::new(before.clone()), timeline.ancestors.clone(), left));
         // A pattern's generation and comments, which may be large, are outside the store.
         let affordable = self.memory / 16 / (3 * before.bytes());
         timeline.shorten(self.depth.min(affordable.max(1)));
@@ -157,7 +190,7 @@ impl Keeper for History {
         let is_extra = |pattern: &Pattern| !pattern.is_empty() && pattern.tree() != now.tree();
         let is_ancestor = |pattern: &Pattern| ancestors().any(|ancestor| ancestor.tree() == pattern.tree());
         let frees = match keepsake {
-            Keepsake::Undo => undo.iter().chain(redo).any(|(pattern, _)| is_extra(pattern) && !is_ancestor(pattern)),
+            Keepsake::Undo => undo.iter().chain(redo).any(|(pattern, ..)| is_extra(pattern) && !is_ancestor(pattern)),
             Keepsake::Start => ancestors().any(|ancestor| is_extra(ancestor)),
         };
         if !frees {

@@ -6,6 +6,7 @@ mod history;
 mod time;
 
 pub use checkpoint::{Checkpoint, CheckpointEvent};
+pub use history::Revision;
 
 use crate::base::budget::Monitor;
 use crate::base::error::Error;

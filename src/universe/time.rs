@@ -1,6 +1,6 @@
 //! Moving through the generations, and through the history.
 
-use super::{Change, Universe};
+use super::{Change, Revision, Universe};
 use crate::base::error::Error;
 use crate::engine::stride::Run;
 use num_bigint::BigUint;
@@ -59,6 +59,21 @@ impl Universe {
     /// Repeats the change that was last undone. False if there is none.
     pub fn redo(&mut self) -> bool {
         self.history.redo(&self.now).map(|pattern| self.arrive_at(pattern)).is_some()
+    }
+
+    /// Whether there is something to [undo](Self::undo), and something to [redo](Self::redo).
+    pub fn can_undo_and_redo(&self) -> [bool; 2] {
+        self.history.can_travel()
+    }
+
+    /// Which point of the history the present is.
+    pub fn revision(&self) -> Revision {
+        self.history.revision()
+    }
+
+    /// Makes the last two changes one, for [`undo`](Self::undo).
+    pub fn join_last_changes(&mut self) {
+        self.history.join_last_changes();
     }
 
     /// Forgets what could be undone or redone, so that its memory can be used again.

@@ -24,7 +24,7 @@ mod untangle;
 pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
 pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
-pub(crate) use names::known_name;
+pub(crate) use names::{known_name, named_objects};
 pub(crate) use peel::part_colliding;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
 pub(crate) use traffic::{Doubt, Traffic};

@@ -3,12 +3,16 @@
 use hashbrown::HashMap;
 use std::sync::LazyLock;
 
-static NAMES: LazyLock<HashMap<&str, &str>> =
-    LazyLock::new(|| include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t')).collect());
+static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| named_objects().collect());
 
 /// The name of the object that has this code in Life.
 pub(crate) fn name(apgcode: &str) -> Option<&'static str> {
     NAMES.get(apgcode).copied()
+}
+
+/// The code and the name of each.
+pub(crate) fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t'))
 }
 
 /// The name that is spelt so, if there is one.

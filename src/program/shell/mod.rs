@@ -4,8 +4,8 @@
 //! Each layer uses only those listed before it:
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
-//! 2. `memory`, `output`, `rules`, `state`, `sources`, `tasks`, `variables`: what a command works on.
-//! 3. `parameter`, `argument`, `describe`, `command`, `words`, `advice`: what a command is, and how
+//! 2. `journal`, `memory`, `output`, `rules`, `state`, `sources`, `tasks`, `variables`: what a command works on.
+//! 3. `parameter`, `argument`, `describe`, `command`, `words`, `advice`, `recording`: what a command is, and how
 //!    its arguments are read and its answer put into words.
 //! 4. `commands`: what those do that need the shell.
 //! 5. `table`: every command.
@@ -16,10 +16,12 @@ mod argument;
 mod command;
 mod commands;
 mod describe;
+mod journal;
 mod language;
 mod memory;
 mod output;
 mod parameter;
+mod recording;
 mod rules;
 mod runner;
 mod sources;
@@ -32,9 +34,11 @@ mod words;
 pub use argument::{Word, expand_home};
 pub use command::{Answer, Call, Command, Table, Work};
 pub use commands::help::topics;
+pub use journal::Journal;
 pub use language::{Failure, Origin, function_names};
-pub use output::Output;
+pub use output::{Listener, Output};
 pub use parameter::{Parameter, Slot};
+pub use recording::quoted;
 pub use rules::Rules;
 pub use runner::Input;
 pub use sources::{inline_pattern, no_such_pattern};

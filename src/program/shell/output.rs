@@ -13,6 +13,16 @@ pub(super) const LISTED_IN_TEXT: usize = 20;
 /// A result is passed on in pieces of this many bytes.
 const PIECE: usize = 1 << 16;
 
+/// The page's console, which hears all that the terminal does.
+pub trait Listener {
+    /// A piece of a result.
+    fn text(&self, bytes: &[u8]);
+    /// A result's fields. A search gives them again and again.
+    fn answer(&self, command: &str, generation: &BigUint, fields: &[Field]);
+    /// A note, a warning or an error: as one sentence, and as it is shown.
+    fn message(&self, kind: &'static str, sentence: &str, shown: &str);
+}
+
 pub struct Output {
     results: BufWriter<Box<dyn Write>>,
     messages: Box<dyn Write>,
@@ -23,6 +33,9 @@ pub struct Output {
     recent_warnings: VecDeque<String>,
     /// The command that is running.
     pub(super) command: &'static str,
+    pub listener: Option<Box<dyn Listener>>,
+    /// The running command has come from the page, so only the listener hears of it.
+    pub is_for_page: bool,
 }
 
 impl Output {
@@ -33,13 +46,14 @@ impl Output {
         json: bool,
         colour: bool,
     ) -> Self {
+        let (recent_warnings, command, listener, is_for_page) = Default::default();
         let results = BufWriter::new(results);
-        Self { results, messages, supervisor, json, colour, recent_warnings: VecDeque::new(), command: "" }
+        Self { results, messages, supervisor, json, colour, recent_warnings, command, listener, is_for_page }
     }
 
     /// The most items of a list that are shown.
     pub(super) fn items_listed(&self) -> usize {
-        if self.json { LISTED_IN_JSON } else { LISTED_IN_TEXT }
+        if self.json || self.listener.is_some() { LISTED_IN_JSON } else { LISTED_IN_TEXT }
     }
 
     /// Writes a result. A short one appears whole or not at all. A long one is streamed, and heeds a stop.
@@ -56,6 +70,14 @@ impl Output {
                 Err(if self.supervisor.has_stopped() { Error::Stopped } else { error }.into())
             }
         }
+    }
+
+    pub(super) fn tell_answer(&self, generation: &BigUint, fields: &[Field]) {
+        self.listener.iter().for_each(|listener| listener.answer(self.command, generation, fields));
+    }
+
+    fn tell(&self, kind: &'static str, sentence: &str, shown: &str) {
+        self.listener.iter().for_each(|listener| listener.message(kind, sentence, shown));
     }
 
     /// Writes a JSON result. `more` may stream further keys, each after a comma.
@@ -83,6 +105,7 @@ impl Output {
 
     /// A remark for a person at the prompt.
     pub fn note(&mut self, text: &str) {
+        self.tell("note", text, &printable(text));
         self.message(json!({ "status": text }), self.styled("2", &printable(text)));
     }
 
@@ -100,6 +123,7 @@ impl Output {
             self.recent_warnings.push_front(text.into());
             self.recent_warnings.truncate(REMEMBERED);
         }
+        self.tell("warning", text, &format!("warning: {}", printable(text)));
         self.message(
             json!({ "command": self.command, "warning": text }),
             format!("{}: {}", self.styled("1;33", "warning"), printable(text)),
@@ -113,6 +137,7 @@ impl Output {
             (object["file"], object["line"], object["column"]) =
                 (file.into(), line.to_string().into(), column.to_string().into());
         }
+        self.tell(if problem.interrupted { "note" } else { "error" }, &problem.message, &problem.render(false));
         self.message(object, problem.render(self.colour));
     }
 
@@ -121,6 +146,9 @@ impl Output {
     }
 
     fn message(&mut self, object: Value, plain: String) {
+        if self.is_for_page {
+            return;
+        }
         self.supervisor.hide_progress();
         // There is nowhere left to report a failure to.
         _ = self.messages.write_all((if self.json { escaped(&object) } else { plain } + "\n").as_bytes());
@@ -138,7 +166,9 @@ impl Pending<'_> {
     fn pass_on(&mut self) -> io::Result<()> {
         self.output.supervisor.hide_progress();
         self.has_begun = true;
-        self.output.results.write_all(&self.held).map(|()| self.held.clear())
+        self.output.listener.iter().for_each(|listener| listener.text(&self.held));
+        let for_terminal = if self.output.is_for_page { &[] } else { &self.held[..] };
+        self.output.results.write_all(for_terminal).map(|()| self.held.clear())
     }
 }
 

@@ -164,6 +164,12 @@ impl Shell {
         self.supervised("load", |shell| files::load(shell, name.into()))
     }
 
+    /// Loads a file that has come through the page.
+    pub fn load_upload(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+        self.changed = true;
+        self.supervised("load", |shell| files::load_upload(shell, name, bytes))
+    }
+
     fn load_paste(&mut self, rle: &Rle) -> Result<(), Failure> {
         self.changed = true;
         let loaded = self.supervised("pattern", |shell| load_text(shell, &rle.text));
@@ -229,14 +235,15 @@ impl Shell {
             });
         }
         self.changed |= !matches!(command.action, Action::Asks(..) | Action::Uses(_));
-        self.supervised(command.name(), |shell| {
+        let work = |shell: &mut Self| {
             let arguments = shell.arguments(statement, command)?;
             // A command whose first argument is a name fails because of that name, unless it says otherwise.
             let is_name =
                 command.parameters.first().is_some_and(|first| !matches!(first.slots[0], Slot::Number | Slot::Phrase));
             let name = arguments.first().and_then(Words::front).filter(|_| is_name).map(|(_, place)| place.clone());
             shell.act(command, arguments).map_err(|failure| failure.at(name.unwrap_or(statement.span())))
-        })
+        };
+        self.recorded(statement, command, |shell| shell.supervised(command.name(), work))
     }
 
     fn act(&mut self, command: &Command, arguments: Vec<Words>) -> Result<(), Failure> {

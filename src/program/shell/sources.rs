@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 impl Shell {
     /// A SOURCE: a stored name, or else a PATTERN.
-    pub(super) fn source(&mut self, name: &str) -> Result<Pattern, Failure> {
+    pub fn source(&mut self, name: &str) -> Result<Pattern, Failure> {
         if let Some(stored) = self.stored.get(name) {
             return Ok(stored.clone());
         }
@@ -19,6 +19,12 @@ impl Shell {
         let default_rule = self.universe.rule().without_grid();
         let options = ReadOptions { rule: self.settings.rule.clone(), default_rule, ..ReadOptions::default() };
         self.read_named(&expand_home(name), options).map(|(pattern, _)| pattern)
+    }
+
+    /// Text that was copied from anywhere, as a source.
+    pub fn source_from(&mut self, text: &[u8]) -> Result<Pattern, Failure> {
+        let (default_rule, rules) = (self.universe.rule().without_grid(), self.settings.rules.library(None));
+        self.read(text, &ReadOptions { default_rule, rules, ..ReadOptions::default() }, "read the pattern")
     }
 
     /// A PATTERN: standard input for `-`, a file, or else a built-in pattern, an apgcode or RLE.
@@ -39,6 +45,7 @@ impl Shell {
         let action = format!("load {}", if text == "-" { "standard input" } else { &text });
         let monitor = self.universe.monitor();
         let input: Box<dyn Read> = match inline_pattern(&text).filter(|_| !path.is_file()) {
+            _ if text == "-" && self.output.is_for_page => return Err(Failure::new("the page has no standard input")),
             _ if text == "-" => Box::new(Stoppable::new(io::stdin(), monitor.clone())),
             Some(inline) => Box::new(inline.as_bytes()),
             None => match stoppable::open(&path) {
@@ -49,6 +56,7 @@ impl Shell {
                 Err(cause) => return Err(Failure::during(&action, cause)),
             },
         };
+        self.journal.iter_mut().for_each(|journal| journal.note_reading(&path));
         let folder = folder_of(&path);
         options.rules = self.settings.rules.library(folder.clone());
         options.refuses_several = folder.is_none();

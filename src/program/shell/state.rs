@@ -1,5 +1,6 @@
 //! What commands work on, and how the work of each is supervised and reported.
 
+use super::journal::Journal;
 use super::language::{Failure, Problem};
 use super::memory::{Named, Share};
 use super::output::Output;
@@ -27,10 +28,11 @@ pub struct Settings {
     pub checkpoint: Option<Checkpoint>,
     /// The limit on the whole process, in bytes.
     pub memory: usize,
+    pub has_prompt: bool,
 }
 
 pub struct Shell {
-    pub(super) universe: Universe,
+    pub universe: Universe,
     pub output: Output,
     pub supervisor: Supervisor,
     pub(super) settings: Settings,
@@ -47,6 +49,12 @@ pub struct Shell {
     pub(super) changed: bool,
     /// The prompt starts afresh after an error, yet the rest of a bad paste is still to come.
     pub(super) paste_failed: bool,
+    /// How many times the universe has been replaced by a load.
+    pub loads: u64,
+    /// Set by `web`, for the prompt to see.
+    pub wants_page: bool,
+    /// It is kept while the page is served.
+    pub journal: Option<Journal>,
 }
 
 impl Shell {
@@ -64,6 +72,9 @@ impl Shell {
             depth: 0,
             changed: false,
             paste_failed: false,
+            loads: 0,
+            wants_page: false,
+            journal: None,
         }
     }
 
@@ -73,7 +84,11 @@ impl Shell {
 
     /// How the present pattern is drawn in the terminal.
     pub(super) fn style(&self) -> Style {
-        Style::of(&self.universe.rule().with_marks(), self.settings.colour)
+        Style::of(&self.universe.rule().with_marks(), self.has_colour())
+    }
+
+    pub(super) fn has_colour(&self) -> bool {
+        self.settings.colour && !self.output.is_for_page
     }
 
     /// The folders in which `rule` seeks a rule file.
@@ -82,7 +97,7 @@ impl Shell {
     }
 
     /// Runs one command's work under the timeout, then reports warnings and explains errors.
-    pub(super) fn supervised<T>(
+    pub fn supervised<T>(
         &mut self,
         command: &'static str,
         work: impl FnOnce(&mut Self) -> Result<T, Failure>,

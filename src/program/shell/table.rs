@@ -30,8 +30,9 @@ fn small(limit: BigUint) -> u64 {
 }
 
 const N: Typed<BigUint> = number("N", "N");
-const SEED: Typed<u64> =
-    number("SEED", "the seed").meaning("PERCENT is 50 by default. A SEED always gives the same soup; 'info' shows it.");
+const PERCENT: Typed<u8> = within("PERCENT", "the percentage", 0, 100).by_default(50);
+const SEED: Typed<u64> = number("SEED", "the seed")
+    .meaning("PERCENT is 50 by default. A SEED always gives the same cells; 'info' shows a soup's.");
 const REACH_LIMIT: Typed<BigUint> = number("LIMIT", "the limit")
     .meaning("Past LIMIT generations (default 10^6, and 1000 for each cell of the way) the answer is 'undecided'.");
 const PHASE: Typed<BigUint> = number("phase K", "the phase")
@@ -51,7 +52,7 @@ pub static TABLE: Table = Table(&[
             on_pattern!(Makes, (space, like,
                 width = within::<u32>("WIDTH", "the width", 0, u32::MAX as u64),
                 height = within::<u32>("HEIGHT", "the height", 0, u32::MAX as u64),
-                percent = within::<u8>("PERCENT", "the percentage", 0, 100).by_default(50),
+                percent = PERCENT,
                 seed = SEED.optional()) =>
                 space.soup(like.rule().clone(), width, height, percent, seed.unwrap_or(fastrand::u32(..).into())))),
         command(&["new"], "Empty the universe", "new",
@@ -97,6 +98,8 @@ pub static TABLE: Table = Table(&[
             on_pattern!(Asks BTreeMap<u8, BigUint>, (space, now) => space.states(now)?.into_iter().collect(), describe::states)),
         command(&["bbox"], "Print the bounding box: x y width height", "bbox",
             on_pattern!(Asks Option<Rect>, (space, now) => space.bounding_box(now)?, describe::bbox)),
+        command(&["core"], "Print the box without the escaping ships", "load acorn; step 9000; core",
+            on_pattern!(Asks Option<Rect>, (space, now) => space.core(now)?, describe::bbox)),
         command(&["cells"], "List the live cells", "cells -10 -10 20 20",
             in_shell!(Uses, query::cells, RECT.optional())),
         command(&["get"], "Print a cell's state; 0 is dead", "get 1 0",
@@ -158,6 +161,8 @@ pub static TABLE: Table = Table(&[
             in_shell!(Uses, pictures::show, AREA)),
         command(&["watch"], "Animate, N generations a frame", "watch 4",
             in_shell!(Changes, watch::watch, N.by_default(1))),
+        command(&["web"], "Show this universe in the browser", "web",
+            in_shell!(Uses, pictures::web)),
         command(&["image"], "Write a PNG, S pixels a cell or to fit", "image view.png scale 4",
             in_shell!(Uses, pictures::image, FILE, AREA, within::<usize>("scale S", "the scale", 1, 1024).after("scale").optional())),
         command(&["gif"], "Write an animation, N generations a frame", "gif run.gif 30 1",
@@ -172,6 +177,9 @@ pub static TABLE: Table = Table(&[
             on_pattern!(Edits, (space, now, rect = RECT) => space.clear(now, &rect))),
         command(&["crop"], "Kill the cells outside a rectangle", "crop -50 -50 100 100",
             on_pattern!(Edits, (space, now, rect = RECT) => space.crop(now, &rect))),
+        command(&["fill"], "Fill a rectangle at random", "fill 0 0 16 16 50 1",
+            on_pattern!(Edits, (space, now, rect = RECT, percent = PERCENT, seed = SEED.optional()) =>
+                space.fill(now, &rect, percent, seed.unwrap_or(fastrand::u32(..).into())))),
         command(&["shift"], "Move every cell", "shift 10 -3",
             on_pattern!(Edits, (space, now, dx = number::<BigInt>("DX", "dx"), dy = number::<BigInt>("DY", "dy")) =>
                 space.shift(now, dx, dy))),

@@ -77,8 +77,9 @@ impl Shell {
         })
     }
 
-    /// Tells the checkpoint which file the universe now comes from.
+    /// Counts a load, and tells the checkpoint which file the universe now comes from.
     pub(super) fn note_load(&mut self, file: Option<&Path>) {
+        self.loads += 1;
         self.settings.checkpoint.iter_mut().for_each(|checkpoint| checkpoint.note_load(file));
     }
 

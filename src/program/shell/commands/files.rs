@@ -7,15 +7,33 @@ use hashlife::{Pattern, ReadOptions, Rect, builtin};
 use std::path::PathBuf;
 
 /// A pattern that names no rule runs in Life, unless `rule` has set one that nothing has used yet.
-pub fn load(shell: &mut Shell, name: PathBuf) -> Outcome {
-    let options = ReadOptions {
+fn load_options(shell: &Shell) -> ReadOptions {
+    ReadOptions {
         rule_text: shell.settings.rule_text.clone(),
         default_rule: shell.settings.rules.unused.clone().unwrap_or_default(),
         replaced_rule: Some(shell.universe.rule().clone()),
         ..ReadOptions::default()
-    };
-    let (pattern, file) = shell.read_named(&name, options)?;
-    shell.load_pattern(&pattern, file.as_deref())
+    }
+}
+
+pub fn load(shell: &mut Shell, name: PathBuf) -> Outcome {
+    let (pattern, file) = shell.read_named(&name, load_options(shell))?;
+    shell.load_pattern(&pattern, file.as_deref())?;
+    let whole_path = file.and_then(|file| file.canonicalize().ok()).filter(|file| file.file_name() == name.file_name());
+    shell.record_load(whole_path.as_ref().unwrap_or(&name));
+    Ok(())
+}
+
+/// Loads a file that has come through the page. A command file spells a small one out, and names a large one.
+pub fn load_upload(shell: &mut Shell, name: &str, bytes: &[u8]) -> Outcome {
+    const LARGE: u32 = 1_000_000;
+    let options = ReadOptions { rules: shell.settings.rules.library(None), ..load_options(shell) };
+    let pattern = shell.read(bytes, &options, &format!("load {name}"))?;
+    shell.load_pattern(&pattern, None)?;
+    if shell.universe.population()? > LARGE.into() {
+        shell.record_load(name.as_ref());
+    }
+    Ok(())
 }
 
 pub fn pattern(shell: &mut Shell, text: String) -> Outcome {
@@ -55,6 +73,7 @@ pub fn part(shell: &mut Shell, within: Option<Rect>) -> Result<Pattern, Failure>
 pub fn save(shell: &mut Shell, path: PathBuf, within: Option<Rect>) -> Outcome {
     let part = part(shell, within)?;
     let saved = shell.universe.ask(|space, _| space.save(&part, &path));
+    shell.journal.iter_mut().for_each(|journal| journal.note_writing(&path));
     saved.map_err(|error| Failure::during(&format!("save {}", path.display()), error))
 }
 

@@ -125,9 +125,8 @@ answer! {
 
 pub fn patterns(shell: &mut Shell) -> Outcome {
     let built_in = |name| {
-        let rle = builtin::find(name).unwrap_or_default();
-        let field = |mark: &str| rle.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default();
-        BuiltIn { name, about: field("#C "), author: field("#O ") }
+        let (about, author) = builtin::about(name);
+        BuiltIn { name, about, author }
     };
     let all: Vec<BuiltIn> = builtin::names().map(built_in).collect();
     let lines: Vec<String> =

@@ -28,6 +28,7 @@ impl Shell {
         describe: impl FnOnce(&mut Text) -> io::Result<()>,
     ) -> Outcome {
         let now = &self.universe.snapshot();
+        self.output.tell_answer(now.generation(), &fields);
         if self.output.json {
             return self.output.json_result(now.generation(), fields, |_| Ok(()));
         }

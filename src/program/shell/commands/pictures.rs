@@ -28,9 +28,17 @@ pub fn check_extension(path: &Path, kind: &str) -> Outcome {
 }
 
 pub fn show(shell: &mut Shell, area: Option<Area>) -> Outcome {
-    let (rect, may_colour) = (rect_of(shell, area)?, shell.settings.colour);
+    let (rect, may_colour) = (rect_of(shell, area)?, shell.has_colour());
     let drawn = shell.universe.ask(|space, now| text::show(space, now, rect.as_ref(), may_colour))?;
     shell.answer_text(drawn)
+}
+
+pub fn web(shell: &mut Shell) -> Outcome {
+    if !shell.settings.has_prompt {
+        return Err(Failure::new("'web' needs a terminal; --web serves the page without one"));
+    }
+    shell.wants_page = true;
+    Ok(())
 }
 
 pub fn image(shell: &mut Shell, path: PathBuf, area: Option<Area>, scale: Option<usize>) -> Outcome {

@@ -1,13 +1,16 @@
 //! Counting the ash of many soups.
 
 use super::{Failure, Outcome, Shell};
+use crate::objects::search::search_awhile;
 use crate::program::render::numbers::duration;
 use crate::program::shell::describe::label;
 use crate::program::shell::language::printable;
 use crate::program::shell::output::LISTED_IN_TEXT;
+use crate::program::shell::recording::quoted;
 use crate::program::supervisor::soups_a_second;
+use hashlife::answer::Data;
 use hashlife::{Haul, HaulEntry, Lifespan, SoupSymmetry, Totals};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Plain text shows at most this many seeds of a rare object.
 const SAMPLES_SHOWN: usize = 3;
@@ -15,6 +18,8 @@ const SAMPLES_SHOWN: usize = 3;
 const SOUPS_PER_RARE_OBJECT: u64 = 100;
 /// However few the soups are, an object of up to this many copies is rare.
 const RARE_COPIES: u64 = 3;
+/// The page hears the totals so far this often.
+const PART_TIME: Duration = Duration::from_millis(400);
 
 pub fn search(
     shell: &mut Shell,
@@ -48,8 +53,18 @@ pub fn search(
 fn fill(shell: &mut Shell, haul: &mut Haul, count: u64) -> Outcome {
     match shell.checkpointed(|checkpoint, universe| checkpoint.search(universe, haul, count))? {
         Some(()) => Ok(()),
+        None if shell.output.listener.is_some() => fill_in_parts(shell, haul, count),
         None => Ok(shell.universe.ask(|space, _| space.search(haul, count - haul.soups()))?),
     }
+}
+
+/// The same, telling the totals so far after each part.
+fn fill_in_parts(shell: &mut Shell, haul: &mut Haul, count: u64) -> Outcome {
+    while haul.soups() < count {
+        shell.universe.ask(|space, _| search_awhile(space, haul, count - haul.soups(), PART_TIME))?;
+        shell.output.tell_answer(shell.universe.generation(), &Totals::fields(Some(&haul.totals(false)), ""));
+    }
+    Ok(())
 }
 
 /// The commonest objects come first, so that the rare ones are still on the screen at the end.
@@ -71,7 +86,7 @@ fn report(totals: &Totals, remaining: u64) -> String {
         let more = if undecided.len() > LISTED_IN_TEXT { " and more, which --json lists" } else { "" };
         lines.push(format!("{} undecided: {}{more}", undecided.len(), first(undecided, LISTED_IN_TEXT)));
     }
-    let (seed, noun) = (as_argument(&totals.seed), if *soups == 1 { "soup" } else { "soups" });
+    let (seed, noun) = (quoted(&totals.seed), if *soups == 1 { "soup" } else { "soups" });
     lines.push(format!("{soups} {noun} in {rule}: {symmetry} seed {seed} from {from}"));
     if remaining > 0 {
         lines.push(format!("to go on: search {remaining} {symmetry} seed {seed} from {next}"));
@@ -81,10 +96,4 @@ fn report(totals: &Totals, remaining: u64) -> String {
 
 fn first(seeds: &[String], count: usize) -> String {
     seeds[..seeds.len().min(count)].join(" ")
-}
-
-/// A seed as it must be typed.
-fn as_argument(seed: &str) -> String {
-    let is_plain = !seed.is_empty() && seed.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    if is_plain { seed.into() } else { format!("\"{}\"", seed.replace('{', "{{").replace('}', "}}")) }
 }

@@ -19,7 +19,7 @@ const FRAME: Duration = Duration::from_millis(50);
 const KEYS: &str = "arrows pan | + - zoom | f follow | ] [ speed | space pause | . step | q leave";
 
 pub fn watch(shell: &mut Shell, stride: BigUint) -> Outcome {
-    if !io::stdout().is_terminal() || shell.output.json {
+    if !io::stdout().is_terminal() || shell.output.json || shell.output.is_for_page {
         return Err(Failure::new("'watch' needs a terminal; 'gif' writes an animation to a file"));
     }
     shell.task_in_one_piece("watch", |shell| animate(shell, stride))

@@ -1,10 +1,9 @@
 //! The prompt: it reports an error and carries on.
 
-mod complete;
-
+use crate::program::complete::Helper;
 use crate::program::shell::{Failure, Input, Origin, Shell};
 use crate::program::terminal;
-use complete::Helper;
+use crate::program::web::Page;
 use rustyline::config::Behavior;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -16,7 +15,12 @@ use std::time::Instant;
 
 /// Runs until `quit`, the end of input, SIGTERM or a hangup. `earlier` is how the work asked for on the
 /// command line went, and when it `began`.
-pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) -> Result<(), Failure> {
+pub fn run(
+    shell: &mut Shell,
+    page: &mut Page,
+    earlier: Result<(), Failure>,
+    mut began: Instant,
+) -> Result<(), Failure> {
     let at_terminal = std::io::stdin().is_terminal();
     let broken = |error: ReadlineError| Failure::new(format!("cannot read from the terminal: {error}"));
     let config = Config::builder().completion_type(CompletionType::List).max_history_size(10_000).map_err(broken)?;
@@ -32,7 +36,7 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
     if at_terminal {
         terminal::remember_modes();
         shell.output.note(&format!(
-            "hashlife {}. Try 'load max; step 50; show', then 'watch' or 'help'.",
+            "hashlife {}. Try 'load max; step 50; show', then 'web', 'watch' or 'help'.",
             env!("CARGO_PKG_VERSION")
         ));
     }
@@ -51,20 +55,28 @@ pub fn run(shell: &mut Shell, earlier: Result<(), Failure>, mut began: Instant) 
             }
         }
         shell.status(began.elapsed());
+        if std::mem::take(&mut shell.wants_page) {
+            match page.serve(shell) {
+                Ok(()) => page.open_browser(shell),
+                Err(failure) => _ = shell.report(failure),
+            }
+        }
         if ended {
             return Ok(());
         }
 
         editor.set_helper(Some(Helper::new(shell)));
         let prompt = if input.is_waiting() { "      ... " } else { "hashlife> " };
-        let line = shell.supervisor.waiting(|| read_line(&mut editor, at_terminal.then_some(prompt)));
+        let is_stop =
+            |line: &Result<String, ReadlineError>| matches!(line, Err(ReadlineError::Interrupted | ReadlineError::Eof));
+        let line = page.serve_during(shell, || read_line(&mut editor, at_terminal.then_some(prompt)), is_stop);
         began = Instant::now();
         match line {
             Ok(line) => {
                 if let (Ok(true), Some(path)) = (editor.add_history_entry(&line), &history) {
                     _ = editor.append_history(path);
                 }
-                outcome = input.feed(shell, &line);
+                outcome = page.attend(shell, &line, |shell| input.feed(shell, &line));
             }
             Err(ReadlineError::Interrupted) => input = Input::new(Origin::default()),
             Err(ReadlineError::Eof) => (outcome, ended) = (input.finish(shell), true),

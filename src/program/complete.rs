@@ -35,7 +35,7 @@ impl Helper {
     }
 
     /// Where the word being typed at the end of `line` starts, and what it could be.
-    fn candidates(&self, line: &str) -> (usize, Vec<Pair>) {
+    pub fn candidates(&self, line: &str) -> (usize, Vec<Pair>) {
         let (mut words, mut start, mut quoted) = (Vec::new(), 0, false);
         for (at, character) in line.char_indices() {
             quoted ^= character == '"';
