@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
+    from ._viewer import Viewer
+
 Box: TypeAlias = tuple[int, int, int, int]
 Transform: TypeAlias = Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"]
 Mode: TypeAlias = Literal["or", "xor", "and", "copy", "subtract"]
@@ -363,6 +365,10 @@ class Pattern:
         """Without the cells outside a rectangle."""
         return self._edit("crop", _box(x, y, width, height))
 
+    def fill(self, rect: Box, percent: int = 50, seed: int | None = None) -> Pattern:
+        """With the cells of a rectangle replaced by a soup of its size."""
+        return self._edit("fill", _box(rect), percent, () if seed is None else seed)
+
     def shift(self, dx: int, dy: int) -> Pattern:
         """With every cell moved."""
         return self._edit("shift", dx, dy)
@@ -442,6 +448,12 @@ class Pattern:
         from ._watch import watch  # It is slow to import.
 
         return wrap(watch(self._handle, step))
+
+    def viewer(self, height: int = 400) -> Viewer:
+        """A canvas for a notebook, so many pixels high, to pan, zoom and play. It needs `pip install anywidget`."""
+        from ._viewer import Viewer  # It is slow to import, and may be missing.
+
+        return Viewer(self, height)
 
     def image(
         self, path: Path | None = None, rect: Box | Literal["core"] | None = None, scale: int | None = None

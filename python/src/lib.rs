@@ -34,7 +34,7 @@ mod _core {
         callbacks::before_exit,
         files::{builtin_names, inline_pattern, no_such_pattern, read_bytes, read_file, rule, write_file},
         handle::Handle,
-        pictures::brief,
+        pictures::{Scene, brief, page_file},
         search::Haul,
         settings::{configure, stats},
         turns::{after_fork_in_child, after_fork_in_parent, before_fork},

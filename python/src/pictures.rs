@@ -5,7 +5,7 @@ use crate::errors::invalid;
 use crate::handle::Handle;
 use crate::output::Output;
 use hashlife::picture::{self, Plot};
-use hashlife::{BigUint, Rect, Spacing, program};
+use hashlife::{BigUint, Rect, Space, Spacing, program};
 use pyo3::prelude::*;
 
 /// The generation, the population and the box.
@@ -15,6 +15,28 @@ type Row = (BigUint, BigUint, Option<Rect>);
 #[pyfunction]
 pub fn brief(number: Int) -> String {
     picture::brief(number.0.magnitude())
+}
+
+/// The text of one of the page's files.
+#[pyfunction]
+pub fn page_file(name: &str) -> PyResult<&'static str> {
+    program::page_file(name).ok_or_else(|| invalid(format!("the page has no file {name}")))
+}
+
+/// A pattern that is ready for a viewer to draw.
+#[pyclass(frozen, module = "hashlife._core")]
+pub struct Scene(picture::Scene);
+
+#[pymethods]
+impl Scene {
+    /// As JSON.
+    fn facts(&self) -> String {
+        self.0.facts().to_string()
+    }
+
+    fn frame(&self, view: &str) -> PyResult<Vec<u8>> {
+        self.0.frame(view.as_bytes()).map_err(invalid)
+    }
 }
 
 fn drawn_area(area: Option<Area>) -> PyResult<Option<Rect>> {
@@ -49,6 +71,10 @@ impl Handle {
     fn show(&self, py: Python, area: Option<Area>, may_colour: bool) -> PyResult<String> {
         let area = drawn_area(area)?;
         self.run(py, move |space, pattern| program::show(space, pattern, area.as_ref(), may_colour))
+    }
+
+    fn scene(&self, py: Python) -> PyResult<Scene> {
+        self.run(py, Space::scene).map(Scene)
     }
 
     fn png(&self, py: Python, area: Option<Area>, has_margin: bool, scale: Option<Int>) -> PyResult<Vec<u8>> {
