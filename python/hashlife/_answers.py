@@ -116,21 +116,114 @@ class Object(Answer):
 
 
 @dataclass(frozen=True)
+class Match(Answer):
+    """One copy. Pasting the object at the corner of its box, with its `transform` and `phase`, draws it."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    transform: Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"] | None
+    phase: int
+
+
+@dataclass(frozen=True)
 class Matches(Answer):
-    """How many copies were found, and the boxes of the first in reading order."""
+    """How many copies were found, and the first in reading order."""
 
     count: int
-    matches: list[Rect]
+    matches: list[Match]
 
 
 @dataclass(frozen=True)
 class Comparison(Answer):
-    """The `transform` about (0, 0), and then the shift, that takes a source to a pattern, if any does."""
+    """The `transform` about (0, 0), and then the shift, that takes a source to a pattern, if any does. Unless they are identical, it has how many cells are `differing` as they lie, and the box of those."""
 
     relation: Literal["identical", "shifted", "transformed", "different"]
     transform: Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"] | None = None
     dx: int | None = None
     dy: int | None = None
+    differing: int | None = None
+    x: int | None = None
+    y: int | None = None
+    width: int | None = None
+    height: int | None = None
+
+
+@dataclass(frozen=True)
+class Collision(Answer):
+    """One collision, and what it leaves. If it is not seen to settle, it has no `lifespan` or `population`, and its `objects` are its `yl` code if it grows steadily, and else missing."""
+
+    rle: str
+    lifespan: int | None = None
+    population: int | None = None
+    objects: list[Entry] | None = None
+
+
+@dataclass(frozen=True)
+class Collisions(Answer):
+    """The distinct collisions of a ship with a target."""
+
+    collisions: list[Collision]
+
+
+@dataclass(frozen=True)
+class Synthesis(Answer):
+    """Ships on their way to some targets, or to each other. `objects` and `lifespan` are missing if they are not seen to settle, and `rewindable` if it is not proved either way."""
+
+    ships: int
+    targets: list[Entry]
+    rewindable: bool | None = None
+    objects: list[Entry] | None = None
+    lifespan: int | None = None
+
+
+@dataclass(frozen=True)
+class Stream(Answer):
+    """Ships that each run just as the one before them did, some generations earlier."""
+
+    apgcode: str
+    name: str | None
+    direction: str
+    lane: int
+    count: int
+    gaps: list[int]
+
+
+@dataclass(frozen=True)
+class Streams(Answer):
+    """The streams of a pattern."""
+
+    streams: list[Stream]
+
+
+@dataclass(frozen=True)
+class Signal(Answer):
+    """An output. At its `generation`, pasting its `name` at (`x`, `y`) with its `transform` draws it."""
+
+    name: str
+    transform: Literal["rcw", "rccw", "rot180", "flip_x", "flip_y", "swap_xy", "swap_xy_flip", "identity"] | None
+    x: int
+    y: int
+    generation: int
+
+
+@dataclass(frozen=True)
+class Circuit(Answer):
+    """What a circuit does with one signal. Only one that is `restored` can have a `repeat_time`."""
+
+    restored: bool
+    outputs: list[Signal]
+    repeat_time: int | None
+    overclocks: list[int]
+
+
+@dataclass(frozen=True)
+class RuleRange(Answer):
+    """The isotropic rules that have all of `min_rule`, and nothing beyond `max_rule`."""
+
+    min_rule: str
+    max_rule: str
 
 
 @dataclass(frozen=True)
@@ -183,4 +276,25 @@ class Totals(Answer):
     longest: list[Lifespan]
 
 
-__all__ = ["Comparison", "Entry", "HaulEntry", "Lifespan", "Period", "Rect", "Stats"]
+@dataclass(frozen=True)
+class Return(Answer):
+    """The rules in which some cells go through the same phases, and first return after `period` generations."""
+
+    period: int
+    dx: int
+    dy: int
+    speed: str | None
+    min_rule: str
+    max_rule: str
+
+
+@dataclass(frozen=True)
+class Exploration(Answer):
+    """The ways in which some cells return."""
+
+    found: list[Return]
+    given_up: int
+    stopped: bool
+
+
+__all__ = ["Circuit", "Collision", "Collisions", "Comparison", "Entry", "Exploration", "HaulEntry", "Lifespan", "Period", "Rect", "Return", "RuleRange", "Signal", "Stats", "Stream", "Streams", "Synthesis"]

@@ -2,7 +2,7 @@
 //!
 //! x grows rightwards and y downwards.
 
-use super::answer::{Data, Field, Value, answer, choices};
+use super::answer::{answer, choices};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 use std::fmt;
@@ -31,13 +31,6 @@ impl Rect {
         height: impl Into<BigUint>,
     ) -> Self {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
-    }
-
-    /// As [`Data::value`], for a rectangle that is made only to be listed.
-    pub(crate) fn into_value<'a>(self) -> Value<'a> {
-        let numbers = [self.x, self.y, self.width.into(), self.height.into()];
-        let fields = Self::fields(None, "").into_iter().zip(numbers);
-        Value::Record("Rect", fields.map(|(field, number)| Field { value: Value::Integer(number), ..field }).collect())
     }
 
     /// The first column to the right of the rectangle.

@@ -24,6 +24,12 @@ pub const SOUGHT_CELLS: u64 = 100_000;
 /// for one that keeps its size.
 pub const SOUGHT_PERIOD: u64 = 1024;
 
+/// The longest period of a ship, a target or a circuit that is collided, streamed or timed.
+pub const BENCH_PERIOD: u64 = 1 << 14;
+
+/// The most live cells in a pattern that a search takes as a soup.
+pub const SOUP_CELLS: u64 = 1_000_000;
+
 /// The most bytes in a pattern file, after decompression.
 pub const FILE_BYTES: u64 = 1 << 36;
 

@@ -29,7 +29,7 @@ pub(super) fn read(store: &mut Store, text: &mut Text, header: &mut Header) -> R
             continue;
         }
         if std::mem::replace(&mut seen, true) {
-            return Err(line.error("a file may hold only one apgcode"));
+            return Err(line.error("the file holds more than one apgcode; choose one by its number, as in FILE:2"));
         }
         decode(&code, &line, &mut canvas)?;
     }

@@ -8,7 +8,7 @@ use crate::base::budget::{Lease, Monitor};
 use crate::base::error::{Error, Fault};
 use crate::base::limits;
 use crate::engine::store::Store;
-use crate::rule::decoded;
+use crate::rule::{PackedFile, decoded};
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
@@ -22,7 +22,7 @@ const ENTRY_BYTES: usize = 1024;
 /// The most members that an error names.
 const MOST_NAMED: usize = 12;
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+type Archive = ZipArchive<Cursor<Vec<u8>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -42,30 +42,60 @@ struct Member {
     role: Role,
 }
 
-pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
-    let (mut packed_lease, mut lease) = (store.monitor.lease(), store.monitor.lease());
-    let packed = read_whole(input, &mut packed_lease)?;
-    lease.resize(ENTRY_BYTES * packed.windows(4).filter(|&bytes| bytes == ENTRY_MAGIC).count())?;
-    let mut archive = Archive::new(Cursor::new(&packed)).map_err(damaged)?;
-    let mut members = members(&mut archive)?;
-    find_patterns_among(Role::Unknown, &mut members, &mut archive, &store.monitor)?;
-    if !members.iter().any(|member| member.role == Role::Pattern) {
-        find_patterns_among(Role::Document, &mut members, &mut archive, &store.monitor)?;
+/// An archive whose members are sorted, and whose rule files are read.
+pub(super) struct Opened {
+    archive: Archive,
+    members: Vec<Member>,
+    pub rule_files: Vec<PackedFile>,
+    _room: [Lease; 2],
+}
+
+impl Opened {
+    pub fn new(input: impl Read, monitor: &Monitor) -> Result<Self, Fault> {
+        let (mut packed_lease, mut lease) = (monitor.lease(), monitor.lease());
+        let packed = read_whole(input, &mut packed_lease)?;
+        lease.resize(ENTRY_BYTES * packed.windows(4).filter(|&bytes| bytes == ENTRY_MAGIC).count())?;
+        let mut archive = Archive::new(Cursor::new(packed)).map_err(damaged)?;
+        let mut members = members(&mut archive)?;
+        find_patterns_among(Role::Unknown, &mut members, &mut archive, monitor)?;
+        if !members.iter().any(|member| member.role == Role::Pattern) {
+            find_patterns_among(Role::Document, &mut members, &mut archive, monitor)?;
+        }
+        let mut rule_files = Vec::new();
+        let mut rule_bytes_left = limits::PACKED_RULE_BYTES as u64;
+        for member in members.iter().filter(|member| member.role == Role::Rule) {
+            let content = open(&mut archive, member, rule_bytes_left)?;
+            rule_bytes_left -= content.left;
+            lease.resize(lease.bytes() + 2 * content.left as usize)?;
+            let text = io::read_to_string(decoded(content)).map_err(damaged)?;
+            rule_files.push((file_name(&member.path).into(), text.into()));
+            monitor.check()?;
+        }
+        Ok(Self { archive, members, rule_files, _room: [packed_lease, lease] })
     }
+
+    /// Calls `visit` with the bytes of each pattern, and with its number if there are several.
+    pub fn for_each_pattern(
+        &mut self,
+        mut visit: impl FnMut(Result<&mut dyn Read, Fault>, Option<usize>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        chosen_pattern(&self.members, &mut Some(1))?;
+        let patterns: Vec<&Member> = self.members.iter().filter(|member| member.role == Role::Pattern).collect();
+        for (member, number) in patterns.iter().zip(1..) {
+            let number = (patterns.len() > 1).then_some(number);
+            match open(&mut self.archive, member, limits::ARCHIVE_BYTES) {
+                Ok(mut content) => visit(Ok(&mut content), number)?,
+                Err(fault) => visit(Err(fault), number)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read(store: &mut Store, input: impl Read, options: &ReadOptions) -> Result<Loaded, Fault> {
+    let Opened { mut archive, members, rule_files, _room } = Opened::new(input, &store.monitor)?;
     let mut options = options.clone();
     let pattern = chosen_pattern(&members, &mut options.number)?;
-
-    let mut rule_files = Vec::new();
-    let mut rule_bytes_left = limits::PACKED_RULE_BYTES as u64;
-    for member in members.iter().filter(|member| member.role == Role::Rule) {
-        let content = open(&mut archive, member, rule_bytes_left)?;
-        rule_bytes_left -= content.left;
-        lease.resize(lease.bytes() + 2 * content.left as usize)?;
-        let text = io::read_to_string(decoded(content)).map_err(damaged)?;
-        rule_files.push((file_name(&member.path).into(), text.into()));
-        store.monitor.check()?;
-    }
-
     let mut content = open(&mut archive, pattern, limits::ARCHIVE_BYTES)?;
     read_text(store, &mut content, &options, &rule_files).map_err(|fault| match fault {
         Fault::Error(Error::Read(mut error)) => {

@@ -7,6 +7,7 @@ pub(crate) mod apgcode;
 mod archive;
 mod board;
 mod checkpoint;
+mod collection;
 mod detect;
 mod fields;
 mod gzip;
@@ -18,6 +19,7 @@ mod markup;
 mod mcell;
 mod notes;
 mod options;
+mod pieces;
 mod plaintext;
 mod rle;
 mod rle_writer;
@@ -27,6 +29,7 @@ mod sequel;
 mod text;
 
 pub(crate) use checkpoint::{CheckpointFile, examine_checkpoint};
+pub use collection::{Collection, Excerpt, Unread};
 pub(crate) use header::{Comment, Header, Kind};
 
 use crate::base::error::{Fault, Limit};
@@ -133,11 +136,13 @@ fn read_text(
 ) -> Result<Loaded, Fault> {
     let mut text = Text::open(input, &store.monitor)?;
     markup::unwrap(&mut text)?;
-    if let Some(number) = options.number.filter(|&number| number != 1) {
-        let is_rle = matches!(detect::content(Preview(text.preview()?))?, Content::Rle);
-        if let Some(count) = if is_rle { sequel::skip_to(number, &mut text)? } else { Some(1) } {
-            return Err(no_such_number(number, count));
-        }
+    if let Some(number) = options.number {
+        let count = match detect::content(Preview(text.preview()?))? {
+            Content::Apgcode => return read_listed_code(store, &mut text, number, options, rule_files),
+            Content::Rle => sequel::skip_to(number, &mut text)?,
+            _ => (number != 1).then_some(1),
+        };
+        count.map_or(Ok(()), |count| Err(no_such_number(number, count)))?;
     }
     let mut header = Header::new(Ruling::new(options, rule_files, &store.monitor)?, &store.monitor);
     let cells = read_cells(store, &mut text, &mut header);
@@ -159,6 +164,24 @@ fn read_text(
         header.warn(Warning::SeveralPatterns(count));
     }
     Ok(Loaded { tree, rules: header.ruling.settle()?, header, placement })
+}
+
+/// Reads one of a list of apgcodes.
+fn read_listed_code(
+    store: &mut Store,
+    text: &mut Text,
+    number: usize,
+    options: &ReadOptions,
+    rule_files: &[PackedFile],
+) -> Result<Loaded, Fault> {
+    let (mut count, mut chosen) = (0, None);
+    pieces::for_each_piece(text, &store.monitor, |piece| {
+        count += 1;
+        chosen = chosen.take().or((count == number).then_some(piece));
+        Ok(())
+    })?;
+    let options = ReadOptions { number: None, ..options.clone() };
+    chosen.ok_or_else(|| no_such_number(number, count))?.read(store, &options, rule_files)
 }
 
 fn no_such_number(number: usize, count: usize) -> Fault {

@@ -53,6 +53,18 @@ pub(super) fn skip_to(number: usize, text: &mut Text) -> Result<Option<usize>, F
     }
 }
 
+/// Calls `visit` with each line, and with how many patterns come before the one that it belongs to.
+pub(super) fn for_each_line(
+    text: &mut Text,
+    mut visit: impl FnMut(&Line, usize) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let mut walk = Walk::new(Place::Cells);
+    while let Some(line) = walk.next_line(text)? {
+        visit(&line, walk.patterns_begun)?;
+    }
+    Ok(())
+}
+
 /// Whether a line starts RLE: it is a header with a size, or plainly cells.
 pub(super) fn starts_rle(line: &str) -> bool {
     let line = line.trim_ascii();
@@ -73,7 +85,7 @@ fn is_last_comment(line: &str) -> bool {
     line.trim_ascii_start().strip_prefix("#C").is_some_and(seal::is_closing)
 }
 
-fn is_comment(line: &str) -> bool {
+pub(super) fn is_comment(line: &str) -> bool {
     line.trim_ascii_start().starts_with('#') || line.trim_ascii().is_empty()
 }
 

@@ -1,3 +1,2 @@
-pub mod builtin;
 pub mod picture;
 pub(crate) mod series;

@@ -13,6 +13,7 @@ Examples:
   hashlife                                         the prompt; 'help' lists its commands
   hashlife gosper-gun --web                        the same in the browser
   hashlife gosper-gun -e 'step 10^100; population'
+  hashlife --each guns/ -e identify
   hashlife big.mc -f run.hl -D n=2^40 --memory 8G --checkpoint run.mc
 
 Exit status: 0 done; 1 a command failed or a limit was hit; 2 wrong usage; 130 interrupted.";
@@ -34,6 +35,9 @@ pub struct Cli {
     /// Run a command file, then exit
     #[arg(short, long, value_hint = ValueHint::FilePath)]
     file: Vec<PathBuf>,
+    /// Run -e and -f on every pattern of these files, folders and zips, or of - for standard input
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["pattern", "interactive", "web", "checkpoint"])]
+    pub each: Vec<PathBuf>,
     /// Stay at the prompt after -e and -f
     #[arg(short, long)]
     pub interactive: bool,
@@ -114,6 +118,14 @@ impl Cli {
         let mut scripts: Vec<_> = texts.chain(places("file").zip(self.file.iter().map(file))).collect();
         scripts.sort_by_key(|script| script.0);
         scripts.into_iter().map(|script| script.1).collect()
+    }
+
+    /// Whether a stream gets colours.
+    pub fn is_coloured(&self, is_terminal: bool) -> bool {
+        match self.color {
+            ColorChoice::Auto => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            choice => choice == ColorChoice::Always,
+        }
     }
 
     /// The engine's options, and the limit on the whole process.

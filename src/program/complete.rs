@@ -67,8 +67,8 @@ impl Helper {
             Slot::Topic => starting(typed, TABLE.names().chain(topics(&TABLE)), " "),
             Slot::Name => starting(typed, self.stored.iter().map(String::as_str), " "),
             Slot::File => paths(typed),
-            Slot::Pattern => [starting(typed, builtin::names(), " "), paths(typed)].concat(),
-            Slot::Source => [starting(typed, self.sources(), " "), paths(typed)].concat(),
+            Slot::Pattern => [starting(typed, built_in(typed), " "), paths(typed)].concat(),
+            Slot::Source => [starting(typed, self.sources(typed), " "), paths(typed)].concat(),
             Slot::Rule => {
                 let files: Vec<String> = self.rule_folders.iter().flat_map(|folder| rule_files(folder)).collect();
                 let files = offered(files.iter().map(String::as_str));
@@ -78,15 +78,15 @@ impl Helper {
         }
     }
 
-    fn sources(&self) -> impl Iterator<Item = &str> {
-        self.stored.iter().map(String::as_str).chain(builtin::names())
+    fn sources(&self, typed: &str) -> impl Iterator<Item = &str> {
+        self.stored.iter().map(String::as_str).chain(built_in(typed))
     }
 
     /// The ways to finish the name at the end of an expression.
     fn operands(&self, typed: &str) -> Vec<Pair> {
         let (before, mut pairs) = if let Some(at) = typed.rfind("count(").filter(|&at| !typed[at..].contains(')')) {
             let (before, source) = typed.split_at(at + "count(".len());
-            (before, starting(source, self.sources(), ")"))
+            (before, starting(source, self.sources(source), ")"))
         } else {
             let before = typed.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
             let name = &typed[before.len()..];
@@ -98,6 +98,12 @@ impl Helper {
         pairs.iter_mut().for_each(|pair| pair.replacement.insert_str(0, before));
         pairs
     }
+}
+
+/// The hundreds of named objects would bury the rest, so they wait until a few letters match nothing else.
+fn built_in<'a>(typed: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let is_other = typed.len() >= 2 && starting(typed, builtin::names(), "").is_empty();
+    builtin::names().chain(builtin::objects().filter(move |_| is_other))
 }
 
 /// After a command's name and some arguments: the slot that comes next, and the keywords that may.
@@ -199,7 +205,7 @@ mod tests {
             ("load gos", 5, "gosper-gun "),
             ("load patterns/aco", 5, "patterns/acorn.rle "),
             ("save \"patterns/aco", 5, "\"patterns/acorn.rle\" "),
-            ("paste ga", 6, "gadget "),
+            ("paste gad", 6, "gadget "),
             ("paste glider 1 2 rot", 17, "rot180 "),
             ("series 5 t", 9, "times "),
             ("step 2*pop", 5, "2*population"),

@@ -5,6 +5,7 @@
 
 mod cli;
 mod complete;
+mod each;
 mod outlet;
 mod render;
 mod repl;
@@ -22,7 +23,7 @@ pub use supervisor::progress;
 pub use web::page_file;
 
 use clap::error::ErrorKind;
-use clap::{ColorChoice, CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches};
 use cli::{Cli, Script};
 use hashlife::Universe;
 use outlet::{Outlet, Results};
@@ -52,8 +53,14 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let has_prompt = cli.interactive || ((cli.web || scripts.is_empty()) && io::stdin().is_terminal());
     let mut shell = start(&cli, has_prompt).unwrap_or_else(|message| wrong_usage(&invalid(message), &arguments));
 
-    let outcome = run(&mut shell, &cli, &scripts, has_prompt, began);
-    let status = outcome.map_or_else(|failure| shell.report(failure), |()| 0);
+    if !cli.each.is_empty() && (scripts.is_empty() || scripts.iter().any(|script| matches!(script, Script::Stdin))) {
+        wrong_usage(&invalid("--each needs its commands from -e, or from a file by -f".into()), &arguments);
+    }
+    let outcome = match cli.each.is_empty() {
+        true => run(&mut shell, &cli, &scripts, has_prompt, began).map(|()| 0),
+        false => each::run(&mut shell, &cli, &scripts),
+    };
+    let status = outcome.unwrap_or_else(|failure| shell.report(failure));
     if let Some(signal) = shell.supervisor.signal() {
         signal.exit();
     }
@@ -92,29 +99,33 @@ fn start(cli: &Cli, has_prompt: bool) -> Result<Shell, String> {
     let (options, memory) = cli.options()?;
     let universe = Universe::new(options);
     let to_terminal = terminal::shows_messages();
-    let is_coloured = |is_terminal: bool| match cli.color {
-        ColorChoice::Auto => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-        choice => choice == ColorChoice::Always,
-    };
     let supervisor = Supervisor::start(universe.monitor(), cli.timeout, to_terminal)
         .map_err(|error| format!("cannot start a thread: {error}"))?;
     let output_to = |results: Box<dyn Write>| {
         let messages = Box::new(Outlet::new(io::stderr(), supervisor.clone()));
-        Output::new(results, messages, supervisor.clone(), cli.json, is_coloured(to_terminal))
+        Output::new(results, messages, supervisor.clone(), cli.json, cli.is_coloured(to_terminal))
     };
     let output = output_to(Box::new(Results::new(Outlet::new(io::stdout(), supervisor.clone()))));
     let checkpoint = |path| shell::checkpoint(path, cli.checkpoint_every, output_to(Box::new(io::sink())));
-    let rules = Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref());
-    let settings = Settings {
+    let settings = Settings { checkpoint: cli.checkpoint.clone().map(checkpoint), has_prompt, ..settings(cli, memory) };
+    with_definitions(Shell::new(universe, output, supervisor, settings), cli)
+}
+
+/// The settings of a shell that has no prompt and no checkpoint.
+fn settings(cli: &Cli, memory: usize) -> Settings {
+    Settings {
         rule: None,
         rule_text: cli.rule.clone(),
-        rules,
-        colour: !cli.json && is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),
-        checkpoint: cli.checkpoint.clone().map(checkpoint),
+        rules: Rules::new(&cli.rules, cli.markings, cli.pattern.as_deref()),
+        colour: !cli.json && cli.is_coloured(io::stdout().is_terminal() && !terminal::is_dumb()),
+        checkpoint: None,
         memory,
-        has_prompt,
-    };
-    let mut shell = Shell::new(universe, output, supervisor, settings);
+        has_prompt: false,
+    }
+}
+
+/// The shell, with the variables of `-D`.
+fn with_definitions(mut shell: Shell, cli: &Cli) -> Result<Shell, String> {
     for definition in &cli.define {
         if let Err(Failure::Problem(problem)) = shell.assign(definition, 0..definition.len(), true) {
             let message = format!("invalid value '{definition}' for '--define <NAME=EXPR>': {}", problem.message);

@@ -67,9 +67,15 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn start(monitor: Monitor, timeout: Option<Duration>, show_progress: bool) -> std::io::Result<Self> {
-        let supervisor = Self { state: Arc::default(), monitor, timeout };
+        let supervisor = Self::deaf(monitor, timeout, show_progress)?;
         let this = supervisor.clone();
         signals::listen(move |signal| this.on_signal(signal))?;
+        Ok(supervisor)
+    }
+
+    /// One that hears no signals.
+    pub fn deaf(monitor: Monitor, timeout: Option<Duration>, show_progress: bool) -> std::io::Result<Self> {
+        let supervisor = Self { state: Arc::default(), monitor, timeout };
         if timeout.is_some() || show_progress {
             let this = supervisor.clone();
             std::thread::Builder::new().stack_size(256 << 10).spawn(move || {
@@ -242,6 +248,9 @@ impl Supervisor {
 /// One line on how far the work has come.
 pub fn progress(monitor: &Monitor, elapsed: Duration) -> String {
     let (time, memory) = (duration(elapsed), mebibytes(monitor.memory()));
+    if let Some(activity) = monitor.activity() {
+        return format!("{activity} | {time} | {memory}");
+    }
     if let Some((done, all)) = monitor.soups() {
         return format!("{done} of {all} soups | {} | {time} | {memory}", soups_a_second(done, elapsed));
     }

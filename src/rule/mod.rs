@@ -29,6 +29,7 @@ pub use library::RuleLibrary;
 pub(crate) use library::{PackedFile, decoded, file_name};
 pub(crate) use names::LONGEST as LONGEST_NAME;
 pub(crate) use parse::{is_named, parse, split_grid, yields_to_file};
+pub use range::{RuleBound, RuleRange};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
 

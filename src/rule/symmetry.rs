@@ -4,6 +4,7 @@
 //! are not among the eight of the square.
 
 use super::table::{CENTRE, HEXAGONAL, MOORE, Table};
+use crate::base::geometry::Transform;
 
 /// A linear map of the grid onto itself: where it takes (1, 0) and (0, 1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,11 @@ impl Symmetry {
     /// The bits of a neighbourhood that these symmetries are of, with the centre.
     pub fn neighbourhood(symmetries: &[Self]) -> u16 {
         CENTRE | if symmetries.iter().all(|map| Self::SQUARE.contains(map)) { MOORE } else { HEXAGONAL }
+    }
+
+    /// The rotation or reflection of the square that it is, if it is one.
+    pub fn transform(self) -> Option<Transform> {
+        Transform::ALL.into_iter().find(|transform| [(1, 0), (0, 1)].map(|axis| transform.apply(axis)) == self.0)
     }
 
     pub fn apply(self, (x, y): (i64, i64)) -> (i64, i64) {

@@ -3,13 +3,14 @@
 use super::{Pattern, Space};
 use crate::base::answer::{answer, choices};
 use crate::base::error::Error;
-use crate::base::geometry::Transform;
-use crate::engine::tree;
-use num_bigint::BigInt;
+use crate::base::geometry::{Rect, Transform};
+use crate::engine::tree::{self, Op};
+use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 answer! {
-    /// The `transform` about (0, 0), and then the shift, that takes a source to a pattern, if any does.
+    /// The `transform` about (0, 0), and then the shift, that takes a source to a pattern, if any does. Unless
+    /// they are identical, it has how many cells are `differing` as they lie, and the box of those.
     #[derive(Clone, Debug, PartialEq, Eq)]
     #[non_exhaustive]
     pub struct Comparison {
@@ -21,6 +22,10 @@ answer! {
         pub dx: Option<BigInt>,
         /// The shift downwards.
         pub dy: Option<BigInt>,
+        /// The cells whose states differ. `None` if none does, or if the backgrounds do.
+        pub differing: Option<BigUint>,
+        /// Their bounding box.
+        pub bounds: Option<Rect>,
     }
 }
 
@@ -40,7 +45,8 @@ choices! {
 }
 
 impl Comparison {
-    const DIFFERENT: Self = Self { relation: Relation::Different, transform: None, dx: None, dy: None };
+    const DIFFERENT: Self =
+        Self { relation: Relation::Different, transform: None, dx: None, dy: None, differing: None, bounds: None };
 
     fn alike(transform: Transform, dx: BigInt, dy: BigInt) -> Self {
         let relation = match transform {
@@ -48,7 +54,7 @@ impl Comparison {
             Transform::Identity => Relation::Shifted,
             _ => Relation::Transformed,
         };
-        Self { relation, transform: Some(transform), dx: Some(dx), dy: Some(dy) }
+        Self { relation, transform: Some(transform), dx: Some(dx), dy: Some(dy), ..Self::DIFFERENT }
     }
 }
 
@@ -57,8 +63,18 @@ impl Space {
     /// Rules and generations play no part, except that cells on a live background, as in the odd
     /// generations of B0, are never those on a dead one.
     pub fn compare(&mut self, pattern: &Pattern, source: &Pattern) -> Result<Comparison, Error> {
-        let has_other_background = pattern.has_live_background() != source.has_live_background();
-        if self.population(pattern)? != self.population(source)? || has_other_background {
+        [pattern, source].into_iter().try_for_each(|each| self.check_owner(each))?;
+        if pattern.has_live_background() != source.has_live_background() {
+            return Ok(Comparison::DIFFERENT);
+        }
+        let unlike =
+            pattern.with_cells(self.build(|store| tree::combine(store, Op::Unlike, pattern.tree(), source.tree()))?);
+        let differing = Some(self.population(&unlike)?).filter(|count| !count.is_zero());
+        Ok(Comparison { differing, bounds: self.bounds(&unlike), ..self.congruence(pattern, source)? })
+    }
+
+    fn congruence(&mut self, pattern: &Pattern, source: &Pattern) -> Result<Comparison, Error> {
+        if self.population(pattern)? != self.population(source)? {
             return Ok(Comparison::DIFFERENT);
         }
         let Some(target) = self.bounding_box(pattern)? else {

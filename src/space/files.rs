@@ -6,7 +6,7 @@ use crate::base::error::{Error, Fault, Limit};
 use crate::base::limits;
 use crate::base::warning::Warning;
 use crate::engine::tree;
-use crate::format::{self, Document, Format, Loaded, Placement, ReadOptions};
+use crate::format::{self, Document, Excerpt, Format, Loaded, Placement, ReadOptions};
 use crate::rule::{Grid, Rule, RuleLibrary};
 use crate::space::Pattern;
 use flate2::{Compression, write::GzEncoder};
@@ -33,6 +33,12 @@ impl Space {
     /// As [`read`](Self::read), but it gives up remembered results only if the pattern needs their room.
     pub fn read_bytes(&mut self, bytes: &[u8], options: &ReadOptions) -> Result<Pattern, Error> {
         let loaded = self.with_room(|store| format::read(store, bytes, options))?;
+        self.place(loaded, options)
+    }
+
+    /// Reads one pattern of a [`Collection`](crate::Collection).
+    pub fn read_excerpt(&mut self, excerpt: &Excerpt, options: &ReadOptions) -> Result<Pattern, Error> {
+        let loaded = self.with_room(|store| excerpt.read(store, options))?;
         self.place(loaded, options)
     }
 

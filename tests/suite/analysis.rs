@@ -209,7 +209,9 @@ fn objects_are_whole_across_the_edges_of_a_torus() {
     for (grid, right) in [("T10,10", 0), ("T10,10+3", -3), ("T10,10-2", 2), ("T10,0", 0)] {
         let seam = format!("rule Life:{grid}; set -5 0; set -5 1; set 4 {right}; set 4 {}; verify 2", right + 1);
         let answers = eval(&format!("{seam}; apgcode; census; find block"));
-        let expected = format!("xs4_33\n1  block (xs4_33)\n1 found (x y width height):\n4 {right} 2 2");
+        let expected = format!(
+            "xs4_33\n1  block (xs4_33)\n1 found (x y width height, as pasted):\n4 {right} 2 2  identity phase 0"
+        );
         assert_eq!(answers.split_once('\n').unwrap().1, expected, "{grid}");
     }
     assert_eq!(eval("rule Life:T10,10; paste block -5 0; set 4 0; find block"), "0 found");

@@ -3,6 +3,7 @@
 pub use crate::shortcuts::Shortcuts;
 use hashlife::reference::CellSet;
 use hashlife::{BigUint, Universe};
+use serde_json::Value;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -94,4 +95,18 @@ pub fn eval(commands: &str) -> String {
     let Run { out, err, status } = run(&["-e", commands]);
     assert_eq!(status, 0, "{commands}: {err}");
     out.trim_end().into()
+}
+
+/// The values of some keys in the last answer, with spaces between them.
+pub fn values(commands: &str, keys: &str) -> String {
+    let answer = answer(commands);
+    let text = |key: &str| answer[key].as_str().map_or(answer[key].to_string(), String::from);
+    keys.split(' ').map(text).collect::<Vec<_>>().join(" ")
+}
+
+/// The last answer of commands that must succeed.
+pub fn answer(commands: &str) -> Value {
+    let run = run(&["--json", "-e", commands]);
+    assert_eq!(run.status, 0, "{commands}: {}", run.err);
+    serde_json::from_str(run.out.lines().last().unwrap()).unwrap()
 }

@@ -258,7 +258,7 @@ fn an_animation_starts_at_the_present_or_changes_nothing() {
     let mut universe = builtin("glider");
     universe.step(5u32).unwrap();
     let animate = |universe: &mut hashlife::Universe, out: &mut dyn std::io::Write| {
-        universe.advance(|space, now| Ok((space.write_gif(now, 3, &2u32.into(), &mut *out)?, ())))
+        universe.advance(|space, now| Ok((space.write_gif(now, 3, &2u32.into(), None, None, &mut *out)?, ())))
     };
     assert!(animate(&mut universe, &mut &mut [0; 1000][..]).is_err());
     assert_eq!(*universe.generation(), 5u32.into());

@@ -3,23 +3,10 @@
 use crate::common::*;
 use hashlife::reference::CellSet;
 use hashlife::{Rule, Universe};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::BTreeSet;
 
 const SWITCH_ENGINE: &str = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac";
-
-/// The values of some keys in the last answer, with spaces between them.
-fn values(commands: &str, keys: &str) -> String {
-    let answer = answer(commands);
-    let text = |key: &str| answer[key].as_str().map_or(answer[key].to_string(), String::from);
-    keys.split(' ').map(text).collect::<Vec<_>>().join(" ")
-}
-
-fn answer(commands: &str) -> Value {
-    let run = run(&["--json", "-e", commands]);
-    assert_eq!(run.status, 0, "{commands}: {}", run.err);
-    serde_json::from_str(run.out.lines().last().unwrap()).unwrap()
-}
 
 /// The cells of so many generations in a row, by the set stepper.
 fn phases(universe: &mut Universe, rule: &Rule, count: u64) -> Vec<BTreeSet<Cell>> {

@@ -22,7 +22,7 @@ const LAYERS: &[(&str, &[&str])] = &[
         ],
     ),
     ("engine/", &["kernel", "options", "store", "tree", "step", "tiles", "lift", "stride"]),
-    ("objects/", &["ash", "trend", "analysis", "identify", "search"]),
+    ("objects/", &["ash", "builtin", "trend", "analysis", "identify", "search", "workbench"]),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

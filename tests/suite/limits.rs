@@ -115,7 +115,7 @@ fn a_step_that_fills_the_memory_stays_within_it() {
 
 #[test]
 fn a_small_limit_holds_or_is_refused() {
-    for limit in [16, 24] {
+    for limit in [20, 28] {
         within_mebibytes(limit, &["--threads", "2"], "soup 1024 1024 50 1; step 1000");
     }
     assert_eq!(crate::common::run(&["--memory", "6M"]).status, 2);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod checkpoints;
+mod collections;
 mod common;
 mod dialects;
 mod docs;
@@ -31,3 +32,4 @@ mod shortcuts;
 mod states;
 mod terminal;
 mod values;
+mod workbench;

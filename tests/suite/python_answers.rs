@@ -2,7 +2,7 @@
 
 use hashlife::answer::{Data, Field, Type};
 use hashlife::program::TABLE;
-use hashlife::{Stats, Totals};
+use hashlife::{Exploration, Stats, Totals};
 use std::fs;
 
 const FILE: &str = "python/hashlife/_answers.py";
@@ -26,7 +26,7 @@ class Answer:
 "#;
 const TUPLES: [&str; 2] = ["Rect", "Lifespan"];
 /// Users get these as another class, or as a plain value.
-const UNEXPORTED: [&str; 7] = ["Cell", "Counted", "Growth", "Identity", "Matches", "Object", "Totals"];
+const UNEXPORTED: [&str; 8] = ["Cell", "Counted", "Growth", "Identity", "Match", "Matches", "Object", "Totals"];
 
 #[derive(Default)]
 struct Module {
@@ -78,7 +78,11 @@ impl Module {
 #[test]
 fn the_classes_are_up_to_date() {
     let mut module = Module::default();
-    for kind in TABLE.commands().filter_map(|command| command.answer_type()).chain([Stats::kind(), Totals::kind()]) {
+    for kind in TABLE.commands().filter_map(|command| command.answer_type()).chain([
+        Stats::kind(),
+        Totals::kind(),
+        Exploration::kind(),
+    ]) {
         module.annotation(kind);
     }
     module.names.retain(|name| !UNEXPORTED.contains(name));

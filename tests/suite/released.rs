@@ -25,7 +25,9 @@ fn output(release: &Path, arguments: &[&str]) -> String {
 fn keeps(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
-            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps(old, new)))
+            // These have come to be known in more cases.
+            let is_filled_in = |key: &str, old: &Value| old.is_null() && ["min_rule", "max_rule"].contains(&key);
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps(old, new) || is_filled_in(key, old)))
         }
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| keeps(old, new))

@@ -23,6 +23,7 @@ struct Shared {
     collections: AtomicU64,
     generation: Mutex<BigUint>,
     soups: Mutex<Option<(u64, u64)>>,
+    activity: Mutex<Option<String>>,
     /// Whose stops it heeds beside its own, and after how many collections it stops itself.
     master: OnceLock<(Monitor, u64)>,
 }
@@ -35,6 +36,7 @@ impl Monitor {
             collections: AtomicU64::new(0),
             generation: Mutex::default(),
             soups: Mutex::default(),
+            activity: Mutex::default(),
             master: OnceLock::new(),
         }))
     }
@@ -63,6 +65,11 @@ impl Monitor {
     /// While a [search](crate::Space::search) runs: how many soups it has counted, and of how many.
     pub fn soups(&self) -> Option<(u64, u64)> {
         *self.0.soups.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How far some work has come that is measured neither in generations nor in a known number of soups.
+    pub fn activity(&self) -> Option<String> {
+        self.0.activity.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The bytes in use, out of [`Options::memory`](crate::Options::memory).
@@ -135,9 +142,28 @@ impl Monitor {
         *self.0.soups.lock().unwrap_or_else(PoisonError::into_inner) = progress;
     }
 
+    /// A way to tell of an [activity](Self::activity), which ends when that is dropped.
+    pub(crate) fn begin_activity(&self) -> Activity {
+        Activity(self.clone())
+    }
+
     /// A claim on the memory limit, of no bytes yet.
     pub(crate) fn lease(&self) -> Lease {
         Lease::new(self.clone())
+    }
+}
+
+pub(crate) struct Activity(Monitor);
+
+impl Activity {
+    pub fn report(&self, progress: String) {
+        *self.0.0.activity.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
+    }
+}
+
+impl Drop for Activity {
+    fn drop(&mut self) {
+        *self.0.0.activity.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 }
 

@@ -5,7 +5,7 @@ use super::rebuild::{Recipe, rebuild};
 use super::{Tree, expand, trim};
 use crate::base::error::Halt;
 use crate::base::geometry::{Rect, Transform};
-use crate::engine::kernel::Leaf;
+use crate::engine::kernel::{Leaf, Patch};
 use crate::engine::store::{Id, Quad, Store};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
@@ -21,6 +21,8 @@ pub(crate) enum Op {
     And,
     /// The first without the second.
     Minus,
+    /// The cells whose states differ, each in some state but 0.
+    Unlike,
 }
 
 impl Recipe for Op {
@@ -31,27 +33,35 @@ impl Recipe for Op {
             (Self::And, _, Id::EMPTY) | (Self::And | Self::Minus, Id::EMPTY, _) => Some(Id::EMPTY),
             (_, other, Id::EMPTY) | (_, Id::EMPTY, other) => Some(other),
             (Self::Or | Self::And, ..) => (a == b).then_some(a),
-            (Self::Xor | Self::Minus, ..) => (a == b).then_some(Id::EMPTY),
+            (Self::Xor | Self::Minus | Self::Unlike, ..) => (a == b).then_some(Id::EMPTY),
         }
     }
 
     fn leaf(&self, store: &mut Store, (a, b): (Id, Id)) -> Result<Id, Halt> {
-        store.leaf_from_slices(store.depth(a).max(store.depth(b)), |store, number| {
-            let (first, second) = (store.slice(a, number), store.slice(b, number));
-            let outside = |slice: &Leaf, other: Id| slice.zip(store.bitmap(other), |cells, mask| cells & !mask);
-            match self {
-                Self::Or => outside(first, b).zip(second, |a, b| a | b),
-                Self::Xor => outside(first, b).zip(&outside(second, a), |a, b| a | b),
-                Self::And => first.zip(store.bitmap(b), |cells, mask| cells & mask),
-                Self::Minus => outside(first, b),
-            }
-        })
+        store.leaf_from_slices(
+            if *self == Self::Unlike { 1 } else { store.depth(a).max(store.depth(b)) },
+            |store, number| {
+                let (first, second) = (store.slice(a, number), store.slice(b, number));
+                let outside = |slice: &Leaf, other: Id| slice.zip(store.bitmap(other), |cells, mask| cells & !mask);
+                match self {
+                    Self::Or => outside(first, b).zip(second, |a, b| a | b),
+                    Self::Xor => outside(first, b).zip(&outside(second, a), |a, b| a | b),
+                    Self::And => first.zip(store.bitmap(b), |cells, mask| cells & mask),
+                    Self::Minus => outside(first, b),
+                    Self::Unlike => unlike(&store.patch(a), &store.patch(b)),
+                }
+            },
+        )
     }
 
     fn quadrants(&self, store: &Store, (a, b): (Id, Id), _: u32) -> [(Id, Id); 4] {
         let (a, b) = (store.children(a), store.children(b));
         from_fn(|index| (a[index], b[index]))
     }
+}
+
+fn unlike(first: &Patch, second: &Patch) -> Leaf {
+    Leaf(from_fn(|y| (0..32).map(|x| u32::from(first[y][x] != second[y][x]) << x).sum()))
 }
 
 pub(crate) fn combine(store: &mut Store, op: Op, a: Tree, b: Tree) -> Result<Tree, Halt> {

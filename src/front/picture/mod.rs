@@ -70,30 +70,37 @@ impl Space {
     ) -> Result<(), Error> {
         let pattern = &self.with_marks(pattern)?;
         let area = area.cloned().unwrap_or(framed(pattern, self.extent(pattern)?));
-        let picture =
-            if let Some(scale) = scale { Picture::scaled(area, scale)? } else { Picture::fitting(area, PNG_SIDE) };
-        picture.write_png(self, pattern, &mut out)
+        picture_of(area, scale, PNG_SIDE)?.write_png(self, pattern, &mut out)
     }
 
     /// Writes a GIF of up to 800 pixels a side, whose first frame is `first`, and whose others
-    /// are `stride` generations apart. It returns the last.
+    /// are `stride` generations apart. It returns the last. The `area` and the `scale` are as in a
+    /// [PNG](Self::write_png), and the area is by default what holds every frame.
     pub fn write_gif(
         &mut self,
         first: &Pattern,
         frames: u64,
         stride: &BigUint,
+        area: Option<&Rect>,
+        scale: Option<usize>,
         mut out: impl Write,
     ) -> Result<Pattern, Error> {
-        // A first run finds the area that holds every frame.
         let mut all = None;
-        for_each_frame(self, first, frames, stride, |space, frame| {
-            all = all.take().into_iter().chain(space.extent(frame)?).reduce(|a, b| a.union(&b));
-            Ok(())
-        })?;
-        let mut animation = Animation::new(Picture::fitting(framed(first, all), GIF_SIDE), &mut out)?;
+        if area.is_none() {
+            for_each_frame(self, first, frames, stride, |space, frame| {
+                all = all.take().into_iter().chain(space.extent(frame)?).reduce(|a, b| a.union(&b));
+                Ok(())
+            })?;
+        }
+        let area = area.cloned().unwrap_or(framed(first, all));
+        let mut animation = Animation::new(picture_of(area, scale, GIF_SIDE)?, &mut out)?;
         let last = for_each_frame(self, first, frames, stride, |space, frame| animation.add_frame(space, frame))?;
         animation.finish().map(|()| last)
     }
+}
+
+fn picture_of(area: Rect, scale: Option<usize>, longest_side: usize) -> Result<Picture, Error> {
+    if let Some(scale) = scale { Picture::scaled(area, scale) } else { Ok(Picture::fitting(area, longest_side)) }
 }
 
 fn for_each_frame(

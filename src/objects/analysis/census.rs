@@ -220,7 +220,7 @@ impl Ash {
 }
 
 /// The objects that so many of each species make, the commonest first.
-fn tally<'a>(
+pub(crate) fn tally<'a>(
     catalogue: &Catalogue,
     counted: impl Iterator<Item = (&'a Arc<Species>, BigUint)>,
 ) -> Result<Vec<CensusEntry>, Error> {

@@ -1,69 +1,80 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::listing::cells_of;
-use super::period::returns_after;
-use super::{Period, binary_cells};
-use crate::base::answer::{Data, Type, Value, answer};
+use super::binary_cells;
+use super::forms::{Form, forms_of, sought_cells};
+use crate::base::answer::{Data, Field, Type, Value, answer};
 use crate::base::error::{Error, Halt};
-use crate::base::geometry::Rect;
-use crate::base::limits;
-use crate::base::warning::Warning;
+use crate::base::geometry::{Coord, Rect, Transform};
 use crate::engine::store::Store;
-use crate::engine::tree::{self, Op, Stencil, Tree, torus};
+use crate::engine::tree::{self, Held, Op, Stencil, Tree, torus};
 use crate::objects::ash::{Area, Cell};
 use crate::rule::{Grid, Rule, Symmetry};
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The side of the piece of an object that one stencil checks, with its surroundings.
 const PIECE: i64 = 30;
-/// An object that keeps its size is followed for at most this many generations.
-const LONGEST_PERIOD: u64 = 1 << 20;
-/// A large one is followed only until its cells times the generations come to this.
-const MOST_CELL_GENERATIONS: u64 = 1 << 30;
-/// An object has spread if its width and height together have doubled, and grown by this besides.
-const SWELLING: u32 = 256;
 
 answer! {
-    /// How many copies were found, and the boxes of the first in reading order.
+    /// How many copies were found, and the first in reading order.
     #[derive(Clone, Debug, PartialEq, Eq)]
     #[non_exhaustive]
     pub struct Matches {
         /// How many there are.
         pub count: BigUint,
-        /// The bounding boxes of the first of them.
-        pub matches: Boxes,
+        /// The first of them.
+        pub matches: MatchList,
     }
 }
 
-/// Rectangles. They are kept as offsets from one cell, as far out their coordinates might not fit in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Boxes {
-    origin: (BigInt, BigInt),
-    offsets: Vec<Rect>,
+answer! {
+    /// One copy. Pasting the object at the corner of its box, with its `transform` and `phase`, draws it.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Match {
+        /// Its bounding box.
+        pub bounds: Rect,
+        /// How the object is turned; `None` for a turn of the hexagon that the square lacks.
+        pub transform: Option<Transform>,
+        /// The generations that the object is advanced by, before it is turned.
+        pub phase: u64,
+    }
 }
 
-impl Boxes {
+/// Copies. They are kept as offsets from one cell, as far out their coordinates might not fit in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchList {
+    origin: (BigInt, BigInt),
+    offsets: Vec<Match>,
+}
+
+impl MatchList {
     /// Each of them.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Rect> {
-        self.offsets.iter().map(|rect| Rect {
-            x: &rect.x + &self.origin.0,
-            y: &rect.y + &self.origin.1,
-            ..rect.clone()
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Match> {
+        self.offsets.iter().cloned().map(|mut copy| {
+            copy.bounds.x += &self.origin.0;
+            copy.bounds.y += &self.origin.1;
+            copy
         })
     }
 }
 
-impl Data for Boxes {
+impl Data for MatchList {
     fn kind() -> Type {
-        Vec::<Rect>::kind()
+        Vec::<Match>::kind()
     }
 
     fn value(&self) -> Value<'_> {
-        Value::List(Box::new(|| Box::new(self.iter().map(Rect::into_value))))
+        let owned = |Match { bounds: Rect { x, y, width, height }, transform, phase }| {
+            let numbers = [x, y, width.into(), height.into()].map(Value::Integer);
+            let transform = transform.map_or(Value::Null, |transform| Value::Text(transform.to_string()));
+            let values = numbers.into_iter().chain([transform, Value::Integer(phase.into())]);
+            let fields = Match::fields(None, "").into_iter().zip(values);
+            Value::Record("Match", fields.map(|(field, value)| Field { value, ..field }).collect())
+        };
+        Value::List(Box::new(move || Box::new(self.iter().map(owned))))
     }
 }
 
@@ -74,139 +85,124 @@ impl Space {
     /// Copies may lie across the edges of a torus. On the other grids whose edges are joined, it
     /// fails while a live cell lies on an edge.
     pub fn find(&mut self, pattern: &Pattern, object: &Pattern, listed: usize) -> Result<Matches, Error> {
-        let pattern = &binary_cells(self, pattern, "finding an object")?;
-        let object = &self.live_cells_alone(object, "finding an object")?;
-        if self.states(object)?.iter().any(|&(state, _)| state > 1) {
-            return Err(Error::Invalid(format!("the object has states that {} lacks", pattern.rule)));
+        self.find_in(pattern, object, None, listed)
+    }
+
+    /// The same, for the copies that lie wholly `within` a rectangle, if there is one.
+    pub fn find_in(
+        &mut self,
+        pattern: &Pattern,
+        object: &Pattern,
+        within: Option<&Rect>,
+        listed: usize,
+    ) -> Result<Matches, Error> {
+        let search = Search::new(self, pattern, within)?;
+        let (forms, _forms_room) = forms_of(self, object, &search.pattern)?;
+        let (mut count, mut first, mut room) = (BigUint::ZERO, Vec::new(), self.reserve(0)?);
+        let match_bytes = 2 * size_of::<Match>() + search.field.tree().level as usize / 4;
+        for form in &forms {
+            let places = search.places_of(self, form)?;
+            count += self.with_room(|store| tree::population(store, places.tree()))?;
+            // The first of this form are listed beside the first of those before it.
+            let held = usize::try_from(&count).unwrap_or(usize::MAX).min(listed.saturating_mul(2));
+            self.resize(&mut room, held.saturating_mul(match_bytes))?;
+            first.extend(self.with_room(|store| first_copies(store, places.tree(), form, listed))?);
+            first.sort_by(|a, b| (&a.bounds.y, &a.bounds.x).cmp(&(&b.bounds.y, &b.bounds.x)));
+            first.truncate(listed);
         }
-        sought_cells(self, object)?;
-        let bounds = self.bounds(pattern);
-        let is_on_edge = |grid: &Grid| bounds.as_ref().is_some_and(|bounds| grid.margin(bounds) == Some(0));
+        Ok(Matches { count, matches: MatchList { origin: search.origin, offsets: first } })
+    }
+
+    /// A live cell at each shift that puts the cells of `live` on live ones, and those of `dead` on dead ones.
+    /// Nothing is turned, and other cells may touch them.
+    pub fn fits(&mut self, pattern: &Pattern, live: &Pattern, dead: &Pattern) -> Result<Pattern, Error> {
+        let origin = (Coord::Small(0), Coord::Small(0));
+        let (live, dead) = (sought_cells(self, live, &origin)?, sought_cells(self, dead, &origin)?);
+        let Some(&first) = live.first() else { return Err(Error::Invalid("there are no live cells to match".into())) };
+        let corner = Cell::new(Area::of(&live).low.x, first.y);
+        let shape: Vec<Cell> = live.iter().map(|&cell| cell - corner).collect();
+        let spoiling: Vec<Cell> =
+            dead.iter().filter(|cell| live.binary_search(cell).is_err()).map(|&cell| cell * -1).collect();
+        self.edit(&pattern.on_plane(), |store, now| {
+            let corners = places(store, now, &shape, &[Cell::ZERO])?;
+            let fitting = tree::shift(store, corners, &(-corner.x).into(), &(-corner.y).into())?;
+            let spoilt = tree::stamp(store, now, &spoiling)?;
+            tree::combine(store, Op::Minus, fitting, spoilt)
+        })
+    }
+}
+
+/// A pattern, made ready to be searched.
+pub(super) struct Search {
+    /// Its live cells.
+    pub pattern: Pattern,
+    /// Places are counted from here.
+    pub origin: (BigInt, BigInt),
+    /// The cells that matter, with their copies around a torus.
+    field: Held,
+    within: Option<Rect>,
+    touching: Vec<Cell>,
+}
+
+impl Search {
+    pub fn new(space: &mut Space, pattern: &Pattern, within: Option<&Rect>) -> Result<Self, Error> {
+        let pattern = binary_cells(space, pattern, "finding an object")?;
+        let is_on_edge = |grid: &Grid| space.bounds(&pattern).is_some_and(|bounds| grid.margin(&bounds) == Some(0));
         if pattern.rule.grid().is_some_and(|grid| grid.wraps() && grid.lattice().is_none() && is_on_edge(grid)) {
             return Err(Error::Invalid(
                 "live cells lie on an edge, and only those of a torus can be searched across".into(),
             ));
         }
-        let far_out = bounds.filter(|bounds| !pattern.rule.has_grid() && bounds.x.bits().max(bounds.y.bits()) > 64);
-        let origin = far_out.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-        let near = self.shift(pattern, -&origin.0, -&origin.1)?;
-        let (count, offsets) = copies(self, &near, object, listed)?;
-        Ok(Matches { count, matches: Boxes { origin, offsets } })
-    }
-}
-
-/// How many copies there are, and the boxes of the first.
-fn copies(
-    space: &mut Space,
-    pattern: &Pattern,
-    object: &Pattern,
-    listed: usize,
-) -> Result<(BigUint, Vec<Rect>), Error> {
-    let torus = pattern.rule.grid().filter(|grid| grid.lattice().is_some());
-    let field =
-        space.build(|store| torus.map_or(Ok(pattern.tree()), |grid| torus::tiled(store, pattern.tree(), grid)))?;
-    let touching = touching_offsets(&pattern.rule);
-    let (mut count, mut first, mut room) = (BigUint::ZERO, Vec::new(), space.reserve(0)?);
-    let box_bytes = size_of::<Rect>() + field.tree().level as usize / 4;
-    for shape in shapes_of(space, object, pattern)? {
-        let shape = sought_cells(space, &shape)?;
-        let size = Area::of(&shape).size();
-        let is_too_long = |length: i64, side: u32| side > 0 && length > side.into();
-        if torus.is_some_and(|grid| is_too_long(size.x, grid.width) || is_too_long(size.y, grid.height)) {
-            continue;
-        }
-        let places = space.build(|store| {
-            let places = places(store, field.tree(), &shape, &touching)?;
-            torus.map_or(Ok(places), |grid| torus::cropped(store, places, grid))
+        let part = match within.filter(|_| !pattern.rule.has_grid()) {
+            Some(rect) => space.crop(&pattern, &rect.grown(1))?,
+            None => pattern.clone(),
+        };
+        let far_out =
+            space.bounds(&part).filter(|bounds| !pattern.rule.has_grid() && bounds.x.bits().max(bounds.y.bits()) > 64);
+        let origin: (BigInt, BigInt) = far_out.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        let near = space.shift(&part, -&origin.0, -&origin.1)?;
+        let field = space.build(|store| {
+            torus_of(&pattern.rule).map_or(Ok(near.tree()), |grid| torus::tiled(store, near.tree(), grid))
         })?;
-        count += space.with_room(|store| tree::population(store, places.tree()))?;
-        // The first of this shape are listed beside the first of those before it.
-        let boxes = usize::try_from(&count).unwrap_or(usize::MAX).min(listed.saturating_mul(2));
-        space.resize(&mut room, boxes.saturating_mul(box_bytes))?;
-        first.extend(space.with_room(|store| first_boxes(store, places.tree(), size, listed))?);
-        first.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
-        first.truncate(listed);
+        let within = within.map(|rect| Rect { x: &rect.x - &origin.0, y: &rect.y - &origin.1, ..rect.clone() });
+        Ok(Self { touching: touching_offsets(&pattern.rule), pattern, origin, field, within })
     }
-    Ok((count, first))
+
+    /// A live cell at the corner of the box of each isolated copy of a form.
+    pub fn places_of(&self, space: &mut Space, form: &Form) -> Result<Held, Error> {
+        let (size, torus) = (Area::of(&form.cells).size(), torus_of(&self.pattern.rule));
+        let is_too_long = |length: i64, side: u32| side > 0 && length > side.into();
+        let is_too_large =
+            torus.is_some_and(|grid| is_too_long(size.x, grid.width) || is_too_long(size.y, grid.height));
+        let room_in =
+            |side: &BigUint, length: i64| (BigInt::from(side.clone()) - length + 1u32).to_biguint().unwrap_or_default();
+        let corners = self.within.as_ref().map(|rect| Rect {
+            width: room_in(&rect.width, size.x),
+            height: room_in(&rect.height, size.y),
+            ..rect.clone()
+        });
+        space.build(|store| {
+            let places =
+                if is_too_large { Tree::EMPTY } else { places(store, self.field.tree(), &form.cells, &self.touching)? };
+            let places = torus.map_or(Ok(places), |grid| torus::cropped(store, places, grid))?;
+            corners.as_ref().map_or(Ok(places), |corners| tree::crop(store, places, corners))
+        })
+    }
 }
 
-/// A box of one size at each of the first so many `corners`.
-fn first_boxes(store: &Store, corners: Tree, size: Cell, listed: usize) -> Result<Vec<Rect>, Halt> {
-    let mut first = Vec::new();
+pub(super) fn torus_of(rule: &Rule) -> Option<&Grid> {
+    rule.grid().filter(|grid| grid.lattice().is_some())
+}
+
+/// A copy of a form at each of the first so many `corners`.
+fn first_copies(store: &Store, corners: Tree, form: &Form, listed: usize) -> Result<Vec<Match>, Halt> {
+    let (mut first, size, transform) = (Vec::new(), Area::of(&form.cells).size(), form.symmetry.transform());
     let scan = tree::for_each_cell(store, corners, |x, y| {
-        first.push(Rect::new(x.to_big(), y.to_big(), size.x.unsigned_abs(), size.y.unsigned_abs()));
+        let bounds = Rect::new(x.to_big(), y.to_big(), size.x.unsigned_abs(), size.y.unsigned_abs());
+        first.push(Match { bounds, transform, phase: form.phase });
         if first.len() < listed { Ok(()) } else { Err(Halt::Spent) }
     });
     if scan == Err(Halt::Spent) { Ok(first) } else { scan.map(|()| first) }
-}
-
-/// The cells of a shape, in reading order, and counted from the corner of their box.
-fn sought_cells(space: &mut Space, shape: &Pattern) -> Result<Vec<Cell>, Error> {
-    cells_of(space, shape, limits::SOUGHT_CELLS)?.filter(|cells| !cells.is_empty()).ok_or_else(|| {
-        Error::Invalid(format!(
-            "the object sought must have from 1 to {} cells, less than 2^32 apart",
-            limits::SOUGHT_CELLS
-        ))
-    })
-}
-
-/// The period of an object, or `None` if it turns into something else or spreads. It fails if
-/// the object does neither and is not seen to return, as a count could then miss its other phases.
-fn sought_period(space: &mut Space, object: &Pattern) -> Result<Option<u64>, Error> {
-    let mut elapsed = limits::SOUGHT_PERIOD;
-    if let Some(found) = space.period(object, elapsed)? {
-        return Ok(Some(found.period));
-    }
-    let widest = space.girth(object) * 2u32 + SWELLING;
-    let cells = space.population(object)?.to_u64().unwrap_or(u64::MAX);
-    let mut now = space.step(object, elapsed)?;
-    while space.girth(&now) <= widest {
-        if let Some(Period { period, .. }) = space.period(&now, elapsed)? {
-            return Ok(returns_after(space, object, period)?.map(|_| period));
-        }
-        if elapsed >= LONGEST_PERIOD.min(MOST_CELL_GENERATIONS / cells) {
-            return Err(Error::Invalid(format!(
-                "the object keeps its size but does not return within {elapsed} generations, \
-                 so not all its phases can be sought"
-            )));
-        }
-        now = space.step(&now, elapsed)?;
-        elapsed *= 2;
-    }
-    Ok(None)
-}
-
-/// The distinct forms in which an object can appear in a pattern.
-fn shapes_of(space: &mut Space, object: &Pattern, pattern: &Pattern) -> Result<Vec<Pattern>, Error> {
-    let rule = pattern.rule.with_grid(None);
-    let mut phase = Pattern { rule: rule.clone(), ..object.clone() };
-    let period = sought_period(space, &phase)?;
-    // Where the background strobes, the same cells at the other parity are another object.
-    let is_in_step = |phase: &Pattern| !rule.strobes() || phase.generation.bit(0) == pattern.generation.bit(0);
-    if period.is_none() {
-        if !is_in_step(&phase) {
-            return Err(Error::Invalid(format!(
-                "the object does not return, and is of generation {}; in {rule} the background flips, \
-                 so its cells mean something else in generation {}",
-                phase.generation, pattern.generation
-            )));
-        }
-        space.warn(Warning::OnePhaseSought);
-    }
-    let symmetries = rule.symmetries();
-    let mut shapes = BTreeMap::new();
-    for number in 0..period.unwrap_or(1) {
-        phase = space.step(&phase, number.min(1))?;
-        if !is_in_step(&phase) {
-            continue;
-        }
-        let cells = sought_cells(space, &phase)?;
-        for symmetry in &symmetries {
-            let shape = space.draw(rule.clone(), cells.iter().map(|cell| symmetry.apply(cell.pair())))?;
-            shapes.insert(space.digest(&shape)?, shape);
-        }
-    }
-    Ok(shapes.into_values().collect())
 }
 
 /// The moves from a cell to itself and to the cells that touch it: eight of them, or six in a hexagonal rule.

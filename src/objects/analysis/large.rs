@@ -53,13 +53,13 @@ impl Host for EngineHost<'_> {
 }
 
 /// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
-pub(super) fn spell_large_bodies(space: &mut Space, ash: &Ash) -> Result<(), Error> {
+pub(crate) fn spell_large_bodies(space: &mut Space, ash: &Ash) -> Result<(), Error> {
     for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
         let Form::Large { first, pattern } = &species.form else { continue };
         let (period, shift) = (species.period, species.shift);
         let apgcode = code_of_cycle(space, pattern, &Period::new(period, shift.x, shift.y))?;
         let lane = Piece::lane_of(first.iter().copied(), shift);
-        species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), lane });
+        species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), ship: None, lane });
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub(super) fn bytes_for_a_cell(pattern: &Pattern) -> usize {
 }
 
 /// The live cells in reading order, their frame, and room to work with them.
-pub(super) fn list_cells(space: &mut Space, pattern: &Pattern) -> Result<(Frame, Vec<Cell>, Reservation), Error> {
+pub(crate) fn list_cells(space: &mut Space, pattern: &Pattern) -> Result<(Frame, Vec<Cell>, Reservation), Error> {
     let count = usize::try_from(space.population(pattern)?).unwrap_or(usize::MAX);
     let room = space.reserve(count.saturating_mul(bytes_for_a_cell(pattern)))?;
     if pattern.tree().level > SMALL {
@@ -42,7 +42,7 @@ pub(crate) fn cells_of(space: &mut Space, pattern: &Pattern, most: u64) -> Resul
 
 /// The live cells in reading order, counted from `origin`, unless there are more than `most`
 /// or one is 2^60 or more from it.
-pub(super) fn cells_from(
+pub(crate) fn cells_from(
     space: &mut Space,
     pattern: &Pattern,
     origin: &(Coord, Coord),

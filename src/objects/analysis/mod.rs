@@ -4,26 +4,30 @@
 mod apart;
 mod census;
 mod find;
+mod forms;
 mod large;
 mod listing;
 mod looks;
 mod objects;
 mod period;
 mod repeats;
+mod replace;
 mod rewind;
 mod stabilize;
 mod torus;
 mod verify;
 
 pub(crate) use apart::{Ash, catalogue_for, draw_bodies, take_apart};
-pub(crate) use census::census_entries;
 pub use census::{Census, CensusEntry, Inventory};
-pub use find::{Boxes, Matches};
-pub(crate) use listing::cells_of;
+pub(crate) use census::{census_entries, tally};
+pub use find::{Match, MatchList, Matches};
+pub(crate) use large::spell_large_bodies;
+pub(crate) use listing::{cells_from, cells_of, list_cells};
 pub(crate) use looks::Look;
 pub use objects::Object;
+pub(crate) use objects::listed_ash;
 pub use period::Period;
-pub(crate) use period::{code_of_cycle, first_cycling};
+pub(crate) use period::{code_of_cycle, first_cycling, returns_after};
 pub(crate) use stabilize::{Proof, Settling, Stabilizing, settle, settle_further, to_stabilize};
 pub(crate) use torus::off_grid;
 
@@ -40,7 +44,15 @@ pub(crate) fn require_binary(rule: &Rule, what: &str) -> Result<(), Error> {
 }
 
 /// The live cells of a pattern, if `what` can take them apart into objects.
-fn binary_cells(space: &Space, pattern: &Pattern, what: &str) -> Result<Pattern, Error> {
+pub(crate) fn binary_cells(space: &Space, pattern: &Pattern, what: &str) -> Result<Pattern, Error> {
     require_binary(&pattern.rule, what)?;
     space.live_cells_alone(pattern, what)
+}
+
+/// Refuses a bounded grid, where `what` has no meaning.
+pub(crate) fn require_plane(pattern: &Pattern, what: &str) -> Result<(), Error> {
+    if pattern.rule.has_grid() {
+        return Err(Error::Invalid(format!("{what} needs the unbounded plane, and {} has a grid", pattern.rule)));
+    }
+    Ok(())
 }

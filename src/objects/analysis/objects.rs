@@ -105,7 +105,7 @@ fn objects_meeting(space: &mut Space, pattern: &Pattern, within: Option<&Rect>) 
 }
 
 /// A pattern with each cell in a body or a stray, unless there are too many to do `what`.
-pub(super) fn listed_ash(space: &mut Space, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
+pub(crate) fn listed_ash(space: &mut Space, pattern: &Pattern, what: &str) -> Result<Ash, Error> {
     let too_many = || Error::Invalid(format!("the cells are too many, or the memory too short, to {what}"));
     if !is_listable(space, pattern)? {
         return Err(too_many());

@@ -39,7 +39,7 @@ impl Period {
     }
 
     /// The way that a ship goes, such as `north` or `south-east`, where north is up. `None` if it stays.
-    pub(super) fn direction(&self) -> Option<&'static str> {
+    pub(crate) fn direction(&self) -> Option<&'static str> {
         Some(match (self.dy.sign(), self.dx.sign()) {
             (Sign::Minus, Sign::Minus) => "north-west",
             (Sign::Minus, Sign::NoSign) => "north",

@@ -24,10 +24,11 @@ mod untangle;
 pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
 pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
+pub(crate) use law::Law;
 pub(crate) use names::{known_name, named_objects};
 pub(crate) use peel::part_colliding;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
-pub(crate) use traffic::{Doubt, Traffic};
+pub(crate) use traffic::{Doubt, Traffic, have_parted};
 
 use crate::base::error::Error;
 use assembly::Assembly;

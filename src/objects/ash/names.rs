@@ -3,16 +3,20 @@
 use hashbrown::HashMap;
 use std::sync::LazyLock;
 
-static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| named_objects().collect());
+static NAMES: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| named_objects().map(|[code, name, _]| (code, name)).collect());
 
 /// The name of the object that has this code in Life.
 pub(crate) fn name(apgcode: &str) -> Option<&'static str> {
     NAMES.get(apgcode).copied()
 }
 
-/// The code and the name of each.
-pub(crate) fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t'))
+/// The code, the name and the discoverer of each. The discoverer is empty if it is not known.
+pub(crate) fn named_objects() -> impl Iterator<Item = [&'static str; 3]> {
+    include_str!("names.tsv").lines().filter(|line| !line.starts_with('#')).map(|line| {
+        let mut fields = line.split('\t');
+        std::array::from_fn(|_| fields.next().unwrap_or_default())
+    })
 }
 
 /// The name that is spelt so, if there is one.
@@ -27,11 +31,9 @@ mod tests {
         let mut universe = crate::Universe::default();
         for (&code, &name) in super::NAMES.iter().filter(|(code, _)| **code != "xs0_0") {
             universe.load_from(code.as_bytes()).unwrap();
-            assert_eq!(universe.ask(|space, now| space.apgcode(now, 100)).unwrap().as_deref(), Some(code));
-            // A few names, such as the bi-block's, are of several objects.
-            let census = universe.ask(|space, now| space.census(now, 0u32)).unwrap().unwrap();
-            let is_one = census.objects.len() == 1 && census.objects[0].count == 1u32.into();
-            assert!(census.settled && (!is_one || census.objects[0].name == Some(name)), "{name}");
+            assert_eq!(universe.ask(|space, now| space.apgcode(now, 1000)).unwrap().as_deref(), Some(code));
+            let identity = universe.ask(|space, now| space.identify(now, 1000)).unwrap().unwrap();
+            assert_eq!(identity.name, Some(name));
         }
     }
 }

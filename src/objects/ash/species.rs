@@ -46,6 +46,8 @@ pub(crate) struct Piece {
     pub shift: Cell,
     /// Its box in the first phase.
     pub area: Area,
+    /// Its cells in that phase, if it is a ship that can be listed.
+    pub ship: Option<Box<[Cell]>>,
     /// For a ship: a direction across its path, and the least of its cells' products with that.
     pub lane: Option<(Cell, i64)>,
 }
@@ -144,6 +146,14 @@ impl Body {
     /// Its cells now.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.species.first().iter().map(|&cell| cell + self.at)
+    }
+
+    /// Its cells so many generations on, or back. Its species must be listed.
+    pub fn cells_at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + use<'_> {
+        let period = self.species.period as i64;
+        let phases = self.species.phases().expect("only an engine makes species that are not listed");
+        let moved = self.at + self.species.shift * time.div_euclid(period);
+        phases[time.rem_euclid(period) as usize].iter().map(move |&cell| cell + moved)
     }
 
     pub fn swept(&self) -> Area {
@@ -279,6 +289,7 @@ impl Catalogue {
             period,
             shift,
             area: Area::of(&phases[0]),
+            ship: (shift != Cell::ZERO).then(|| phases[0][..].into()),
             lane: Piece::lane_of(phases.iter().flatten().copied(), shift),
         }
     }

@@ -59,6 +59,29 @@ struct Fleet {
     area: Area,
 }
 
+fn fleets(bodies: &[Body]) -> Vec<Fleet> {
+    let mut fleets: BTreeMap<Velocity, Fleet> = BTreeMap::new();
+    for (number, body) in bodies.iter().enumerate() {
+        let velocity = if body.species.moves() { body.species.velocity() } else { (Cell::ZERO, 1) };
+        let fleet = fleets.entry(velocity).or_insert(Fleet { velocity, members: Vec::new(), area: body.swept() });
+        fleet.members.push(number);
+        fleet.area = fleet.area.union(body.swept());
+    }
+    fleets.into_values().collect()
+}
+
+/// Whether the bodies of any two velocities are apart along some axis, and not closing along it.
+pub(crate) fn have_parted(bodies: &[Body]) -> bool {
+    let leaves_behind = |first: &Fleet, second: &Fleet| {
+        let (gap, gain) = (first.area.low - second.area.high, relative(second.velocity, first.velocity));
+        (gap.x > 2 && gain.x >= 0) || (gap.y > 2 && gain.y >= 0)
+    };
+    let fleets = fleets(bodies);
+    let mut pairs =
+        fleets.iter().enumerate().flat_map(|(index, first)| fleets[..index].iter().map(move |second| (first, second)));
+    pairs.all(|(first, second)| leaves_behind(first, second) || leaves_behind(second, first))
+}
+
 /// A body at some moment of its own, whose first cell was at `origin` at its time 0.
 #[derive(Clone, Copy)]
 struct Posed {
@@ -84,7 +107,7 @@ impl<'a> Traffic<'a> {
     /// Calls `visit`, until it has had enough, with the doubts from `since` to `until`. Without an
     /// end, only the first of each encounter is given. If there are none, the bodies are clear.
     pub fn survey(mut self, since: &BigInt, until: Option<&BigInt>, visit: Visit) -> Result<(), Error> {
-        let fleets = self.fleets();
+        let fleets = fleets(self.bodies);
         let mut surveyed = fleets.iter().try_for_each(|fleet| self.survey_fleet(fleet, visit));
         for (index, first) in fleets.iter().enumerate() {
             for second in &fleets[..index] {
@@ -95,17 +118,6 @@ impl<'a> Traffic<'a> {
             Err(End::Failed(error)) => Err(error),
             Ok(()) | Err(End::Enough) => Ok(()),
         }
-    }
-
-    fn fleets(&self) -> Vec<Fleet> {
-        let mut fleets: BTreeMap<Velocity, Fleet> = BTreeMap::new();
-        for (number, body) in self.bodies.iter().enumerate() {
-            let velocity = if body.species.moves() { body.species.velocity() } else { (Cell::ZERO, 1) };
-            let fleet = fleets.entry(velocity).or_insert(Fleet { velocity, members: Vec::new(), area: body.swept() });
-            fleet.members.push(number);
-            fleet.area = fleet.area.union(body.swept());
-        }
-        fleets.into_values().collect()
     }
 
     fn survey_fleet(&mut self, fleet: &Fleet, visit: Visit) -> Result<(), End> {

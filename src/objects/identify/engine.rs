@@ -29,7 +29,7 @@ const SPARKS: u64 = 16;
 pub(super) struct Engine {
     pub model: Model,
     /// A generation from which the proof holds.
-    proved: Pattern,
+    pub proved: Pattern,
 }
 
 impl Engine {

@@ -5,6 +5,7 @@ use super::engine::Engine;
 use super::growth::{LEAST_WINDOW, Window, Windows};
 use super::model::Motion;
 use super::preview::Preview;
+use super::rules::range_within;
 use super::statistics::{Statistics, statistics_of};
 use super::trail::Trail;
 use super::trial::{Cut, Trial, unless_spent};
@@ -15,6 +16,7 @@ use crate::objects::analysis::{
     Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, first_cycling, off_grid, settle,
 };
 use crate::objects::ash::Cell;
+use crate::rule::RuleRange;
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -26,6 +28,8 @@ const SHORT_PERIOD: u64 = 256;
 const ATTEMPTS: usize = 4;
 /// Nothing that has a name has more cells or a longer period than this.
 const NAMED: u64 = 1024;
+/// The most cells that are stepped to find the range of rules.
+const RANGE_STEPS: u64 = 100_000_000;
 
 choices! {
     /// The sorts of thing that a pattern can be.
@@ -79,6 +83,9 @@ answer! {
         pub output: Option<Vec<CensusEntry>>,
         /// The figures of a still life, an oscillator or a ship, unless it is too large.
         pub statistics: Option<Statistics>,
+        /// The isotropic rules in which it runs the same. `None` if there is none, if it is too large, if it is
+        /// ash or a wickstretcher, or on a bounded grid.
+        pub rules: Option<RuleRange>,
     }
 }
 
@@ -96,6 +103,7 @@ impl Identity {
             name: None,
             output: None,
             statistics: None,
+            rules: None,
         }
     }
 
@@ -107,7 +115,8 @@ impl Identity {
 
 /// What the search for an engine shows.
 enum Search {
-    Found(Box<Identity>),
+    /// With the generation by which an engine of separate objects is proved.
+    Found(Box<Identity>, Option<BigUint>),
     /// The population grows, but no engine was proved.
     Unproved,
     NoGrowth,
@@ -160,7 +169,13 @@ impl Space {
             return Ok(Some(identity));
         }
         match seek_engine_near_origin(self, pattern, limit)? {
-            Search::Found(identity) => Ok(Some(*identity)),
+            Search::Found(mut identity, proved) => {
+                if let Some(generations) = proved.and_then(|proved| (proved - &identity.from).to_u64()) {
+                    let running = self.step(pattern, &identity.from - &pattern.generation)?;
+                    identity.rules = affordable_range(self, &running, generations)?;
+                }
+                Ok(Some(*identity))
+            }
             _ if settles_first => Ok(None),
             Search::Unproved if preview.grows() && preview.is_costly => Ok(None),
             Search::Unproved | Search::NoGrowth => identify_settled(self, pattern, limit),
@@ -224,6 +239,7 @@ fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Resul
         return Ok(identity);
     }
     identity.statistics = statistics_of(space, pattern, found)?;
+    identity.rules = affordable_range(space, pattern, found.period)?;
     // A code names an object of the unbounded plane.
     let plane = off_grid(space, pattern)?;
     if !pattern.rule.has_grid() || space.period(&plane, found.period.min(NAMED))?.as_ref() == Some(found) {
@@ -231,6 +247,22 @@ fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Resul
         identity.name = name_of_cycle(space, &plane, found.period)?;
     }
     Ok(identity)
+}
+
+fn affordable_range(space: &mut Space, pattern: &Pattern, generations: u64) -> Result<Option<RuleRange>, Error> {
+    if space.population(pattern)? * generations > RANGE_STEPS.into() {
+        return Ok(None);
+    }
+    range_within(space, pattern, generations, RANGE_STEPS)
+}
+
+/// If a pattern becomes an engine: the generations after which it has shown every light cone that it ever will.
+pub(super) fn engine_proved_by(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<u64>, Error> {
+    if !Preview::of(&mut Trial::new(space, limit), pattern, limit)?.rises() {
+        return Ok(None);
+    }
+    let Search::Found(_, Some(proved)) = seek_engine_near_origin(space, pattern, limit)? else { return Ok(None) };
+    Ok((proved - &pattern.generation).to_u64())
 }
 
 fn name_of_cycle(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<&'static str>, Error> {
@@ -254,7 +286,8 @@ fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search,
         if let Some(engine) = unless_spent(Engine::find(trial, &window))?.flatten() {
             let from = engine.earliest(trial.space, start)?;
             let trail = Trail::Objects { output: engine.model.objects.clone(), are_ships: engine.model.sends_ships() };
-            return Ok(Search::Found(engine_identity(trial, &window, engine.model.motion, trail, &from)?.into()));
+            let identity = engine_identity(trial, &window, engine.model.motion, trail, &from)?;
+            return Ok(Search::Found(identity.into(), Some(engine.proved.generation)));
         }
         if fallback.is_none() {
             fallback = unless_spent(wick_identity(&mut trial.aside(1), &window, start))?.flatten();
@@ -263,7 +296,7 @@ fn seek_engine(trial: &mut Trial, start: &Pattern, limit: u64) -> Result<Search,
             break;
         }
     }
-    Ok(fallback.map_or(Search::Unproved, |identity| Search::Found(identity.into())))
+    Ok(fallback.map_or(Search::Unproved, |identity| Search::Found(identity.into(), None)))
 }
 
 fn wick_identity(trial: &mut Trial, window: &Window, start: &Pattern) -> Result<Option<Identity>, Cut> {

@@ -12,6 +12,7 @@ mod identity;
 mod model;
 mod preview;
 mod proof;
+mod rules;
 mod statistics;
 mod trail;
 mod trial;

@@ -3,12 +3,11 @@
 use super::trial::{Cut, Trial, unless_spent};
 use crate::base::answer::{Fraction, Mean, answer};
 use crate::base::error::Error;
-use crate::base::geometry::Transform;
 use crate::base::limits;
 use crate::engine::tree::Op;
 use crate::objects::analysis::{Period, cells_of, off_grid};
-use crate::objects::ash::{oriented, sweep};
-use crate::rule::{Rule, Symmetry};
+use crate::objects::ash::oriented;
+use crate::rule::Symmetry;
 use crate::space::{Pattern, Space};
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -17,8 +16,6 @@ use num_traits::Zero;
 const LONGEST_PERIOD: u64 = 1 << 17;
 /// The most cells, over all phases, of a pattern whose figures are gathered.
 const MEASURED: u64 = 2_000_000_000;
-/// The most cells, over all phases, whose neighbourhoods are listed for the range of rules.
-const LISTED: u64 = 100_000_000;
 
 answer! {
     /// The figures of a still life, an oscillator or a ship, over one period.
@@ -39,11 +36,6 @@ answer! {
         pub stator: Option<BigUint>,
         /// The rotor's share of the cells that are ever live.
         pub volatility: Option<Mean>,
-        /// The least isotropic rule in which it runs the same. `None` if there is none, if it is too
-        /// large, on a bounded grid, or if the background changes.
-        pub min_rule: Option<Rule>,
-        /// The greatest such rule.
-        pub max_rule: Option<Rule>,
     }
 }
 
@@ -53,23 +45,7 @@ pub(super) fn statistics_of(space: &mut Space, pattern: &Pattern, found: &Period
     if found.period > LONGEST_PERIOD || size > MEASURED.into() {
         return Ok(None);
     }
-    let has_range = size <= LISTED.into() && !pattern.rule.has_grid() && !pattern.rule.strobes();
-    let rules = if has_range { rule_range(space, pattern, found.period)? } else { None };
-    let figures = unless_spent(gather(&mut Trial::new(space, u64::MAX), pattern, found))?;
-    let (min_rule, max_rule) = rules.unzip();
-    Ok(figures.map(|figures| Statistics { min_rule, max_rule, ..figures }))
-}
-
-fn rule_range(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<(Rule, Rule)>, Error> {
-    let mut occurs = [false; 512];
-    occurs[0] = true;
-    let mut phase = pattern.clone();
-    for _ in 0..period {
-        let Some(cells) = cells_of(space, &phase, limits::ANALYSED_CELLS)? else { return Ok(None) };
-        sweep(&cells, |around| occurs[usize::from(around.bits)] = true);
-        phase = space.step(&phase, 1u32)?;
-    }
-    Ok(pattern.rule.isotropic_range(&occurs))
+    unless_spent(gather(&mut Trial::new(space, u64::MAX), pattern, found))
 }
 
 /// Whether two patterns are the same but for a symmetry of their rule, and a shift.
@@ -79,7 +55,7 @@ fn are_congruent(space: &mut Space, first: &Pattern, second: &Pattern, symmetrie
     let Some(other) = space.bounding_box(&second)? else { return Ok(false) };
     let mut shears = Vec::new();
     for &symmetry in symmetries {
-        let Some(transform) = transform_of(symmetry) else {
+        let Some(transform) = symmetry.transform() else {
             shears.push(symmetry);
             continue;
         };
@@ -106,14 +82,6 @@ fn are_congruent(space: &mut Space, first: &Pattern, second: &Pattern, symmetrie
     }))
 }
 
-/// The rotation or reflection of the square that a symmetry is, if it is one.
-fn transform_of(symmetry: Symmetry) -> Option<Transform> {
-    let agrees =
-        |transform: &Transform| [(1, 0), (0, 1)].iter().all(|&axis| transform.apply(axis) == symmetry.apply(axis));
-    Transform::ALL.into_iter().find(agrees)
-}
-
-/// Every figure but the range of rules.
 fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statistics, Cut> {
     let symmetries = first.rule.symmetries();
     let is_steady = !first.rule.strobes();
@@ -145,7 +113,5 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
         volatility: has_rotor.then(|| Mean(Fraction(rotor.clone(), &rotor + &stator))),
         rotor: has_rotor.then_some(rotor),
         stator: has_rotor.then_some(stator),
-        min_rule: None,
-        max_rule: None,
     })
 }

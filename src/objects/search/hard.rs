@@ -4,7 +4,7 @@
 //! times. That bounds its cost, and leaves no way for other soups to affect its answer.
 
 use super::course::Course;
-use super::soup::Handedness;
+use super::lifespan::End;
 use crate::base::budget::Monitor;
 use crate::base::error::Error;
 use crate::engine::options::Options;
@@ -24,9 +24,8 @@ const LIMIT: u64 = 1_000_000;
 /// found with 100,000, but not with 50,000.
 const GROWTH_LIMIT: u64 = 250_000;
 
-pub(super) enum Verdict {
-    /// Its objects and its lifespan.
-    Settles(Vec<CensusEntry>, u64),
+pub(crate) enum Verdict {
+    Settles(Vec<CensusEntry>, End),
     /// Its `yl` code.
     Grows(String),
     Undecided,
@@ -41,11 +40,11 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn verdict(&self, soup: &[Cell], course: Course) -> Result<Verdict, Error> {
-        let soup = &Handedness::of(self.rule).arrange(soup);
         let settles = |space: &mut Space, soup: &Pattern| {
             let (ash, true) = space.stabilize(soup, LIMIT)? else { return Ok(None) };
             let lifespan = ash.generation().to_u64().expect("it is within the limit");
-            Ok(space.census(&ash, LIMIT)?.map(|census| Verdict::Settles(census.objects, lifespan)))
+            let end = End { lifespan, population: space.population(&ash)?.to_u64().unwrap_or(u64::MAX) };
+            Ok(space.census(&ash, LIMIT)?.map(|census| Verdict::Settles(census.objects, end)))
         };
         if course == Course::Open
             && let Some(verdict) = self.ask(soup, settles)?

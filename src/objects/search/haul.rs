@@ -6,6 +6,7 @@ use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::rule::Rule;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The totals of numbered soups of one rule, symmetry and seed. Soup 7 of the seed `demo` is the
@@ -18,6 +19,8 @@ pub struct Haul {
     /// The soups counted, in order and with gaps between. Only a sole range may be empty.
     pub(super) ranges: Vec<Range<u64>>,
     pub(super) tally: Tally,
+    /// If the soups are given patterns: the names of those that the tally has mentioned.
+    pub(super) sources: Option<BTreeMap<u64, String>>,
 }
 
 answer! {
@@ -80,7 +83,20 @@ impl Haul {
     /// No soups yet. The first to be counted has the number `from`.
     pub fn new(rule: Rule, symmetry: SoupSymmetry, seed: &str, from: u64) -> Self {
         let none = from..from;
-        Self { rule: rule.without_marks(), symmetry, seed: seed.into(), ranges: vec![none], tally: Tally::default() }
+        Self {
+            rule: rule.without_marks(),
+            symmetry,
+            seed: seed.into(),
+            ranges: vec![none],
+            tally: Tally::default(),
+            sources: None,
+        }
+    }
+
+    /// No soups yet, for [`Space::search_given`](crate::Space::search_given). Its samples are the names of
+    /// patterns, and its totals have an empty seed and symmetry.
+    pub fn of_patterns(rule: Rule) -> Self {
+        Self { sources: Some(BTreeMap::new()), ..Self::new(rule, SoupSymmetry::default(), "", 0) }
     }
 
     /// The rule that the soups follow.
@@ -128,7 +144,7 @@ impl Haul {
         Totals {
             soups: self.soups(),
             seed: self.seed.clone(),
-            symmetry: self.symmetry.name(),
+            symmetry: if self.sources.is_some() { "" } else { self.symmetry.name() },
             rule: self.rule.clone(),
             from: self.span().start,
             next: self.span().end,
@@ -142,6 +158,9 @@ impl Haul {
     /// What one search of the soups of both would give. They must have the same rule, symmetry and
     /// seed, and no soup in common.
     pub fn plus(&self, other: &Self) -> Result<Self, Error> {
+        if self.sources.is_some() || other.sources.is_some() {
+            return Err(Error::Invalid("searches of given patterns do not add up; add their counts".into()));
+        }
         if (&self.rule, self.symmetry, &self.seed) != (&other.rule, other.symmetry, &other.seed) {
             return Err(Error::Invalid("only searches of one rule, symmetry and seed add up".into()));
         }
@@ -166,7 +185,8 @@ impl Haul {
     }
 
     pub(super) fn seed_of(&self, soup: u64) -> String {
-        format!("{}{soup}", self.seed)
+        let source = self.sources.as_ref().and_then(|sources| sources.get(&soup));
+        source.cloned().unwrap_or_else(|| format!("{}{soup}", self.seed))
     }
 
     /// Adds the totals of the next soups, up to `end`.

@@ -1,13 +1,20 @@
 //! The exact generation at which a soup settled, as [`Space::stabilize`](crate::Space::stabilize)
 //! defines it: from then on it agrees with its ash run backwards.
 
-use super::world::{World, cells_at};
+use super::world::World;
 use crate::base::error::Error;
 use crate::objects::ash::{Body, Catalogue, Cell, Frame, Traffic};
 use num_bigint::BigInt;
 use std::ops::ControlFlow;
 
-/// The lifespan of a soup that `world` has run until it is these clear `bodies`. `snapshots` are
+/// When a soup has settled, and its population then.
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub lifespan: u64,
+    pub population: u64,
+}
+
+/// The end of a soup that `world` has run until it is these clear `bodies`. `snapshots` are
 /// its cells at earlier times, from 0. `None` if a ship grazed something late, which only the
 /// engine follows up.
 pub(super) fn lifespan(
@@ -15,10 +22,10 @@ pub(super) fn lifespan(
     snapshots: &[(u64, Vec<Cell>)],
     bodies: &[Body],
     catalogue: &Catalogue,
-) -> Result<Option<u64>, Error> {
+) -> Result<Option<End>, Error> {
     let end = world.time as i64;
     let agrees = |time: u64, cells: &[Cell]| {
-        let mut expected: Vec<Cell> = bodies.iter().flat_map(|body| cells_at(body, time as i64 - end)).collect();
+        let mut expected: Vec<Cell> = bodies.iter().flat_map(|body| body.cells_at(time as i64 - end)).collect();
         if expected.len() != cells.len() {
             return false;
         }
@@ -53,5 +60,6 @@ pub(super) fn lifespan(
         lasts = false;
         ControlFlow::Break(())
     })?;
-    Ok(lasts.then_some(first))
+    let population = bodies.iter().map(|body| body.cells_at(first as i64 - end).len() as u64).sum();
+    Ok(lasts.then_some(End { lifespan: first, population }))
 }

@@ -8,11 +8,13 @@
 //! | `object` | The count, and the sample soups | The code, and the name if it has one |
 //! | `undecided` | The soups | |
 //! | `lived` | A lifespan and its soup | |
+//! | `given` | None if the soups are given patterns, and then one such line with each soup that has a name | Its name |
 
 use super::Haul;
 use super::tally::{Kind, Tally};
 use crate::base::error::{Error, ReadError};
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 impl Haul {
@@ -28,27 +30,38 @@ impl Haul {
         lines.extend(self.ranges.iter().map(|range| format!("soups {} {}\n", range.start, range.end)));
         lines.extend(longest.iter().map(|(Reverse(lifespan), soup)| format!("lived {lifespan} {soup}\n")));
         lines.push(format!("undecided{}\n", spaced(undecided)));
+        if let Some(sources) = &self.sources {
+            lines.push("given\n".into());
+            lines.extend(
+                sources.iter().map(|(soup, name)| format!("given {soup}\t{}\n", name.replace(char::is_control, " "))),
+            );
+        }
         lines.concat()
     }
 
     /// The haul of this rule, symmetry and seed whose [`record`](Self::record) is given.
     pub fn with_record(&self, record: &str) -> Result<Self, Error> {
         let faulty = |line, cause: &str| ReadError { line, cause: cause.into() };
-        let (mut ranges, mut tally) = (Vec::new(), Tally::default());
+        let (mut ranges, mut tally, mut sources) = (Vec::new(), Tally::default(), None);
         for (line, number) in record.lines().zip(1..) {
-            read_line(line, &mut ranges, &mut tally)
+            read_line(line, &mut ranges, &mut tally, &mut sources)
                 .ok_or_else(|| faulty(Some(number), "this is no part of a haul"))?;
         }
         if ranges.is_empty() {
             return Err(faulty(None, "the haul does not say which soups it counts").into());
         }
         let mut haul = self.clone();
-        (haul.ranges, haul.tally) = (ranges, tally);
+        (haul.ranges, haul.tally, haul.sources) = (ranges, tally, sources);
         Ok(haul)
     }
 }
 
-fn read_line(line: &str, ranges: &mut Vec<Range<u64>>, tally: &mut Tally) -> Option<()> {
+fn read_line(
+    line: &str,
+    ranges: &mut Vec<Range<u64>>,
+    tally: &mut Tally,
+    sources: &mut Option<BTreeMap<u64, String>>,
+) -> Option<()> {
     let mut texts = line.split('\t');
     let mut words = texts.next()?.split(' ');
     let word = words.next()?;
@@ -63,6 +76,8 @@ fn read_line(line: &str, ranges: &mut Vec<Range<u64>>, tally: &mut Tally) -> Opt
         }
         ("undecided", _) => tally.undecided = numbers,
         ("lived", &[lifespan, soup]) => tally.longest.push((Reverse(lifespan), soup)),
+        ("given", []) => *sources = Some(BTreeMap::new()),
+        ("given", &[soup]) => _ = sources.as_mut()?.insert(soup, texts.next()?.into()),
         _ => return None,
     }
     Some(())

@@ -3,9 +3,8 @@
 //! Every limit here counts generations, tiles or cells, so a soup's fate is the same on any machine.
 
 use super::course::{Course, Epochs};
-use super::lifespan::lifespan;
+use super::lifespan::{End, lifespan};
 use super::period_guesser::PeriodGuesser;
-use super::soup::Handedness;
 use super::world::{Tile, World};
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Error;
@@ -35,8 +34,8 @@ const SNAPSHOT_INTERVAL: u64 = 128;
 const SNAPSHOTS_KEPT: usize = 3;
 
 pub(super) enum Fate {
-    /// The bodies of its ash, and its lifespan if that may be as long as was asked for.
-    Settles(Vec<Body>, Option<u64>),
+    /// The bodies of its ash, and its end if its lifespan may be as long as was asked for.
+    Settles(Vec<Body>, Option<End>),
     /// If anything can tell, it is the engine.
     Hard(Course),
 }
@@ -44,7 +43,6 @@ pub(super) enum Fate {
 pub(super) struct Sieve {
     pub catalogue: Catalogue,
     world: World,
-    handedness: Handedness,
     catalogue_bytes: usize,
     room: Lease,
 }
@@ -53,12 +51,12 @@ impl Sieve {
     pub fn new(rule: &Rule, simd: Simd, catalogue_bytes: usize, monitor: &Monitor) -> Self {
         let catalogue = Catalogue::new(rule, false, catalogue_bytes, monitor);
         let world = World::new(Kernel::new(rule, simd));
-        Self { catalogue, world, handedness: Handedness::of(rule), catalogue_bytes, room: monitor.lease() }
+        Self { catalogue, world, catalogue_bytes, room: monitor.lease() }
     }
 
     /// What becomes of a soup. Lifespans under `notable` are of no interest.
     pub fn fate(&mut self, soup: &[Cell], notable: u64) -> Result<Fate, Error> {
-        let soup = in_one_tile(&self.handedness.arrange(soup));
+        let soup = in_one_tile(soup);
         self.world.load(&soup, 0);
         let (mut snapshots, mut guesser) = (vec![(0, soup)], PeriodGuesser::new());
         let (mut epochs, mut was_asleep) = (Epochs::default(), false);

@@ -56,6 +56,12 @@ impl Tally {
         keep_first(&mut self.longest, &other.longest, KEPT);
     }
 
+    /// The soups that it has the numbers of.
+    pub fn mentioned(&self) -> impl Iterator<Item = u64> {
+        let samples = self.kinds.values().flat_map(|kind| &kind.samples);
+        samples.chain(&self.undecided).chain(self.longest.iter().map(|(_, soup)| soup)).copied()
+    }
+
     /// About the memory that it holds.
     pub fn bytes(&self) -> usize {
         const KIND: usize = 400;

@@ -92,14 +92,14 @@ impl World {
         flights.retain_mut(|flight| {
             let flies_on = *time < flight.safe_until || flight.has_room(field, *time);
             if !flies_on {
-                field.flip(&Vec::from_iter(cells_at(&flight.body, (*time - flight.since) as i64)));
+                field.flip(&Vec::from_iter(flight.body.cells_at((*time - flight.since) as i64)));
             }
             flies_on
         });
     }
 
     pub fn population(&mut self) -> usize {
-        let size = |flight: &Flight| cells_at(&flight.body, (self.time - flight.since) as i64).len();
+        let size = |flight: &Flight| flight.body.cells_at((self.time - flight.since) as i64).len();
         self.flights.iter().map(size).sum::<usize>() + self.field.population()
     }
 
@@ -108,19 +108,11 @@ impl World {
         let mut cells = Vec::with_capacity(256);
         self.field.list(&mut cells);
         for flight in &self.flights {
-            cells.extend(cells_at(&flight.body, (self.time - flight.since) as i64));
+            cells.extend(flight.body.cells_at((self.time - flight.since) as i64));
         }
         cells.sort_unstable();
         cells
     }
-}
-
-/// The cells of a listed body so many generations on, or back.
-pub(super) fn cells_at(body: &Body, time: i64) -> impl ExactSizeIterator<Item = Cell> {
-    let period = body.species.period as i64;
-    let phases = body.species.phases().expect("only an engine makes species that are not listed");
-    let moved = body.at + body.species.shift * time.div_euclid(period);
-    phases[time.rem_euclid(period) as usize].iter().map(move |&cell| cell + moved)
 }
 
 impl Flight {

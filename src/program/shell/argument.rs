@@ -42,6 +42,13 @@ pub enum Area {
     Core,
 }
 
+/// What a search counts.
+pub enum Soups {
+    Seeded(u64),
+    /// The patterns at a path.
+    Given(PathBuf),
+}
+
 /// Where a source is pasted.
 #[derive(Clone)]
 pub enum Place {
@@ -168,6 +175,10 @@ readers! {
         Ok(Rect::new(x, y, argument.count("a width")?, argument.count("a height")?))
     };
     Area => |argument| if argument.is_shorthand() { Ok(Area::Core) } else { Rect::read(argument).map(Area::Rect) };
+    Soups => |argument| match argument.is_shorthand() {
+        true => String::read(argument).and_then(|_| PathBuf::read(argument)).map(Soups::Given),
+        false => u64::read(argument).map(Soups::Seeded),
+    };
     Place => |argument| match argument.words.len() {
         0 => Ok(Place::SameCorner),
         _ if argument.is_shorthand() => Ok(Place::Here),

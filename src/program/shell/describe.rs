@@ -1,10 +1,9 @@
 //! Answers as text for people. This is all that is written by hand for each, and even it has a default.
 
-use super::output::LISTED_IN_TEXT;
 use hashlife::answer::{Data, Field, Value};
 use hashlife::{
-    BigUint, Census, CensusEntry, Comparison, GrowthLaw, Identity, Inventory, Kind, Matches, Object, Pattern, Period,
-    Rect, Relation, Slope, Statistics,
+    BigUint, Census, CensusEntry, Comparison, GrowthLaw, Identity, Inventory, Kind, Match, Matches, Object, Pattern,
+    Period, Rect, Relation, RuleRange, Slope, Statistics,
 };
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -16,6 +15,8 @@ pub struct Text<'a> {
     pub(super) now: &'a Pattern,
     /// The question's LIMIT, if it has one.
     pub(super) limit: BigUint,
+    /// The most items of a list that it shows.
+    pub(super) listed: usize,
 }
 
 impl Text<'_> {
@@ -32,11 +33,17 @@ impl Text<'_> {
         rows.into_iter().try_for_each(|(label, value)| self.line(format!("{label:11} {value}").trim_end()))
     }
 
-    /// The first of so many boxes, under a heading that says `what` they are.
-    fn boxes(&mut self, count: BigUint, what: &str, boxes: impl Iterator<Item = Rect>) -> io::Result<()> {
-        let part = if count > LISTED_IN_TEXT.into() { format!("; the first {LISTED_IN_TEXT}") } else { String::new() };
-        self.line(format_args!("{count} {what}{part} (x y width height):"))?;
-        self.lines(boxes.take(LISTED_IN_TEXT))
+    /// The first of so many boxes, under a heading that says `what` they are, and what `more` follows each.
+    fn boxes(
+        &mut self,
+        count: BigUint,
+        what: &str,
+        more: &str,
+        boxes: impl Iterator<Item = impl Display>,
+    ) -> io::Result<()> {
+        let part = if count > self.listed.into() { format!("; the first {}", self.listed) } else { String::new() };
+        self.line(format_args!("{count} {what}{part} (x y width height{more}):"))?;
+        self.lines(boxes.take(self.listed))
     }
 
     fn does_not_return(&mut self) -> io::Result<()> {
@@ -86,7 +93,14 @@ pub fn apgcode(code: &Result<String, ()>, text: &mut Text) -> io::Result<()> {
 }
 
 pub fn matches(Matches { count, matches, .. }: &Matches, text: &mut Text) -> io::Result<()> {
-    if *count == BigUint::ZERO { text.line("0 found") } else { text.boxes(count.clone(), "found", matches.iter()) }
+    let line = |Match { bounds, transform, phase, .. }| {
+        format!("{bounds}  {} phase {phase}", transform.map_or("sheared".into(), |transform| transform.to_string()))
+    };
+    if *count == BigUint::ZERO {
+        text.line("0 found")
+    } else {
+        text.boxes(count.clone(), "found", ", as pasted", matches.iter().map(line))
+    }
 }
 
 pub fn comparison(found: &Comparison, text: &mut Text) -> io::Result<()> {
@@ -97,6 +111,9 @@ pub fn comparison(found: &Comparison, text: &mut Text) -> io::Result<()> {
         Comparison {
             relation: Relation::Transformed, transform: Some(transform), dx: Some(dx), dy: Some(dy), ..
         } => text.line(format_args!("transformed by {transform}, then shifted by ({dx}, {dy})")),
+        Comparison { relation: Relation::Different, differing: Some(count), bounds: Some(bounds), .. } => {
+            text.line(format_args!("different in {count} of the cells, within {bounds}"))
+        }
         _ => text.line(found.relation),
     }
 }
@@ -120,7 +137,7 @@ fn inventory(Inventory { recognised, unrecognised, .. }: &Inventory, text: &mut 
     if unrecognised.is_empty() {
         Ok(())
     } else {
-        text.boxes(unrecognised.len().into(), "unrecognised", unrecognised.iter().cloned())
+        text.boxes(unrecognised.len().into(), "unrecognised", "", unrecognised.iter().cloned())
     }
 }
 
@@ -135,7 +152,13 @@ fn entry_lines(entries: &[CensusEntry]) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn label(apgcode: &str, name: Option<&str>) -> String {
-    name.map_or(apgcode.into(), |name| format!("{name} ({apgcode})"))
+    name.map_or(shortened(apgcode), |name| format!("{name} ({})", shortened(apgcode)))
+}
+
+/// A code, without its end if it is longer than a line.
+pub(super) fn shortened(apgcode: &str) -> String {
+    const LINE: usize = 80;
+    if apgcode.len() > LINE { format!("{apgcode:.40}...") } else { apgcode.into() }
 }
 
 #[allow(clippy::ptr_arg, reason = "it takes the type of the answer")]
@@ -176,8 +199,9 @@ pub fn identity(found: &Result<Identity, ()>, text: &mut Text) -> io::Result<()>
     writeln!(text.out)?;
     let mut rows = Vec::new();
     rows.extend(identity.name.map(|name| ("name", name.to_string())));
-    rows.extend(identity.apgcode.clone().map(|code| ("apgcode", code)));
+    rows.extend(identity.apgcode.as_ref().map(|code| ("apgcode", shortened(code))));
     rows.extend(identity.statistics.iter().flat_map(|figures| figure_rows(figures, identity.kind)));
+    rows.extend(identity.rules.map(|RuleRange { min_rule, max_rule }| ("rules", format!("{min_rule} to {max_rule}"))));
     rows.extend(labelled("each period", entry_lines(identity.output.as_deref().unwrap_or_default())));
     text.lines(rows.into_iter().map(|(label, value)| format!("  {label:<13}{value}")))
 }
@@ -196,9 +220,6 @@ fn figure_rows(figures: &Statistics, kind: Kind) -> Vec<(&'static str, String)> 
         rows.extend(figures.rotor.as_ref().map(|rotor| ("rotor", rotor.to_string())));
         rows.extend(figures.stator.as_ref().map(|stator| ("stator", stator.to_string())));
         rows.extend(figures.volatility.as_ref().map(|share| ("volatility", format!("{:.2}", share.0.to_f64()))));
-    }
-    if let Statistics { min_rule: Some(least), max_rule: Some(greatest), .. } = figures {
-        rows.push(("rules", format!("{least} to {greatest}")));
     }
     rows
 }

@@ -5,7 +5,7 @@
 //!
 //! 1. `language`: lines, statements, blocks, expressions and failures. It knows no command.
 //! 2. `journal`, `memory`, `output`, `rules`, `state`, `sources`, `tasks`, `variables`: what a command works on.
-//! 3. `parameter`, `argument`, `describe`, `command`, `words`, `advice`, `recording`: what a command is, and how
+//! 3. `parameter`, `argument`, `describe`, `describe_bench`, `command`, `words`, `advice`, `recording`: what a command is, and how
 //!    its arguments are read and its answer put into words.
 //! 4. `commands`: what those do that need the shell.
 //! 5. `table`: every command.
@@ -16,6 +16,7 @@ mod argument;
 mod command;
 mod commands;
 mod describe;
+mod describe_bench;
 mod journal;
 mod language;
 mod memory;

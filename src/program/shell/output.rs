@@ -36,6 +36,9 @@ pub struct Output {
     pub listener: Option<Box<dyn Listener>>,
     /// The running command has come from the page, so only the listener hears of it.
     pub is_for_page: bool,
+    /// The name of the pattern, if it is one of many. It goes with every result and message.
+    pub source: Option<String>,
+    is_within_line: bool,
 }
 
 impl Output {
@@ -46,9 +49,21 @@ impl Output {
         json: bool,
         colour: bool,
     ) -> Self {
-        let (recent_warnings, command, listener, is_for_page) = Default::default();
+        let (recent_warnings, command, listener, is_for_page, source, is_within_line) = Default::default();
         let results = BufWriter::new(results);
-        Self { results, messages, supervisor, json, colour, recent_warnings, command, listener, is_for_page }
+        Self {
+            results,
+            messages,
+            supervisor,
+            json,
+            colour,
+            recent_warnings,
+            command,
+            listener,
+            is_for_page,
+            source,
+            is_within_line,
+        }
     }
 
     /// The most items of a list that are shown.
@@ -88,8 +103,10 @@ impl Output {
         more: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<(), Failure> {
         let command = self.command;
+        let source =
+            self.source.as_ref().map(|source| format!(r#""source":{},"#, escaped(&json!(source)))).unwrap_or_default();
         self.result(|out| {
-            write!(out, r#"{{"command":"{command}","generation":"{generation}""#)?;
+            write!(out, r#"{{{source}"command":"{command}","generation":"{generation}""#)?;
             for Field { key, value, .. } in fields {
                 write!(out, r#","{key}":"#)?;
                 serde_json::to_writer(&mut *out, &value).map_err(io::Error::from)?;
@@ -145,9 +162,12 @@ impl Output {
         if self.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
     }
 
-    fn message(&mut self, object: Value, plain: String) {
+    fn message(&mut self, mut object: Value, mut plain: String) {
         if self.is_for_page {
             return;
+        }
+        if let Some(source) = &self.source {
+            (object["source"], plain) = (json!(source), format!("{}: {plain}", printable(source)));
         }
         self.supervisor.hide_progress();
         // There is nowhere left to report a failure to.
@@ -168,7 +188,19 @@ impl Pending<'_> {
         self.has_begun = true;
         self.output.listener.iter().for_each(|listener| listener.text(&self.held));
         let for_terminal = if self.output.is_for_page { &[] } else { &self.held[..] };
-        self.output.results.write_all(for_terminal).map(|()| self.held.clear())
+        let Output { results, source, json, is_within_line, .. } = self.output;
+        if let Some(source) = source.as_deref().filter(|_| !*json).map(printable) {
+            for line in for_terminal.split_inclusive(|&byte| byte == b'\n') {
+                if !std::mem::replace(is_within_line, !line.ends_with(b"\n")) {
+                    write!(results, "{source}: ")?;
+                }
+                results.write_all(line)?;
+            }
+        } else {
+            results.write_all(for_terminal)?;
+        }
+        self.held.clear();
+        Ok(())
     }
 }
 

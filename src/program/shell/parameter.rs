@@ -1,7 +1,7 @@
 //! What a command takes. A [`Parameter`] is declared once, and parsing, help, completion and Python
 //! all read that declaration.
 
-use super::argument::{Area, Phrase, Place};
+use super::argument::{Area, Phrase, Place, Soups};
 use hashlife::limits::DEFAULT_LIMIT;
 use hashlife::{BigInt, BigUint, PasteMode, Pattern, Rect, SoupSymmetry, Spacing, Transform};
 use std::marker::PhantomData;
@@ -47,8 +47,9 @@ pub struct Parameter {
     pub(super) meaning: &'static str,
     /// The word that comes before it.
     pub(super) keyword: Option<&'static str>,
-    /// One word that may stand in place of all of its own.
+    /// A word that may start other words in place of its own, and the slots of those.
     pub(super) shorthand: Option<&'static str>,
+    pub(super) shorthand_slots: &'static [Slot],
     pub(super) choices: fn() -> Vec<&'static str>,
     pub(super) least: u64,
     pub(super) most: u64,
@@ -70,6 +71,7 @@ impl<T> Typed<T> {
             meaning: "",
             keyword,
             shorthand,
+            shorthand_slots: &[],
             choices,
             least,
             most,
@@ -88,7 +90,11 @@ impl<T> Typed<T> {
     }
 
     pub const fn or_just(self, word: &'static str) -> Self {
-        Self(Parameter { shorthand: Some(word), ..self.0 }, PhantomData)
+        self.or_else(word, &[Slot::Choice])
+    }
+
+    const fn or_else(self, word: &'static str, slots: &'static [Slot]) -> Self {
+        Self(Parameter { shorthand: Some(word), shorthand_slots: slots, ..self.0 }, PhantomData)
     }
 
     pub const fn one_of(self, choices: fn() -> Vec<&'static str>) -> Self {
@@ -138,6 +144,11 @@ pub const LIMIT: Typed<BigUint> = number("LIMIT", "the limit")
     .meaning("Past LIMIT generations (default 10^6) the answer is 'undecided'.");
 /// How many items of a long list a front end wants. The shell has this from its output.
 pub const LISTED: Typed<usize> = number("", "the number listed");
+pub const ALL: Typed<Option<String>> =
+    text("all", &[Slot::Choice]).one_of(|| vec!["all"]).meaning("'all' lists every one.").optional();
+pub const SOUPS: Typed<Soups> = number("COUNT|in PATH", "the number of soups")
+    .or_else("in", &[Slot::Choice, Slot::File])
+    .meaning("With 'in', the soups are the patterns of a file, a folder, a zip, or - for standard input.");
 pub const RECT: Typed<Rect> = rect("RECT");
 pub const AREA: Typed<Option<Area>> = rect("RECT|core")
     .or_just("core")
@@ -197,7 +208,7 @@ impl Parameter {
 
     /// The slots of its words, if the first is this one. A keyword and a shorthand are choices of one.
     pub(crate) fn slots_from(&self, first: &str) -> Vec<Slot> {
-        let own = if self.shorthand == Some(first) { &[Slot::Choice] } else { self.slots };
+        let own = if self.shorthand == Some(first) { self.shorthand_slots } else { self.slots };
         self.keyword.map(|_| Slot::Choice).iter().chain(own).copied().collect()
     }
 

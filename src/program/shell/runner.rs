@@ -7,11 +7,11 @@ use super::command::{Action, Command};
 use super::commands::files::{self, load_text};
 use super::language::{self, Blocks, Failure, Line, Origin, Parser, Paste, Rle, Statement, Verdict};
 use super::memory::Share;
-use super::parameter::{FILE, LIMIT, Slot};
+use super::parameter::{ALL, FILE, LIMIT, Slot};
 use super::state::Shell;
 use super::table::TABLE;
 use super::variables::{assignable, number_bytes};
-use hashlife::BigInt;
+use hashlife::{BigInt, Excerpt};
 use num_traits::{Signed, Zero};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -170,6 +170,11 @@ impl Shell {
         self.supervised("load", |shell| files::load_upload(shell, name, bytes))
     }
 
+    /// Loads one pattern of many.
+    pub fn load_excerpt(&mut self, excerpt: &Excerpt) -> Result<(), Failure> {
+        self.supervised("load", |shell| files::load_excerpt(shell, excerpt))
+    }
+
     fn load_paste(&mut self, rle: &Rle) -> Result<(), Failure> {
         self.changed = true;
         let loaded = self.supervised("pattern", |shell| load_text(shell, &rle.text));
@@ -249,12 +254,19 @@ impl Shell {
     fn act(&mut self, command: &Command, arguments: Vec<Words>) -> Result<(), Failure> {
         match command.action {
             Action::Asks(prepare, _) => {
-                let limit =
-                    command.parameters.iter().zip(&arguments).find(|(parameter, _)| parameter.usage == LIMIT.0.usage);
-                let limit = LIMIT.read(limit.map(|(_, words)| words.clone()))?;
+                let given = |usage| {
+                    command
+                        .parameters
+                        .iter()
+                        .zip(&arguments)
+                        .find(|(own, _)| own.usage == usage)
+                        .map(|(_, words)| words.clone())
+                };
+                let (limit, lists_all) = (LIMIT.read(given(LIMIT.0.usage))?, ALL.read(given(ALL.0.usage))?.is_some());
                 let answer = self.universe.ask(prepare(arguments)?)?;
                 self.answer_with(answer.fields(command.name()), |text| {
                     text.limit = limit;
+                    text.listed = if lists_all { usize::MAX } else { text.listed };
                     answer.describe(text)
                 })
             }

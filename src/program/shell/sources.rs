@@ -83,7 +83,10 @@ pub fn inline_pattern(name: &str) -> Option<&str> {
 
 /// The message for a name that means nothing, with the nearest built-in or `other` name.
 pub fn no_such_pattern<'a>(name: &str, others: impl Iterator<Item = &'a str>) -> String {
-    format!("there is no file or built-in pattern '{name}'{}", suggestion(name, builtin::names().chain(others)))
+    format!(
+        "there is no file or built-in pattern '{name}'{}",
+        suggestion(name, builtin::names().chain(others).chain(builtin::objects()))
+    )
 }
 
 fn is_apgcode(text: &str) -> bool {

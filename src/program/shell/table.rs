@@ -1,15 +1,18 @@
 //! Every command, declared once. Parsing, `help`, completion, "did you mean" and Python read this
 //! table, and a test runs each example in it.
 
+use super::argument::Phrase;
 use super::command::{Action, Command, Described, Table, in_shell, on_pattern};
 use super::commands::query::{self, Cell};
-use super::commands::{edit, files, help, pictures, script, series, soups, time, watch};
-use super::describe;
+use super::commands::{bench, edit, files, help, pictures, script, series, soups, time, watch};
 use super::language::{Failure, Keyword};
 use super::parameter::*;
 use super::state::Shell;
+use super::{describe, describe_bench};
+use hashlife::limits::DEFAULT_LIMIT;
 use hashlife::{
-    BigInt, BigUint, Census, Comparison, GrowthLaw, Identity, Inventory, Matches, Object, Period, Rect, Slope,
+    BigInt, BigUint, Census, Circuit, Collisions, Comparison, GrowthLaw, Identity, Inventory, Matches, Object, Period,
+    Rect, RuleRange, Slope, Streams, Synthesis,
 };
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -38,6 +41,12 @@ const REACH_LIMIT: Typed<BigUint> = number("LIMIT", "the limit")
 const PHASE: Typed<BigUint> = number("phase K", "the phase")
     .after("phase")
     .meaning("'phase K' first advances the source by K generations, in the present rule.");
+const SCALE: Typed<Option<usize>> = within("scale S", "the scale", 1, 1024).after("scale").optional();
+const WITHIN: Typed<Option<Rect>> =
+    RECT.meaning("With a RECT, X Y WIDTH HEIGHT, only copies that lie wholly in it count.").optional();
+const GAPS: Typed<Phrase> = text("GAP...|from FILE", &[Slot::Phrase])
+    .one_of(|| vec!["from"])
+    .meaning("The present pattern is the leader. Each GAP is in generations; blanks or commas part them.");
 const ON: &str = "ON stands for each live cell, and OFF for each dead one in the box. Both are SOURCEs.";
 
 /// Every command of the program.
@@ -65,8 +74,8 @@ pub static TABLE: Table = Table(&[
             in_shell!(Uses, files::store, NAME)),
         command(&["recall"], "Bring back a stored universe", "store before; step; recall before",
             in_shell!(Changes, files::recall, NAME)),
-        command(&["patterns"], "List the built-in patterns", "patterns",
-            in_shell!(Uses, help::patterns)),
+        command(&["patterns"], "List the built-ins, or search all names", "patterns galaxy",
+            in_shell!(Uses, help::patterns, text::<String>("WORD", &[Slot::Text]).optional())),
     ]),
     ("time", &[
         command(&["step", "run", "advance"], "Advance exactly N generations (default 1)", "step 10^100",
@@ -137,8 +146,8 @@ pub static TABLE: Table = Table(&[
             on_pattern!(Asks Result<String, ()>, (space, now, limit = LIMIT) =>
                 space.apgcode(now, small(limit))?.ok_or(()), describe::apgcode)),
         command(&["find"], "Find isolated copies, any way round", "find glider",
-            on_pattern!(Asks Matches, (space, now, object = SOURCE, listed = LISTED) =>
-                space.find(now, &object, listed)?, describe::matches)),
+            on_pattern!(Asks Matches, (space, now, object = SOURCE, within = WITHIN, all = ALL, listed = LISTED) =>
+                space.find_in(now, &object, within.as_ref(), if all.is_some() { usize::MAX } else { listed })?, describe::matches)),
         command(&["compare"], "Tell whether it is SOURCE, moved or turned", "step 2; compare glider",
             on_pattern!(Asks Comparison, (space, now, source = SOURCE) => space.compare(now, &source)?, describe::comparison)),
         command(&["series"], "Print population and size over time, as CSV", "series 10 times 10",
@@ -152,21 +161,49 @@ pub static TABLE: Table = Table(&[
             on_pattern!(Makes, (space, like, symmetry = SYMMETRY, seed = text::<String>("SEED", &[Slot::Text])) =>
                 space.hashsoup(like.rule().clone(), symmetry, &seed))),
         command(&["search"], "Count the ash of many soups, on all threads", "search 100 D2_+1 seed demo",
-            in_shell!(Uses, soups::search, number::<u64>("COUNT", "the number of soups"), SYMMETRY.optional(),
+            in_shell!(Uses, soups::search, SOUPS, SYMMETRY.optional(),
                 text::<String>("seed TEXT", &[Slot::Text]).after("seed").optional(),
-                number::<u64>("from N", "the first soup's number").after("from").by_default(0))),
+                number::<u64>("from N", "the first soup's number").after("from").optional())),
+    ]),
+    ("build", &[
+        command(&["collide"], "Try every collision with a glider, or SHIP", "load block; collide",
+            on_pattern!(Asks Collisions, (space, now, ship = source("SHIP").optional()) =>
+                space.collide(now, ship.as_ref())?, describe_bench::collisions)),
+        command(&["synthesis"], "Check ships that come in, and what they leave", "paste block 6 4; synthesis",
+            on_pattern!(Asks Synthesis, (space, now, limit = LIMIT) => space.synthesis(now, limit)?, describe_bench::synthesis)),
+        command(&["stream"], "Add ships behind this one, on its lane", "stream 109 90 93",
+            in_shell!(Changes, bench::stream, GAPS)),
+        command(&["gaps"], "Measure the streams of ships", "stream 30 45; gaps",
+            on_pattern!(Asks Streams, (space, now, within = RECT.optional()) =>
+                space.gaps(now, within.as_ref())?, describe_bench::streams)),
+        command(&["circuit"], "Find a circuit's outputs and repeat time", "load snark; circuit",
+            on_pattern!(Asks Result<Circuit, ()>, (space, now,
+                input = source("INPUT").meaning("The signal is the one copy of INPUT, such as herschel, or else the only ship.").optional()) =>
+                space.circuit(now, input.as_ref(), DEFAULT_LIMIT)?.ok_or(()), describe_bench::circuit)),
+        command(&["replace"], "Put NEW in the place of each copy of OLD", "replace glider lwss",
+            in_shell!(Changes, |shell, old, new, within| bench::replace(shell, old, Some(new), within),
+                source("OLD"), source("NEW").meaning("NEW lies where it does beside OLD, and is turned and advanced with it."), WITHIN)),
+        command(&["remove"], "Erase each copy of SOURCE", "remove glider",
+            in_shell!(Changes, |shell, old, within| bench::replace(shell, old, None, within), SOURCE, WITHIN)),
+        command(&["rulerange"], "Find the rules that run it the same", "rulerange 4",
+            on_pattern!(Asks Option<RuleRange>, (space, now, generations = N) =>
+                space.rule_range(now, generations)?, describe_bench::rule_range)),
+        command(&["explore"], "Find every rule in which the cells return", "explore B3/S23 B36/S235",
+            in_shell!(Uses, bench::explore, text::<String>("MIN", &[Slot::Rule]), text::<String>("MAX", &[Slot::Rule]),
+                number::<u64>("LIMIT", "the limit").by_default(100)
+                    .meaning("It tries the isotropic rules from MIN to MAX, for LIMIT generations (default 100)."))),
     ]),
     ("see", &[
         command(&["show", "view"], "Draw in the terminal, zoomed to fit", "show -20 -20 80 40",
             in_shell!(Uses, pictures::show, AREA)),
         command(&["watch"], "Animate, N generations a frame", "watch 4",
-            in_shell!(Changes, watch::watch, N.by_default(1))),
+            in_shell!(Changes, watch::watch, N.by_default(1), AREA)),
         command(&["web"], "Show this universe in the browser", "web",
             in_shell!(Uses, pictures::web)),
         command(&["image"], "Write a PNG, S pixels a cell or to fit", "image view.png scale 4",
-            in_shell!(Uses, pictures::image, FILE, AREA, within::<usize>("scale S", "the scale", 1, 1024).after("scale").optional())),
+            in_shell!(Uses, pictures::image, FILE, AREA, SCALE)),
         command(&["gif"], "Write an animation, N generations a frame", "gif run.gif 30 1",
-            in_shell!(Changes, pictures::gif, FILE, within::<u64>("FRAMES", "the number of frames", 1, 100_000), N.by_default(1))),
+            in_shell!(Changes, pictures::gif, FILE, within::<u64>("FRAMES", "the number of frames", 1, 100_000), N.by_default(1), AREA, SCALE)),
     ]),
     ("edit", &[
         command(&["set"], "Make a cell live, or give it a state", "set 2^100 -5",

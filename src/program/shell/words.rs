@@ -92,15 +92,20 @@ impl Shell {
 /// The words after the command's name, up to one more than it can take.
 fn words_of(statement: &Statement, command: &Command) -> Vec<Span> {
     let (all, most) = (statement.arguments(), command.most_words());
-    if most == 1 && !all.is_empty() {
+    // The one number that `watch` mostly has may have spaces too.
+    let is_one_number = command.name() == "watch" && Parser::new(&statement.line.text, all.clone()).whole().is_ok();
+    if (most == 1 || is_one_number) && !all.is_empty() {
         return vec![all];
     }
-    // The name of a file to save may have spaces. In a number, only a digit can follow a point.
-    let has_extension = |word: &Span| {
-        statement.line.text[word.clone()].split('.').skip(1).any(|part| part.starts_with(char::is_alphabetic))
+    // The name of a file may have spaces, and so may RLE. In a number, only a digit can follow a point.
+    let ends_name = |word: &Span| {
+        let word = &statement.line.text[word.clone()];
+        word.ends_with('!') || word.split('.').skip(1).any(|part| part.starts_with(char::is_alphabetic))
     };
+    let last_of_name = statement.words().filter(ends_name).last().map(|word| word.end);
     let name_end = match command.name() {
-        "save" => statement.words().filter(has_extension).last().map_or(all.end, |word| word.end),
+        "save" => last_of_name.unwrap_or(all.end),
+        "find" | "remove" => last_of_name.unwrap_or(all.start),
         _ => all.start,
     };
     let name = Some(all.start..name_end).filter(|name| !name.is_empty());
@@ -124,7 +129,12 @@ impl<'a> Unread<'a> {
             let open = || {
                 parameters.iter().enumerate().filter(|&(index, each)| each.is_written() && written[index].is_empty())
             };
-            let positional = open().find(|(_, parameter)| parameter.is_positional());
+            // Four numbers are a rectangle, even where one number may come before it.
+            let is_keyword = |word: &Span| open().any(|(_, parameter)| self.is_among(word, &parameter.first_words()));
+            let values = self.words.iter().take_while(|word| !is_keyword(word)).count();
+            let positionals = || open().filter(|(_, parameter)| parameter.is_positional());
+            let positional =
+                positionals().find(|(_, parameter)| parameter.slots.len() == values).or(positionals().next());
             let named = open().find(|(_, parameter)| self.starts_with_word_of(parameter));
             // A few words left over at the end are no rectangle.
             let has_options = open().count() < parameters.iter().filter(|each| each.is_optional).count();
@@ -148,12 +158,12 @@ impl<'a> Unread<'a> {
         let is_shorthand = parameter.shorthand.is_some()
             && self.starts_with_word_of(parameter)
             && !self.starts_with_variable_for(parameter, shell);
-        let slots = if is_shorthand { &[Slot::Literal] } else { parameter.slots };
+        let slots = if is_shorthand { parameter.shorthand_slots } else { parameter.slots };
         if parameter.keyword.is_some() {
             self.words.split_off_first();
         }
         let words = self.words.split_off(..slots.len()).ok_or_else(|| self.missing())?;
-        let choices = (parameter.choices)();
+        let choices = if is_shorthand { parameter.first_words() } else { (parameter.choices)() };
         if let Some(word) = words.first().filter(|word| slots[0] == Slot::Choice && !self.is_among(word, &choices)) {
             return Err(Failure::new(not_one_of(self.text(word), &choices)).at(word.clone()));
         }

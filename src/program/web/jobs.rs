@@ -158,6 +158,7 @@ pub fn export(shell: &mut Shell, board: &Board, Export { format, rect, frames }:
     let numbers = rect.transpose().and_then(|rect| Ok((rect, stride.parse::<BigUint>()?)));
     let (rect, stride) = numbers.map_err(|error: num_bigint::ParseBigIntError| error.to_string())?;
     quietly(shell, board, "writing a file", |shell| {
+        let whole = shell.universe.snapshot();
         let part =
             shell.universe.ask(|space, now| rect.as_ref().map_or(Ok(now.clone()), |rect| space.crop(now, rect)))?;
         match &*format {
@@ -166,7 +167,7 @@ pub fn export(shell: &mut Shell, board: &Board, Export { format, rect, frames }:
                 space.write_png(&part, rect.as_ref(), None, out)
             }),
             "gif" => written(shell, "draw that", LARGEST_DOWNLOAD, |space, out| {
-                space.write_gif(&part, frames, &stride, out).map(drop)
+                space.write_gif(&whole, frames, &stride, rect.as_ref(), None, out).map(drop)
             }),
             "hl" => command_file(shell, &part),
             extension => saved(shell, &part, extension),

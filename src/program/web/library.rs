@@ -1,12 +1,11 @@
 //! The patterns that the page offers to open.
 
 use crate::program::shell::quoted;
-use hashlife::builtin;
+use hashlife::{Collection, builtin};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-const EXTENSIONS: [&str; 8] = ["rle", "mc", "cells", "lif", "life", "mcl", "zip", "apg"];
 /// So many entries of a folder and of those within it are looked at.
 const MOST_ENTRIES: usize = 20_000;
 /// A larger file would take too long to read for a thumbnail. A compressed one counts tenfold.
@@ -14,8 +13,8 @@ const LARGEST_SKETCHED: u64 = 1 << 20;
 
 /// Shelves of patterns. Golly's lie beside its folder of rules.
 pub fn list(rule_folders: &[PathBuf]) -> Value {
-    let built_in = builtin::names().map(|name| item(name, builtin::about(name).0, name, true));
-    let objects = builtin::objects().map(|(apgcode, name)| item(name, apgcode, apgcode, true));
+    let named = |name| item(name, builtin::about(name).0, name, true);
+    let (built_in, objects) = (builtin::names().map(named), builtin::objects().map(named));
     let gollys =
         rule_folders.iter().filter(|folder| folder.ends_with("Rules")).map(|rules| rules.with_file_name("Patterns"));
     json!([
@@ -40,12 +39,11 @@ fn files_in(folder: &Path, depth: usize) -> Vec<Value> {
 fn file_item(folder: &Path, path: &Path) -> Option<Value> {
     let (whole, name) = (path.to_str()?, path.file_name()?.to_str()?);
     let lower = name.to_lowercase();
-    let (_, extension) = lower.trim_end_matches(".gz").rsplit_once('.')?;
-    if !EXTENSIONS.contains(&extension) || whole.contains(|letter: char| letter == '"' || letter.is_control()) {
+    if !Collection::takes(path) || whole.contains(|letter: char| letter == '"' || letter.is_control()) {
         return None;
     }
     let bytes = path.metadata().ok().filter(|file| file.is_file())?.len();
-    let weight = if lower.ends_with(".gz") || extension == "zip" { 10 } else { 1 };
+    let weight = if lower.ends_with(".gz") || lower.ends_with(".zip") { 10 } else { 1 };
     let within = path.parent()?.strip_prefix(folder).ok()?.to_str()?;
     Some(item(name, within, whole, bytes.saturating_mul(weight) <= LARGEST_SKETCHED))
 }

@@ -3,7 +3,7 @@
 use super::{Failure, Outcome, Shell};
 use crate::program::shell::command::Work;
 use crate::program::shell::language::suggestion;
-use hashlife::{Pattern, ReadOptions, Rect, builtin};
+use hashlife::{Excerpt, Pattern, ReadOptions, Rect, builtin};
 use std::path::PathBuf;
 
 /// A pattern that names no rule runs in Life, unless `rule` has set one that nothing has used yet.
@@ -34,6 +34,13 @@ pub fn load_upload(shell: &mut Shell, name: &str, bytes: &[u8]) -> Outcome {
         shell.record_load(name.as_ref());
     }
     Ok(())
+}
+
+pub fn load_excerpt(shell: &mut Shell, excerpt: &Excerpt) -> Outcome {
+    let rules = shell.settings.rules.library(excerpt.folder.clone());
+    let options = ReadOptions { rules, replaced_rule: None, ..load_options(shell) };
+    let pattern = shell.universe.ask(|space, _| space.read_excerpt(excerpt, &options));
+    shell.load_pattern(&pattern.map_err(|error| Failure::during("load it", error))?, None)
 }
 
 pub fn pattern(shell: &mut Shell, text: String) -> Outcome {

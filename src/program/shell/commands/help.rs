@@ -4,6 +4,7 @@ use super::{Failure, Outcome, Shell};
 use crate::base::answer::answer;
 use crate::program::shell::advice::unknown_command;
 use crate::program::shell::command::{Command, Table};
+use crate::program::shell::describe::shortened;
 use crate::program::shell::parameter::{Parameter, Slot};
 use hashlife::builtin;
 
@@ -110,7 +111,7 @@ fn hanging(label: &str, indent: usize, text: &str) -> String {
 /// What a parameter can be, where its name in the usage does not show that.
 fn explain(parameter: &Parameter) -> String {
     let Parameter { usage, slots, meaning, .. } = parameter;
-    let hides_choices = *slots == [Slot::Choice] && !usage.contains('|');
+    let hides_choices = *slots == [Slot::Choice] && !usage.contains('|') && parameter.first_words().len() > 1;
     let choices = hides_choices.then(|| format!("{usage} is one of {}. ", parameter.first_words().join(" ")));
     (choices.unwrap_or_default() + meaning).trim_end().into()
 }
@@ -123,13 +124,23 @@ answer! {
     }
 }
 
-pub fn patterns(shell: &mut Shell) -> Outcome {
+pub fn patterns(shell: &mut Shell, word: Option<String>) -> Outcome {
     let built_in = |name| {
         let (about, author) = builtin::about(name);
         BuiltIn { name, about, author }
     };
-    let all: Vec<BuiltIn> = builtin::names().map(built_in).collect();
-    let lines: Vec<String> =
-        all.iter().map(|BuiltIn { name, about, author }| format!("{name:19}{about} ({author})")).collect();
-    shell.answer(lines.join("\n"), &all)
+    let listed: Vec<BuiltIn> = match &word {
+        Some(word) => builtin::matching(word).map(built_in).collect(),
+        None => builtin::names().map(built_in).collect(),
+    };
+    let line = |BuiltIn { name, about, author }: &BuiltIn| {
+        let author = if author.is_empty() { String::new() } else { format!(" ({author})") };
+        format!("{name:18} {}{author}", if about.contains(' ') { about.to_string() } else { shortened(about) })
+    };
+    let mut lines: Vec<String> = listed.iter().map(line).collect();
+    match word {
+        None => lines.push(format!("and {} named objects, which 'patterns WORD' searches", builtin::objects().count())),
+        Some(_) => lines.extend(listed.is_empty().then(|| "no pattern has that word".into())),
+    }
+    shell.answer(lines.join("\n"), &listed)
 }

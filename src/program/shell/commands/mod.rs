@@ -1,5 +1,6 @@
 //! The commands that need more than a space and a pattern, or more than a line of the table.
 
+pub mod bench;
 pub mod edit;
 pub mod files;
 pub mod help;
@@ -13,6 +14,7 @@ pub mod watch;
 
 use super::describe::Text;
 use super::language::Failure;
+use super::output::LISTED_IN_TEXT;
 use super::state::Shell;
 use hashlife::answer::{Data, Field};
 use std::fmt::Display;
@@ -32,7 +34,8 @@ impl Shell {
         if self.output.json {
             return self.output.json_result(now.generation(), fields, |_| Ok(()));
         }
-        self.output.result(|out| Ok(describe(&mut Text { out, now, limit: Default::default() })?))
+        self.output
+            .result(|out| Ok(describe(&mut Text { out, now, limit: Default::default(), listed: LISTED_IN_TEXT })?))
     }
 
     /// The same for a line of text. Data that is no struct goes under the command's name.

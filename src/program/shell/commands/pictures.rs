@@ -8,7 +8,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// The rectangle that an area stands for, which must have cells to draw.
-fn rect_of(shell: &mut Shell, area: Option<Area>) -> Result<Option<Rect>, Failure> {
+pub fn rect_of(shell: &mut Shell, area: Option<Area>) -> Result<Option<Rect>, Failure> {
     match area {
         Some(Area::Rect(rect)) if rect.width == BigUint::ZERO || rect.height == BigUint::ZERO => {
             Err(Failure::new("the rectangle has no cells to draw"))
@@ -17,6 +17,12 @@ fn rect_of(shell: &mut Shell, area: Option<Area>) -> Result<Option<Rect>, Failur
         Some(Area::Core) => Ok(shell.universe.ask(Space::core)?),
         None => Ok(None),
     }
+}
+
+/// The same for a picture in a file, where the core has some space around it.
+fn framed(shell: &mut Shell, area: Option<Area>) -> Result<Option<Rect>, Failure> {
+    let has_margin = matches!(area, Some(Area::Core));
+    Ok(rect_of(shell, area)?.map(|rect| if has_margin { picture::with_margin(rect) } else { rect }))
 }
 
 /// The name of a picture must not promise another kind of file.
@@ -43,19 +49,28 @@ pub fn web(shell: &mut Shell) -> Outcome {
 
 pub fn image(shell: &mut Shell, path: PathBuf, area: Option<Area>, scale: Option<usize>) -> Outcome {
     check_extension(&path, "png")?;
-    let has_margin = matches!(area, Some(Area::Core));
-    let rect = rect_of(shell, area)?.map(|rect| if has_margin { picture::with_margin(rect) } else { rect });
+    let rect = framed(shell, area)?;
     write_file(&path, |file| {
         shell.universe.ask_for_output(file, |space, now, out| space.write_png(now, rect.as_ref(), scale, out))
     })
 }
 
-pub fn gif(shell: &mut Shell, path: PathBuf, frames: u64, stride: BigUint) -> Outcome {
+pub fn gif(
+    shell: &mut Shell,
+    path: PathBuf,
+    frames: u64,
+    stride: BigUint,
+    area: Option<Area>,
+    scale: Option<usize>,
+) -> Outcome {
     check_extension(&path, "gif")?;
+    let rect = framed(shell, area)?;
     shell.task_in_one_piece(&format!("gif {frames} {stride}"), |shell| {
         let mut last = shell.universe.snapshot();
         write_file(&path, |file| {
-            last = shell.universe.ask_for_output(file, |space, now, out| space.write_gif(now, frames, &stride, out))?;
+            last = shell.universe.ask_for_output(file, |space, now, out| {
+                space.write_gif(now, frames, &stride, rect.as_ref(), scale, out)
+            })?;
             Ok(())
         })?;
         Ok(shell.universe.advance(|_, _| Ok((last.clone(), ())))?)

@@ -6,6 +6,7 @@ use crate::program::render::{
     self,
     text::{Style, View},
 };
+use crate::program::shell::argument::Area;
 use crate::program::terminal::FullScreen;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use hashlife::{BigUint, Error, Monitor, Rect, Universe};
@@ -18,19 +19,21 @@ use std::time::{Duration, Instant};
 const FRAME: Duration = Duration::from_millis(50);
 const KEYS: &str = "arrows pan | + - zoom | f follow | ] [ speed | space pause | . step | q leave";
 
-pub fn watch(shell: &mut Shell, stride: BigUint) -> Outcome {
+pub fn watch(shell: &mut Shell, stride: BigUint, area: Option<Area>) -> Outcome {
     if !io::stdout().is_terminal() || shell.output.json || shell.output.is_for_page {
         return Err(Failure::new("'watch' needs a terminal; 'gif' writes an animation to a file"));
     }
-    shell.task_in_one_piece("watch", |shell| animate(shell, stride))
+    let rect = super::pictures::rect_of(shell, area)?;
+    shell.task_in_one_piece("watch", |shell| animate(shell, stride, rect))
 }
 
-fn animate(shell: &mut Shell, stride: BigUint) -> Outcome {
+fn animate(shell: &mut Shell, stride: BigUint, rect: Option<Rect>) -> Outcome {
     shell.supervisor.hide_progress();
     let screen = FullScreen::enter()?;
     let keyboard = Keyboard::listen(shell.universe.monitor())?;
-    let view = View::filling(Rect::new(0, 0, 1u32, 1u32), size(), shell.style());
-    let mut player = Player { stride, paused: false, following: true, view, style: shell.style() };
+    let following = rect.is_none();
+    let view = View::filling(rect.unwrap_or(Rect::new(0, 0, 1u32, 1u32)), size(), shell.style());
+    let mut player = Player { stride, paused: false, following, view, style: shell.style() };
     let watched = shell.universe.transaction(|universe| match player.play(universe, &keyboard.keys) {
         Err(Error::Stopped) if keyboard.leaving.load(Relaxed) => Ok(()),
         other => other,
@@ -104,7 +107,9 @@ struct Player {
 impl Player {
     /// Runs until it is stopped.
     fn play(&mut self, universe: &mut Universe, keys: &Receiver<KeyCode>) -> Result<(), Error> {
-        self.fit(universe)?;
+        if self.following {
+            self.fit(universe)?;
+        }
         loop {
             let due = Instant::now() + FRAME;
             self.view.resize(size());

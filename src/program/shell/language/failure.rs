@@ -31,6 +31,11 @@ impl Failure {
         Self::Problem(Problem { message: shortened(message.into()), ..Problem::default() }.into())
     }
 
+    /// A stop, where there is no one pattern to tell of.
+    pub fn interrupted() -> Self {
+        Self::Problem(Problem { message: "interrupted".into(), interrupted: true, ..Problem::default() }.into())
+    }
+
     /// Points at some bytes of the line, unless it points somewhere already.
     pub fn at(mut self, span: Range<usize>) -> Self {
         if let Self::Problem(problem) = &mut self {
