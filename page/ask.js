@@ -54,8 +54,9 @@ export class Ask {
     addEventListener("pointerup", () => {
       this.#isPressed = false;
     });
-    for (const question of ["identify", "growth", "census", "objects"])
+    for (const question of ["identify", "growth", "census", "objects", "collide", "synthesis", "gaps"])
       onClick(`ask-${question}`, () => player.command(question));
+    onClick("ask-circuit", () => player.command("circuit herschel"));
     onSubmit("search-form", () => {
       const seed = field("seed").value ? ` seed ${quoted(field("seed").value)}` : "";
       player.command(
@@ -132,13 +133,19 @@ export class Ask {
   #actionOf({ command, generation, fields }, row, key) {
     const soup = row.samples?.[0] ?? row.seed ?? (key === "undecided" ? row.undecided : undefined);
     const source = sourceOf(row);
+    const loads = (/** @type {string} */ label, /** @type {string} */ text) => ({
+      label,
+      act: () => this.#player.command(text),
+    });
     if (command === "search" && soup) {
-      return {
-        label: `Load the soup ${soup}`,
-        act: () => this.#player.command(`hashsoup ${fields.symmetry} ${quoted(soup)}`),
-      };
+      return loads(
+        `Load ${soup}`,
+        fields.symmetry ? `hashsoup ${fields.symmetry} ${quoted(soup)}` : `load ${quoted(soup)}`,
+      );
     }
-    if (row.rle) return { label: "Load it", act: () => this.#player.command(`pattern ${row.rle}`) };
+    if (row.rle) return loads("Load it", `pattern ${row.rle}`);
+    if (row.min_rule) return loads("Take its least rule", `rule ${row.min_rule}`);
+    if (row.generation) return loads("Go to that generation", `goto ${row.generation}`);
     if (row.width) return { label: "Show it", act: () => this.#highlightAt(generation, async () => [row]) };
     if (!source) return undefined;
     const copies = async () =>

@@ -75,7 +75,11 @@ export function useLibrary(session, sketches, editor, floating) {
     dialog.showModal();
     field("library-search").select();
     sketches.forget();
-    shelves = (await session.ask("library", {})) ?? [];
+    if (shelves.length) show();
+    // Drawing the same shelves again would take the focus from a card.
+    const present = (await session.ask("library", {})) ?? [];
+    if (JSON.stringify(present) === JSON.stringify(shelves)) return;
+    shelves = present;
     show();
   };
 

@@ -38,6 +38,20 @@ def test_answers_are_tables_and_a_row_highlights_its_objects(open_page):
     assert tab.page.evaluate(is_tinted, [0, 0]) and not tab.page.evaluate(is_tinted, [1, 8])
 
 
+def test_the_workbench_answers_with_pictures_and_rows_that_act(open_page):
+    tab = open_page("load block")
+    pane = tab.page.get_by_role("region", name="Ask")
+    tab.click("Ask", "Collide")
+    expect(pane.locator("canvas[data-drawn]")).to_have_count(6)
+    pane.get_by_role("row", name="none").first.click()
+    assert tab.ask("population; step 99; population") == "9\n0"
+    tab.ask("load snark")
+    tab.click("Circuit")
+    expect(pane.get_by_role("row", name="repeat time 43")).to_be_visible()
+    tab.ask("load glider; explore B3/S23 B3/S238")
+    expect(pane.get_by_role("row", name="c/4 diagonal")).to_be_visible()
+
+
 def test_a_search_shows_its_totals_as_it_goes_and_a_click_loads_a_soup(open_page, program):
     tab = open_page()
     pane = tab.page.get_by_role("region", name="Soups")

@@ -120,7 +120,7 @@ def test_the_library_is_searched_and_has_thumbnails(open_page, tmp_path):
     tab = open_page()
     for words, name, population in [
         ("own", "my {own}; line.rle", "7"),
-        ("long boat", "long boat", "7"),
+        ("long boat", "long-boat", "7"),
         ("gosper", "gosper-gun", "36"),
     ]:
         tab.press("o")

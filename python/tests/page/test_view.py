@@ -132,7 +132,9 @@ def test_every_control_has_a_name_and_fits_a_narrow_window(open_page):
     tab.page.set_viewport_size({"width": 800, "height": 600})
     tab.press("a", "q")
     assert not re.search(
-        r"- (button|textbox|combobox|spinbutton|checkbox)(:|$| \[)", tab.page.locator("body").aria_snapshot(), re.MULTILINE
+        r"- (button|textbox|combobox|spinbutton|checkbox)(:|$| \[)",
+        tab.page.locator("body").aria_snapshot(),
+        re.MULTILINE,
     )
     for control in tab.page.locator("button:visible, input:visible").all():
         box = control.bounding_box()
