@@ -15,10 +15,10 @@ from ._answers import *
 from ._errors import Error, FileError, InternalError, InvalidError, OutOfMemoryError, PatternWarning
 from ._pattern import Pattern
 from ._picture import Picture
-from ._results import Census, Growth, Identity, Matches, Object, Objects, Row
+from ._results import Census, Growth, Identity, Match, Matches, Object, Objects, Row
 from ._settings import configure, stats
 from ._soups import Haul, hashsoup, search, soup
-from ._sources import load, patterns
+from ._sources import load, patterns, read
 
 __version__: str = _core.VERSION
 
@@ -31,6 +31,7 @@ __all__ = [
     "Identity",
     "InternalError",
     "InvalidError",
+    "Match",
     "Matches",
     "Object",
     "Objects",
@@ -43,6 +44,7 @@ __all__ = [
     "hashsoup",
     "load",
     "patterns",
+    "read",
     "search",
     "soup",
     "stats",

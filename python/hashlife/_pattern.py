@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from . import _arrays, _core, _progress, _reading
 from . import _results as results
-from ._errors import InvalidError
+from ._errors import Error, InvalidError
 from ._picture import Picture, picture
 from ._reading import Folders, Path
 
@@ -27,7 +27,7 @@ _Answer = TypeVar("_Answer")
 
 # The generations after which a question is undecided, unless it is told otherwise.
 LIMIT = 10**6
-_BUILT_IN = frozenset(_core.builtin_names())
+_BUILT_IN = frozenset(_core.builtin_names(None))
 
 
 class Pattern:
@@ -49,9 +49,10 @@ class Pattern:
     pattern is true unless it is empty.
     """
 
-    __slots__ = ("__weakref__", "_handle", "_hash")
+    __slots__ = ("__weakref__", "_handle", "_hash", "_source_name")
     _handle: _core.Handle
     _hash: int
+    _source_name: str
 
     def __init__(
         self, text: str | bytes = "", rule: str | Pattern | None = None, *, markings: bool = False, rules: Folders = ()
@@ -128,6 +129,11 @@ class Pattern:
     def comments(self) -> list[str]:
         """Its file's other lines of comment."""
         return self._handle.notes()[2]
+
+    @property
+    def source(self) -> str | None:
+        """Where `read` found it, such as `guns.rle:2`. What is made from it has none."""
+        return getattr(self, "_source_name", None)
 
     def get(self, x: int, y: int) -> int:
         """The state of a cell: 0 if it is dead."""
@@ -304,23 +310,128 @@ class Pattern:
         """
         return results.Objects(self._ask("objects", _box_if_any(x, y, width, height) or ()))
 
-    def find(self, other: Pattern | Path, listed: int = 10_000) -> results.Matches:
+    def find(self, other: Pattern | Path, listed: int | None = 10_000, *, rect: Box | None = None) -> results.Matches:
         """The copies of an object that no other live cell touches, in any orientation and phase.
 
+        It lists the first so many, or with `None` all. With a `rect`, only those wholly in it count.
         Here and below, a pattern may be given as anything that `load` takes.
 
         >>> hl.load("r-pentomino")[1103].find("glider").count
         6
         """
-        return self._ask("find", self._source(other), listed)
+        return self._ask(
+            "find", self._source(other), _box_if_any(rect) or (), "all" if listed is None else (), listed or 0
+        )
 
     def compare(self, other: Pattern | Path) -> results.Comparison:
         """How the other pattern's cells can be turned and moved to be these, if they can.
 
         >>> hl.load("glider")[8].compare("glider")
-        Comparison(relation='shifted', transform='identity', dx=2, dy=2)
+        Comparison(relation='shifted', transform='identity', dx=2, dy=2, differing=10, x=0, y=0, width=5, height=5)
         """
         return self._ask("compare", self._source(other))
+
+    # The workbench
+
+    def collide(self, ship: Pattern | Path | None = None) -> results.Collisions:
+        """Every distinct collision of a ship, by default the glider, with this still life, oscillator or ship.
+
+        >>> [each.population for each in hl.load("block").collide().collisions].count(0)
+        3
+        """
+        return self._ask("collide", () if ship is None else self._source(ship))
+
+    def synthesis(self, limit: int = LIMIT) -> results.Synthesis:
+        """How many ships come in, what they meet, whether they could have come from afar, and what is left."""
+        return self._ask("synthesis", limit)
+
+    def stream(self, gaps: Iterable[int]) -> Pattern:
+        """This ship, with copies on its lane that are each so many generations behind the one before.
+
+        >>> hl.load("glider").stream([90, 93]).gaps().streams[0].gaps
+        [90, 93]
+        """
+        return wrap(self._handle.stream(list(gaps)))
+
+    def gaps(self, rect: Box | None = None) -> results.Streams:
+        """The streams of like ships, or of those whose boxes meet a rectangle."""
+        return self._ask("gaps", _box_if_any(rect) or ())
+
+    def circuit(self, input: Pattern | Path | None = None) -> results.Circuit | None:
+        """What the rest makes of the one copy of `input`, or else of the only ship.
+
+        >>> hl.load("snark").circuit().repeat_time
+        43
+        """
+        return self._ask("circuit", () if input is None else self._source(input))
+
+    def rulerange(self, generations: int) -> results.RuleRange | None:
+        """The isotropic rules in which it runs as it does here for so many generations, if there are any."""
+        return self._ask("rulerange", generations)
+
+    def explore(
+        self, min_rule: str | Pattern, max_rule: str | Pattern, limit: int = 100, *, seconds: float | None = None
+    ) -> results.Exploration:
+        """Every way in which the cells return within `limit` generations, in any isotropic rule of a range.
+
+        After `seconds` it gives what it has. If Ctrl-C or an error ends it, that is the exception's `exploration`.
+
+        >>> hl.load("glider").explore("B3/S23", "B36/S23").found[0].speed
+        'c/4 diagonal'
+        """
+        found = _core.Exploration()
+        try:
+            found.fill(self._handle, rule_handle(min_rule), rule_handle(max_rule), limit, seconds)
+        except (KeyboardInterrupt, Error) as ending:
+            vars(ending)["exploration"] = results.typed(found.answer())
+            raise
+        exploration: results.Exploration = results.typed(found.answer())
+        return exploration
+
+    def replace(self, old: Pattern | Path, new: Pattern | Path, rect: Box | None = None) -> Pattern:
+        """With `new` in the place of each copy of `old`, lying beside it as it does, and turned and advanced alike."""
+        return wrap(self._handle.replace(self._source(old), self._source(new), _box_if_any(rect)))
+
+    def remove(self, other: Pattern | Path, rect: Box | None = None) -> Pattern:
+        """Without the copies that `find` finds.
+
+        >>> hl.load("r-pentomino")[1103].remove("glider").population
+        86
+        """
+        return wrap(self._handle.replace(self._source(other), None, _box_if_any(rect)))
+
+    def match(
+        self, live: Pattern | Path, dead: Pattern | Path | None = None, halo: Pattern | Path | None = None
+    ) -> Pattern:
+        """A cell at each shift that puts `live` on live cells, and the rest of `dead` on dead ones.
+
+        A `halo` is centred on each cell of `live` to make `dead`. Nothing is turned or advanced.
+
+        >>> hl.Pattern("3o2$2o!").match("2o!", halo="3o$3o$3o!").bbox
+        (0, 2, 1, 1)
+        """
+        sought = self._source(live)
+        if halo is not None:
+            around = wrap(self._source(halo))
+            x, y, width, height = around.bbox or (0, 0, 0, 0)
+            dead = wrap(sought).convolve(around.shift(-x - width // 2, -y - height // 2))
+        return wrap(self._handle.fits(sought, sought if dead is None else self._source(dead)))
+
+    def convolve(self, other: Pattern | Path) -> Pattern:
+        """A copy of the other pattern, with its (0, 0) on each live cell."""
+        return wrap(self._handle.convolve(self._source(other)))
+
+    def kronecker(self, other: Pattern | Path, pitch: int | None = None) -> Pattern:
+        """A copy of the other pattern for each live cell, so many cells apart: by default its width and its height.
+
+        >>> hl.Pattern("obo!").kronecker("3o$3o!").bbox
+        (0, 0, 9, 2)
+        """
+        tile = wrap(self._source(other))
+        across, down = (tile.bbox or (0, 0, 1, 1))[2:] if pitch is None else (pitch, pitch)
+        if across == down and across.bit_count() == 1:
+            return self.metafy(tile, Pattern(rule=tile), across)
+        return wrap(self._handle.spread(across, down)).convolve(tile)
 
     # Edits. Each keeps the generation, and fails if it would put live cells outside a bounded grid.
 
@@ -461,9 +572,16 @@ class Pattern:
         """A PNG of up to 1600 pixels a side, or with `scale` pixels to a cell. It is saved if there is a path."""
         return picture(self._handle.png(self._area(rect), rect == "core", scale), path)
 
-    def gif(self, frames: int, step: int = 1, path: Path | None = None) -> Picture:
-        """An animation from this generation on, of up to 800 pixels a side. It is saved if there is a path."""
-        return picture(self._handle.gif(frames, step), path)
+    def gif(
+        self,
+        frames: int,
+        step: int = 1,
+        path: Path | None = None,
+        rect: Box | Literal["core"] | None = None,
+        scale: int | None = None,
+    ) -> Picture:
+        """An animation from this generation on, of up to 800 pixels a side or as an `image` is scaled."""
+        return picture(self._handle.gif(frames, step, self._area(rect), rect == "core", scale), path)
 
     def plot(self, count: int, *, by: int | None = None, times: int | None = None, path: Path | None = None) -> Picture:
         """An SVG of the populations of a `series`, on log axes with `times`. It is saved if there is a path."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections import Counter
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, final
 
 from . import _answers
 from ._answers import *
@@ -65,8 +65,24 @@ class Objects(list[Object]):
         return self
 
 
+@final
+class Match(Rect):
+    """The box of one copy. Pasting the object at its corner, with its `transform` and `phase`, draws the copy."""
+
+    transform: str | None
+    phase: int
+
+    def __new__(cls, x: int, y: int, width: int, height: int, transform: str | None = None, phase: int = 0) -> Match:
+        match = super().__new__(cls, x, y, width, height)
+        match.transform, match.phase = transform, phase
+        return match
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}, transform={self.transform!r}, phase={self.phase})"
+
+
 class Matches(_answers.Matches):
-    """How many copies were found, and the boxes of the first in reading order. It is true if there is any."""
+    """How many copies were found, and the first in reading order. It is true if there is any."""
 
     def __bool__(self) -> bool:
         return self.count > 0

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,6 +16,8 @@ from ._results import typed
 
 # Pickles of earlier releases name these in this module.
 HaulEntry, Lifespan = _answers.HaulEntry, _answers.Lifespan
+# Given patterns are counted so many at a time.
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Haul(_answers.Totals):
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         like, symmetry, seed, record, stopped = state
-        totals = _core.Haul(like._handle, symmetry, seed, 0).with_record(record)
+        totals = _core.Haul(like._handle, symmetry or "C1", seed, 0).with_record(record)
         vars(self).update(vars(_haul_of(totals, like, stopped)))
 
 
@@ -57,11 +61,19 @@ def _haul_of(totals: _core.Haul, like: Pattern, stopped: bool) -> Haul:
 
 
 def search(
-    count: int, symmetry: str = "C1", seed: str | None = None, start: int = 0, *, rule: str | Pattern = "B3/S23"
+    count: int | Iterable[Pattern],
+    symmetry: str = "C1",
+    seed: str | None = None,
+    start: int = 0,
+    *,
+    rule: str | Pattern | None = None,
 ) -> Haul:
     """Counts what the soups of the seeds `seed` + str(`start`), and so on, settle into. It uses all threads.
 
     Without a seed it chooses one. If Ctrl-C or an error ends it, the exception's attribute `haul` has the soups so far.
+
+    In place of a count it takes any patterns, such as those of `read`, which run in the first one's rule unless a `rule`
+    is given. A sample is then a pattern's `source`, or else its place among them, from 0.
 
     >>> haul = hl.search(60, seed="demo") + hl.search(40, seed="demo", start=60)
     >>> haul == hl.search(100, seed="demo")
@@ -69,16 +81,39 @@ def search(
     >>> sorted(entry.name for entry in haul.objects[:3])
     ['beehive', 'blinker', 'block']
     """
-    like = wrap(rule_handle(rule).edit("new", ()))
-    totals = _core.Haul(like._handle, symmetry, os.urandom(6).hex() if seed is None else seed, start)
+    if isinstance(count, Iterable):
+        if (symmetry, seed, start) != ("C1", None, 0):
+            raise TypeError("given patterns have no symmetry, seed or start")
+        patterns = iter(count)
+        first = list(itertools.islice(patterns, 1))
+        like = wrap(rule_handle(_checked(first[0]) if first and rule is None else rule).edit("new", ()))
+        totals = _core.Haul.of_patterns(like._handle)
+    else:
+        like = wrap(rule_handle(rule).edit("new", ()))
+        totals = _core.Haul(like._handle, symmetry, os.urandom(6).hex() if seed is None else seed, start)
     try:
-        totals.fill(count)
+        if isinstance(count, Iterable):
+            _add_all(totals, itertools.chain(first, patterns))
+        else:
+            totals.fill(count)
     except InvalidError:
         raise
     except (KeyboardInterrupt, Error) as ending:
         vars(ending)["haul"] = _haul_of(totals, like, stopped=True)
         raise
     return _haul_of(totals, like, stopped=False)
+
+
+def _add_all(totals: _core.Haul, patterns: Iterable[Pattern]) -> None:
+    named = ((_checked(pattern)._handle, pattern.source or str(place)) for place, pattern in enumerate(patterns))
+    while batch := list(itertools.islice(named, _BATCH)):
+        totals.add(batch)
+
+
+def _checked(pattern: object) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"search takes a count or patterns, not {type(pattern).__name__}; for a file, see read")
+    return pattern
 
 
 def hashsoup(symmetry: str, seed: str, *, rule: str | Pattern = "B3/S23") -> Pattern:

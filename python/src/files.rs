@@ -4,12 +4,16 @@ use crate::call;
 use crate::errors::Failure;
 use crate::handle::Handle;
 use crate::output::Output;
+use crate::turns::{POLL, lock};
 use hashlife::{Error, Format, ReadOptions, RuleLibrary, builtin, program, replace_file};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::mpsc::RecvTimeoutError;
 
 /// The bytes of a file that is read whole.
 const SMALL_FILE: u64 = 1 << 20;
@@ -65,6 +69,43 @@ pub fn read_file(py: Python, path: PathBuf, reading: Reading) -> PyResult<Handle
     })
 }
 
+/// The patterns of some paths.
+#[pyclass(frozen, module = "hashlife._core")]
+pub struct Collection(Mutex<hashlife::Collection>);
+
+#[pymethods]
+impl Collection {
+    #[new]
+    fn new(paths: Vec<PathBuf>) -> PyResult<Self> {
+        // The shared space is stopped whenever a call makes way for another, which must not end the reading.
+        let monitor = hashlife::Space::default().monitor();
+        let opened = hashlife::Collection::open(paths, std::io::stdin(), monitor);
+        opened.map(|collection| Self(collection.into())).map_err(|error| Failure::Error(error).exception(None))
+    }
+
+    /// The source of the next pattern, and the pattern or else an exception. `None` at the end.
+    fn next(&self, py: Python, reading: Reading) -> PyResult<Option<(String, Py<PyAny>)>> {
+        let next = loop {
+            match py.detach(|| lock(&self.0).next_within(POLL)) {
+                Ok(next) => break next,
+                Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            }
+        };
+        let (source, read) = match next {
+            Ok(excerpt) => {
+                let (source, mut options) = (excerpt.source.clone(), read_options(reading));
+                options.rules.folders.splice(..0, excerpt.folder.clone());
+                (source, call::run(py, move |space| space.read_excerpt(&excerpt, &options).map(Handle)))
+            }
+            Err(unread) => {
+                (unread.source.clone(), Err(Failure::Error(unread.error).exception(Some(unread.source.as_ref()))))
+            }
+        };
+        Ok(Some((source, read.map_or_else(|error| error.into_py_any(py), |handle| handle.into_py_any(py))?)))
+    }
+}
+
 /// Writes a picture, as atomically as a pattern is saved.
 #[pyfunction]
 pub fn write_file(py: Python, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
@@ -73,8 +114,8 @@ pub fn write_file(py: Python, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
 }
 
 #[pyfunction]
-pub fn builtin_names() -> Vec<&'static str> {
-    builtin::names().collect()
+pub fn builtin_names(word: Option<&str>) -> Vec<&'static str> {
+    word.map_or_else(|| builtin::names().collect(), |word| builtin::matching(word).collect())
 }
 
 #[pyfunction]

@@ -5,6 +5,7 @@
 //! of the program's table, and need no code of their own.
 
 mod arrays;
+mod bench;
 mod call;
 mod callbacks;
 mod commands;
@@ -31,8 +32,9 @@ mod _core {
     #[pymodule_export]
     use super::{
         arrays::Array,
+        bench::Exploration,
         callbacks::before_exit,
-        files::{builtin_names, inline_pattern, no_such_pattern, read_bytes, read_file, rule, write_file},
+        files::{Collection, builtin_names, inline_pattern, no_such_pattern, read_bytes, read_file, rule, write_file},
         handle::Handle,
         pictures::{Scene, brief, page_file},
         search::Haul,

@@ -48,6 +48,11 @@ fn drawn_area(area: Option<Area>) -> PyResult<Option<Rect>> {
     }
 }
 
+fn framing(area: Option<Area>, has_margin: bool, scale: Option<Int>) -> PyResult<(Option<Rect>, Option<usize>)> {
+    let area = drawn_area(area)?.map(|area| if has_margin { picture::with_margin(area) } else { area });
+    Ok((area, scale.map(|scale| scale.within(1, 1024, "the scale")).transpose()?))
+}
+
 impl Handle {
     fn rows(&self, py: Python, count: Int, amount: Int, multiplies: bool) -> PyResult<Vec<Row>> {
         let (count, amount) = (count.within(0, usize::MAX, "the count")?, amount.count("the spacing")?);
@@ -78,14 +83,24 @@ impl Handle {
     }
 
     fn png(&self, py: Python, area: Option<Area>, has_margin: bool, scale: Option<Int>) -> PyResult<Vec<u8>> {
-        let area = drawn_area(area)?.map(|area| if has_margin { picture::with_margin(area) } else { area });
-        let scale = scale.map(|scale| scale.within(1, 1024, "the scale")).transpose()?;
+        let (area, scale) = framing(area, has_margin, scale)?;
         self.run(py, move |space, pattern| Output::of(|out| space.write_png(pattern, area.as_ref(), scale, out)))
     }
 
-    fn gif(&self, py: Python, frames: Int, stride: Int) -> PyResult<Vec<u8>> {
+    fn gif(
+        &self,
+        py: Python,
+        frames: Int,
+        stride: Int,
+        area: Option<Area>,
+        has_margin: bool,
+        scale: Option<Int>,
+    ) -> PyResult<Vec<u8>> {
+        let (area, scale) = framing(area, has_margin, scale)?;
         let (frames, stride) = (frames.within(1, 100_000, "the number of frames")?, stride.count("the step")?);
-        self.run(py, move |space, pattern| Output::of(|out| space.write_gif(pattern, frames, &stride, out)))
+        self.run(py, move |space, pattern| {
+            Output::of(|out| space.write_gif(pattern, frames, &stride, area.as_ref(), scale, out))
+        })
     }
 
     /// Each generation, with its population, width and height.

@@ -33,6 +33,25 @@ impl Haul {
         Ok(Self::holding(hashlife::Haul::new(like.0.rule().clone(), symmetry.parse().map_err(invalid)?, seed, start)))
     }
 
+    #[staticmethod]
+    fn of_patterns(like: &Handle) -> Self {
+        Self::holding(hashlife::Haul::of_patterns(like.0.rule().clone()))
+    }
+
+    /// Counts some patterns, each with its name.
+    fn add(&self, py: Python, patterns: Vec<(PyRef<Handle>, String)>) -> PyResult<()> {
+        let (haul, before) = (self.0.clone(), lock(&self.0).soups());
+        let patterns: Vec<_> = patterns.into_iter().map(|(handle, name)| (handle.0.clone(), name)).collect();
+        call::run_long(py, None, move |space| {
+            let mut haul = lock(&haul);
+            // Those that were counted before the call had to make way are not counted again.
+            let rest = patterns[(haul.soups() - before) as usize..].iter();
+            let soups = rest.map(|(pattern, name)| space.given_soup(&haul, pattern, name.clone()));
+            let mut soups = soups.collect::<Result<Vec<_>, _>>()?;
+            space.search_given(&mut haul, |_| Ok(std::mem::take(&mut soups)))
+        })
+    }
+
     /// Searches until it has so many soups.
     fn fill(&self, py: Python, count: Int) -> PyResult<()> {
         let (haul, count) = (self.0.clone(), count.within(0, u64::MAX, "the number of soups")?);
