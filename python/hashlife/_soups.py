@@ -33,6 +33,14 @@ class Haul(_answers.Totals):
     _totals: _core.Haul = field(compare=False)
     _like: Pattern = field(compare=False)
 
+    def to_catagolue(self) -> str:
+        """Its text in the format of Catagolue's hauls, as `search … haul FILE` writes it.
+
+        >>> hl.search(10, seed="demo").to_catagolue().splitlines()[3:5]
+        ['@ROOT demo', '@RULE b3s23']
+        """
+        return self._totals.to_catagolue()
+
     def __add__(self, other: Haul) -> Haul:
         if not isinstance(other, Haul):
             return NotImplemented

@@ -70,6 +70,10 @@ impl Haul {
         self.copy(py).record()
     }
 
+    fn to_catagolue(&self, py: Python) -> PyResult<String> {
+        self.copy(py).to_catagolue().map_err(invalid)
+    }
+
     fn with_record(&self, py: Python, record: &str) -> PyResult<Self> {
         self.copy(py).with_record(record).map(Self::holding).map_err(invalid)
     }

@@ -2,18 +2,40 @@
 
 use std::ops::{Add, Mul, Sub};
 
-/// A position, or a move. Cells compare in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// A cell in some state. In state 1 it also serves as a position, or a move. Cells compare in reading order, and
+/// one that is moved keeps its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
+    pub state: u8,
+}
+
+impl Default for Cell {
+    fn default() -> Self {
+        Self::ZERO
+    }
 }
 
 impl Cell {
     pub const ZERO: Self = Self::new(0, 0);
 
     pub const fn new(x: i64, y: i64) -> Self {
-        Self { y, x }
+        Self { y, x, state: 1 }
+    }
+
+    /// Its position alone.
+    pub fn place(self) -> Self {
+        self.in_state(1)
+    }
+
+    pub fn in_state(self, state: u8) -> Self {
+        Self { state, ..self }
+    }
+
+    /// Whether its place is that of one of some cells, in any state.
+    pub fn is_among(self, cells: &[Self]) -> bool {
+        cells.binary_search_by_key(&self.place(), |cell| cell.place()).is_ok()
     }
 
     /// The square of 2^`level` cells a side that it lies in.
@@ -46,14 +68,14 @@ impl From<(i64, i64)> for Cell {
 impl Add for Cell {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
+        Self { x: self.x + other.x, y: self.y + other.y, ..self }
     }
 }
 
 impl Sub for Cell {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
+        Self { x: self.x - other.x, y: self.y - other.y, ..self }
     }
 }
 
@@ -77,7 +99,7 @@ impl Area {
 
     /// The bounding box of some cells; of none, it is the cell (0, 0).
     pub fn of(cells: &[Cell]) -> Self {
-        let alone = |&cell: &Cell| Self { low: cell, high: cell };
+        let alone = |&cell: &Cell| Self { low: cell.place(), high: cell.place() };
         cells.iter().map(alone).reduce(Self::union).unwrap_or(alone(&Cell::ZERO))
     }
 

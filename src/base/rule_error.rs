@@ -15,7 +15,7 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
-    /// The rule is of a family that is not run, such as JvN, Margolus or isotropic hexagonal.
+    /// The rule is of a family that is not run, such as the three-dimensional one.
     #[error("{rule} is {} {family} rule, and those are not supported", article(.family))]
     #[non_exhaustive]
     Unsupported {

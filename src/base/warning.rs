@@ -41,6 +41,11 @@ pub enum Warning {
     /// The object that was sought has no period.
     #[error("the object spreads or turns into something else, so only this phase was sought")]
     OnePhaseSought,
+    /// Cells were moved or pasted to a place or a generation of the other parity, in a rule where that matters.
+    #[error(
+        "this rule tells odd places or generations from even ones, and the cells have changed sides, so they will run differently"
+    )]
+    OtherParity,
     /// The undo history gave way for memory.
     #[error("the undo history was dropped to free memory")]
     HistoryDropped,

@@ -130,14 +130,16 @@ fn notation_length(text: &str) -> usize {
         end += first_word(&text[end..]).len();
         let rest = text[end..].trim_ascii_start();
         let next = first_word(rest).trim_end_matches(',');
-        let is_awaited = text[..end].ends_with(['/', ':']) || (text[..end].ends_with(',') && is_counts(next));
+        let is_awaited = text[..end].ends_with(['/', ':', '|']) || (text[..end].ends_with(',') && is_counts(next));
         let is_other_half = next.starts_with(['S', 's', 'B', 'b']) && is_counts(next) && !text[..end].contains('/');
         let base = next.split(':').next().unwrap_or(next);
         let is_suffix =
             ["H", "V", "History", "Super", "Investigator"].iter().any(|suffix| base.eq_ignore_ascii_case(suffix));
-        let is_remark =
-            next.starts_with(char::is_alphabetic) && !next.contains(|c: char| c.is_ascii_digit()) && next.len() > 1;
-        let goes_on = next.starts_with(['/', ':'])
+        let is_remark = next.starts_with(char::is_alphabetic)
+            && !next.contains(|c: char| c.is_ascii_digit())
+            && next.len() > 1
+            && !text[..end].ends_with('|');
+        let goes_on = next.starts_with(['/', ':', '|'])
             || (is_awaited && !is_remark && !next.starts_with('('))
             || is_other_half
             || is_suffix;

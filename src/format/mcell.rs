@@ -12,19 +12,18 @@ use crate::engine::tree::{self, Canvas, Held, Tree};
 use crate::rule;
 use num_bigint::BigInt;
 
-/// The games with notations of their own, some of which look like those of other rules.
-const OTHER_GAMES: [&str; 11] = [
-    "1-D binary",
-    "1-D totalistic",
-    "Cyclic CA",
-    "General binary",
-    "Margolus",
-    "Neumann binary",
-    "Rules table",
-    "Special rules",
-    "User DLL",
-    "Vote for Life",
-    "Weighted Life",
+/// The games that are not run. Their notations may look like those of other rules.
+const OTHER_GAMES: [&str; 4] = ["1-D binary", "1-D totalistic", "Special rules", "User DLL"];
+/// The games that have no default rule, and whether a state that the rule lacks is an error, rather than a colour.
+const OWN_GAMES: [(&str, bool); 8] = [
+    ("Cyclic CA", true),
+    ("General binary", false),
+    ("Margolus", false),
+    ("Neumann binary", false),
+    ("Rules table", true),
+    ("Vote for Life", false),
+    ("Weighted Generations", false),
+    ("Weighted Life", false),
 ];
 
 /// The two rules of the game "Rules table" that have other names.
@@ -91,6 +90,8 @@ struct Settings {
     rule: Option<GivenRule>,
     board: Option<(u32, u32)>,
     wraps: bool,
+    colours: usize,
+    has_exact_states: bool,
     /// The longer table for History numbers its states in another way.
     renumbers: bool,
     /// The last keyword was `#D`, whose line a mail program may have broken.
@@ -129,6 +130,7 @@ impl Settings {
                 let size = size.ok_or_else(|| line.error("#BOARD takes a size such as 60x40"))?;
                 self.board = Some(size).filter(|&size| size != (0, 0));
             }
+            "#CCOLORS" => self.colours = value.parse().unwrap_or(0),
             "#WRAP" => {
                 self.wraps = value.parse::<u32>().map_err(|_| line.error("#WRAP takes 0 or 1"))? != 0;
             }
@@ -149,6 +151,9 @@ impl Settings {
             _ if given == HISTORY_TABLE || self.renumbers => "LifeHistory",
             _ => given,
         };
+        let is_translated = rule != given || self.rule.as_ref().is_some_and(|rule| rule.is_for_golly);
+        let alone = rule::standing_alone(&self.game, rule, self.colours).filter(|_| !is_translated);
+        let rule = alone.as_deref().unwrap_or(rule);
         let on_board = |(width, height)| {
             let surface = if self.wraps { 'T' } else { 'P' };
             format!("{}:{surface}{width},{height}", rule.split(':').next().unwrap_or(rule))
@@ -156,9 +161,13 @@ impl Settings {
         let ruling = &mut header.ruling;
         ruling.name(&self.board.map_or(rule.into(), on_board), line)?;
 
-        let is_translated = rule != given || self.rule.as_ref().is_some_and(|rule| rule.is_for_golly);
         let is_rule_file = ruling.file_rule().is_some_and(|rule| rule.source().is_some());
         let is_other_game = OTHER_GAMES.iter().any(|game| game.eq_ignore_ascii_case(&self.game));
+        let own_game = OWN_GAMES.iter().find(|(game, _)| game.eq_ignore_ascii_case(&self.game));
+        if own_game.is_some() && self.rule.is_none() && !ruling.is_overridden() {
+            return Err(error(format!("the MCell game {} needs a #RULE line", self.game)));
+        }
+        self.has_exact_states = own_game.is_some_and(|game| game.1) && !is_translated && !ruling.is_overridden();
         if !is_other_game || is_translated || is_rule_file || ruling.is_overridden() {
             return Ok(());
         }
@@ -194,7 +203,8 @@ impl Cells<'_> {
                         5 if settings.renumbers => 3,
                         state => state,
                     };
-                    let state = if state < header.ruling.state_count() { state } else { 1 };
+                    let state =
+                        if state < header.ruling.state_count() || settings.has_exact_states { state } else { 1 };
                     self.draw(header.ruling.state(state, line)?)?;
                 }
                 _ if self.prefix.is_some() => return Err(lone_prefix()),

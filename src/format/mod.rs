@@ -264,10 +264,10 @@ impl Document<'_> {
         })
     }
 
-    /// Whether a format that has no place for the generation keeps it in a comment. Where the
-    /// background strobes, the cells mean nothing without it.
+    /// Whether a format that has no place for the generation keeps it in a comment. Where its
+    /// parity matters, the cells mean nothing without it.
     fn notes_generation(&self) -> bool {
-        !self.generation.is_zero() && (self.is_saved || self.rule.strobes())
+        !self.generation.is_zero() && (self.is_saved || self.rule.has_even_periods())
     }
 }
 

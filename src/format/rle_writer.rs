@@ -3,7 +3,7 @@
 use super::header::{GOLLY_LINE, write_comments};
 use super::{Document, is_beyond_golly, notes, seal, warnings};
 use crate::base::error::{Fault, Limit};
-use crate::base::geometry::Coord;
+use crate::base::geometry::{Coord, Rect};
 use crate::base::warning::Warning;
 use crate::engine::tree;
 use num_traits::Zero;
@@ -12,7 +12,11 @@ use std::io::{self, Write};
 const LINE: usize = 70;
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<Vec<Warning>, Fault> {
-    let bounds = document.bounds();
+    let mut bounds = document.bounds();
+    if !document.tree.is_empty() {
+        let (x, y) = document.rule.corner_of_rle(&bounds.x, &bounds.y);
+        bounds = bounds.union(&Rect::new(x, y, 1u32, 1u32));
+    }
     let corner = (bounds.x.clone().into(), bounds.y.clone().into());
     if bounds.width.bits().max(bounds.height.bits()) > 128 {
         // A gap may be too long to write: find out before writing anything.

@@ -118,7 +118,7 @@ impl Ruling {
     }
 
     /// The rule that the pattern will have, if it is understood so far.
-    fn rule(&self) -> Option<&Rule> {
+    pub fn rule(&self) -> Option<&Rule> {
         match (&self.imposed, &self.named) {
             (Some(rule), _) | (None, Some(Named { rule, .. })) => rule.as_ref().ok(),
             (None, None) => Some(&self.options.default_rule),

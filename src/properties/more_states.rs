@@ -93,7 +93,7 @@ fn random_tree(rng: &mut Rng, like: &str, states: u32) -> Rule {
         }
         below = starts;
     }
-    rule(like).with_family(states, Family::Decided(DecisionTree { inputs, entries, root: below[0] }))
+    rule(like).with_family(states, Family::Decided(DecisionTree::new(inputs, entries, below[0])))
 }
 
 const LAYERED: &str = "/2/3 345/2/4 12345/45678/8 23/3/256 2-a3/2ik/17 13/24/6H 01/1/5V LifeHistory B2/S34HHistory \

@@ -9,27 +9,32 @@ type Block = [u8; 9];
 const CENTRE: usize = 4;
 
 /// The next state of the cell at (x, y). `at` gives the state at an offset from it.
-pub(super) fn next_state(rule: &Rule, generation: u64, (x, y): (i64, i64), at: impl Fn((i64, i64)) -> u8) -> u8 {
+pub(crate) fn next_state(rule: &Rule, generation: u64, (x, y): (i64, i64), at: impl Fn((i64, i64)) -> u8) -> u8 {
     let (state, parity) = (at((0, 0)), (generation % 2) as usize);
+    let place = (x - rule.first_cell().x, y - rule.first_cell().y);
     match rule.family() {
-        Family::Binary(tables) => u8::from(lives(&tables[parity], AROUND.map(at), |state| state == 1)),
-        Family::Generations(table) => aged(state, lives(table, AROUND.map(at), |state| state == 1), rule.states()),
-        Family::Marked(base) => marked(base, AROUND.map(at)),
-        Family::Investigator(base) => investigated(base, AROUND.map(at)),
-        Family::Decided(tree) => {
-            let descend =
-                |node, &(dx, dy): &(i8, i8)| tree.entries[node as usize + at((dx.into(), dy.into())) as usize];
-            tree.inputs.iter().fold(tree.root, descend) as u8
+        Family::Binary(tables) | Family::Generations(tables) => {
+            aged(state, lives(&tables[parity], AROUND.map(at), |state| state == 1), rule.states())
         }
+        Family::Marked(base) => marked(base, &base.tables[parity], AROUND.map(at)),
+        Family::Investigator(base) => investigated(base, &base.tables[parity], AROUND.map(at)),
+        Family::Decided(tree) => tree.next(tree.root(generation, place), |(dx, dy)| at((dx.into(), dy.into()))),
         Family::Larger(larger) => {
-            let (left, top) = rule.grid().map_or((0, 0), |grid| (grid.left(), grid.top()));
-            let upside_down = larger.flips && (x - left) & 1 != (y - top) & 1;
-            let count = weighted_count(larger, |(dx, dy)| at((dx, if upside_down { -dy } else { dy })));
-            let conditions = &larger.conditions[parity];
-            let counts = if state == 0 { &conditions.birth } else { &conditions.survival };
-            aged(state, counts.iter().any(|counts| counts.contains(&count)), rule.states())
+            let reach = i64::from(larger.reach);
+            let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
+            let count =
+                offsets.map(|offset| larger.weight(place, offset) * larger.state_weight(state, at(offset))).sum();
+            after_count(larger, rule.states(), generation, state, count)
         }
     }
+}
+
+/// The next state of a cell that has this weighted count.
+pub(crate) fn after_count(rule: &Larger, states: u32, generation: u64, state: u8, count: i32) -> u8 {
+    let conditions = &rule.conditions[(generation % 2) as usize];
+    let counts = if state == 0 || rule.is_cyclic { &conditions.birth } else { &conditions.survival };
+    let is_met = counts.iter().any(|counts| counts.contains(&count));
+    if rule.is_cyclic { ((u32::from(state) + u32::from(is_met)) % states) as u8 } else { aged(state, is_met, states) }
 }
 
 /// Whether a two-state rule calls the centre live, if these states are.
@@ -46,24 +51,18 @@ fn aged(state: u8, lives: bool, states: u32) -> u8 {
     }
 }
 
-fn weighted_count(larger: &Larger, at: impl Fn((i64, i64)) -> u8) -> i32 {
-    let reach = i64::from(larger.reach);
-    let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
-    offsets.zip(&larger.weights).map(|(offset, weight)| weight * larger.state_weights[usize::from(at(offset))]).sum()
-}
-
 /// The states that occur in the base rule's neighbourhood.
 fn neighbours(base: &Underlying, block: Block) -> BTreeSet<u8> {
     (0..9).filter(|&at| at != CENTRE && base.neighbours & (256 >> at) != 0).map(|at| block[at]).collect()
 }
 
 /// Super, and so History, which is its first seven states.
-fn marked(base: &Underlying, block: Block) -> u8 {
+fn marked(base: &Underlying, table: &Table, block: Block) -> u8 {
     let is_odd = |state: u8| state % 2 == 1;
     let (state, neighbours) = (block[CENTRE], neighbours(base, block));
     let next_to = |state: u8| neighbours.contains(&state);
     let odd: Vec<u8> = neighbours.iter().copied().filter(|&state| is_odd(state)).collect();
-    let live = lives(&base.table, block, is_odd) && !(is_odd(state) && next_to(6));
+    let live = lives(table, block, is_odd) && !(is_odd(state) && next_to(6));
     match state {
         6 => 6,
         7 | 8 | 13.. if next_to(6) => 0,
@@ -90,12 +89,12 @@ fn marked(base: &Underlying, block: Block) -> u8 {
     }
 }
 
-fn investigated(base: &Underlying, block: Block) -> u8 {
+fn investigated(base: &Underlying, table: &Table, block: Block) -> u8 {
     const ALWAYS_LIVE: [u8; 9] = [1, 2, 4, 6, 8, 10, 12, 15, 16];
     let neighbours = neighbours(base, block);
     let next_to = |states: &[u8]| states.iter().any(|state| neighbours.contains(state));
     let by_base = |also_live: [u8; 2]| {
-        u8::from(lives(&base.table, block, |state| ALWAYS_LIVE.contains(&state) || also_live.contains(&state)))
+        u8::from(lives(table, block, |state| ALWAYS_LIVE.contains(&state) || also_live.contains(&state)))
     };
     match block[CENTRE] {
         1 if next_to(&[2, 3, 6, 7, 14, 16]) => 0,

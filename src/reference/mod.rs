@@ -3,7 +3,7 @@
 //! learn the algorithm.
 
 mod board;
-mod cell;
+pub(crate) mod cell;
 mod hashlife;
 mod set;
 mod states;

@@ -20,8 +20,8 @@ pub struct StateMap {
 }
 
 impl StateMap {
-    /// Steps from `generation` to the next. Only the parity of `generation` matters, and only
-    /// to B0 rules. Coordinates must stay within `i64`, and within the rule's grid. A state that
+    /// Steps from `generation` to the next. Only the parity of `generation` can matter.
+    /// Coordinates must stay within `i64`, and within the rule's grid. A state that
     /// the rule lacks is taken for 0.
     pub fn step(&mut self, rule: &Rule, generation: u64) {
         self.step_while(rule, generation, || true);

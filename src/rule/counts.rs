@@ -1,8 +1,10 @@
-//! Rules written as neighbour counts: `B3/S23`, `23/3`, `B2-a/S12`, `B2/S34H`.
+//! Rules written as neighbour counts: `B3/S23`, `23/3`, `B2-a/S12`, `B2o/S34H`.
 
 use super::hensel;
 use super::parse::TwoState;
-use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
+use super::table::{CENTRE, HEXAGONAL, MOORE, TRIPOD, Table, VON_NEUMANN};
+
+const SUFFIXES: [(&str, u16); 3] = [("HT", TRIPOD), ("H", HEXAGONAL), ("V", VON_NEUMANN)];
 
 /// The neighbourhoods (centre clear) that one half of the rule accepts.
 type Accepted = [bool; 512];
@@ -20,11 +22,7 @@ pub(super) fn is_written_as_life(text: &str) -> bool {
 
 /// Parses a rule given in lower case.
 pub(super) fn parse(text: &str) -> Result<TwoState, String> {
-    let (text, neighbours, suffix) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(rest), _) => (rest, HEXAGONAL, "H"),
-        (_, Some(rest)) => (rest, VON_NEUMANN, "V"),
-        _ => (text, MOORE, ""),
-    };
+    let (text, neighbours, suffix) = split_suffix(text);
     let (birth, survival) = halves(text)?;
     let (birth, survival) = (accepted(birth, neighbours)?, accepted(survival, neighbours)?);
     let name = format!("B{}/S{}{suffix}", spell(&birth, neighbours), spell(&survival, neighbours));
@@ -33,8 +31,21 @@ pub(super) fn parse(text: &str) -> Result<TwoState, String> {
     Ok(TwoState { name, table, neighbours })
 }
 
+/// What stands before the suffix of a neighbourhood, its neighbours, and its canonical form. The text is ASCII.
+pub(super) fn split_suffix(text: &str) -> (&str, u16, &'static str) {
+    let upper = text.to_ascii_uppercase();
+    let (suffix, neighbours) = SUFFIXES.into_iter().find(|(suffix, _)| upper.ends_with(suffix)).unwrap_or(("", MOORE));
+    (&text[..text.len() - suffix.len()], neighbours, suffix)
+}
+
+/// Whether a canonical name has what Golly lacks: a tripod, or letters on the hexagon.
+pub(super) fn is_beyond_golly(name: &str) -> bool {
+    let (halves, neighbours, _) = split_suffix(name);
+    neighbours == TRIPOD || (neighbours == HEXAGONAL && halves.contains(['o', 'm', 'p']))
+}
+
 /// Splits a rule into its birth and survival conditions.
-fn halves(text: &str) -> Result<(&str, &str), String> {
+pub(super) fn halves(text: &str) -> Result<(&str, &str), String> {
     let second_marker = text.char_indices().skip(1).find(|&(_, c)| c == 'b' || c == 's');
     let (first, second) = match (text.split_once(['/', '_']), second_marker) {
         (Some(both), _) => both,
@@ -86,15 +97,15 @@ fn accepted(text: &str, neighbours: u16) -> Result<Accepted, String> {
         let condition = &mut conditions[count as usize];
         condition.whole |= letters.is_empty();
         let named = if negated { &mut condition.excluded } else { &mut condition.included };
+        if !letters.is_empty() && ![MOORE, HEXAGONAL].contains(&neighbours) {
+            return Err("von Neumann and tripod rules take no letters".into());
+        }
         for letter in letters.chars() {
-            let shape = hensel::shapes(count).find(|shape| shape.0 == letter);
+            let shape = hensel::shapes(count, neighbours).find(|shape| shape.0 == letter);
             let (_, cells) = shape.ok_or(format!("the letter {letter} cannot follow the count {count}"))?;
             if !named.contains(&cells) {
-                named.extend(hensel::orientations(cells));
+                named.extend(hensel::orientations(cells, neighbours));
             }
-        }
-        if !letters.is_empty() && neighbours != MOORE {
-            return Err("hexagonal and von Neumann rules take no letters".into());
         }
         if !condition.included.is_empty() && !condition.excluded.is_empty() {
             return Err(format!("the count {count} has letters both with and without -"));
@@ -116,12 +127,17 @@ fn spell(accepted: &Accepted, neighbours: u16) -> String {
     for count in (0..=8).filter(|&count| occurs[count as usize]) {
         text += &count.to_string();
         let letters = |wanted: bool| -> String {
-            let shapes = hensel::shapes(count).filter(|shape| accepted[usize::from(shape.1)] == wanted);
+            let shapes = hensel::shapes(count, neighbours).filter(|shape| accepted[usize::from(shape.1)] == wanted);
             shapes.map(|shape| shape.0).collect()
         };
         let (kept, dropped) = (letters(true), letters(false));
-        if neighbours == MOORE && !dropped.is_empty() {
-            text += &if dropped.len() + 1 < kept.len() { format!("-{dropped}") } else { kept };
+        if !dropped.is_empty() {
+            // Where the two are as long, the hexagon takes the one with the sign.
+            text += &if dropped.len() + usize::from(neighbours == MOORE) < kept.len() {
+                format!("-{dropped}")
+            } else {
+                kept
+            };
         }
     }
     text

@@ -1,20 +1,19 @@
 //! The families of rules, each in the form that the steppers read.
 
-use super::Table;
+use super::{DecisionTree, Table};
 use std::ops::RangeInclusive;
 
-/// How cells change. Empty space always stays empty.
+/// How cells change. Empty space always stays empty. A pair of tables is for steps from even and from odd generations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
-    /// Two states on the 3x3 neighbourhood, in whatever notation. The tables are for steps from
-    /// even and from odd generations; see [`Table::without_b0`].
+    /// Two states on the 3x3 neighbourhood, in whatever notation. For B0, see [`Table::without_b0`].
     Binary([Table; 2]),
     /// Only state 1 counts. A cell that does not survive ages through the other states to 0.
-    Generations(Table),
+    Generations([Table; 2]),
     /// History and Super: odd states follow the table, and the others are markings.
     Marked(Underlying),
     Investigator(Underlying),
-    /// A rule file's table or tree.
+    /// A rule file's table or tree, and any other rule of range 1.
     Decided(DecisionTree),
     /// Larger than Life, and HROT.
     Larger(Larger),
@@ -24,31 +23,9 @@ pub(crate) enum Family {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Underlying {
     /// Without B0.
-    pub table: Table,
+    pub tables: [Table; 2],
     /// The cells that count as next to the centre, as bits of a [`Table`]'s neighbourhood.
     pub neighbours: u16,
-}
-
-/// A cell's next state, found by asking for the state of one cell after another.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct DecisionTree {
-    /// The cells asked about, in order, as offsets of at most 1 from the centre.
-    pub inputs: Vec<(i8, i8)>,
-    /// A node is one entry for each state of the rule. An entry is where the next node starts, or
-    /// after the last input the new state.
-    pub entries: Vec<u32>,
-    /// Where the first node starts.
-    pub root: u32,
-}
-
-impl DecisionTree {
-    /// The same rule as a table, if it has two states.
-    pub(super) fn two_state_table(&self) -> Table {
-        Table::from_fn(|cells| {
-            let state = |&(x, y): &(i8, i8)| usize::from(cells >> (4 - 3 * y - x) & 1);
-            self.inputs.iter().fold(self.root, |node, input| self.entries[node as usize + state(input)]) == 1
-        })
-    }
 }
 
 /// A weighted count over a large neighbourhood. Cells age as in Generations.
@@ -63,8 +40,30 @@ pub(crate) struct Larger {
     pub flips: bool,
     /// A cell adds its weight times this for its state. Usually that is 1 for state 1 alone.
     pub state_weights: Vec<i32>,
-    /// For steps from even and from odd generations. They differ only under B0 without full survival.
+    /// For steps from even and from odd generations.
     pub conditions: [Conditions; 2],
+    /// If so, nothing ages. A cell counts those in the state after its own, and takes that state where one is born.
+    pub is_cyclic: bool,
+}
+
+impl Larger {
+    /// The weight of an offset from a cell, whose place is counted as for `flips`.
+    pub fn weight(&self, (x, y): (i64, i64), (dx, dy): (i64, i64)) -> i32 {
+        let (reach, dy) = (i64::from(self.reach), if self.flips && (x ^ y) & 1 == 1 { -dy } else { dy });
+        if dx.abs().max(dy.abs()) > reach {
+            0
+        } else {
+            self.weights[((dy + reach) * (2 * reach + 1) + dx + reach) as usize]
+        }
+    }
+
+    /// What a `state` weighs in the count of a cell that is in its `own`.
+    pub fn state_weight(&self, own: u8, state: u8) -> i32 {
+        match self.is_cyclic {
+            true => (usize::from(state) == (usize::from(own) + 1) % self.state_weights.len()).into(),
+            false => self.state_weights[usize::from(state)],
+        }
+    }
 }
 
 /// The counts at which state 0 becomes 1, and at which state 1 stays.

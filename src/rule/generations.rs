@@ -13,7 +13,7 @@ pub(super) fn split(text: &str) -> Option<(String, &str)> {
         let (base, last) = text.rsplit_once('/')?;
         return (map::is_whole(base) && !map::is_whole(text)).then_some((base.into(), state_digits(last)?));
     }
-    let (body, neighbourhood) = text.split_at(text.strip_suffix(['h', 'H', 'v', 'V']).unwrap_or(text).len());
+    let (body, neighbourhood) = text.split_at(counts::split_suffix(text).0.len());
     let (counts, digits) = if let Some(rest) = body.strip_prefix(['g', 'G']) {
         let (digits, counts) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         (counts.strip_prefix(SLASHES).unwrap_or(counts), digits)
@@ -34,20 +34,23 @@ fn state_digits(part: &str) -> Option<&str> {
     Some(part.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(part)).filter(|digits| is_number(digits))
 }
 
+pub(super) fn number_of_states(digits: &str) -> Result<u32, &'static str> {
+    digits.parse().ok().filter(|states| (2..=256).contains(states)).ok_or("the number of states must be from 2 to 256")
+}
+
 pub(super) fn parse(base: &str, states: &str) -> Result<Definition, Refusal> {
-    let TwoState { name, table, .. } = two_state(base, map::Order::Multistate)?;
-    let states = states.parse().ok().filter(|states| (2..=256).contains(states));
-    let states = states.ok_or("the number of states must be from 2 to 256")?;
+    let TwoState { name, table, neighbours } = two_state(base, map::Order::Multistate)?;
+    let states = number_of_states(states)?;
     if table.next(0) {
         return Err("Generations cannot have B0".into());
     }
     let name = match name.strip_prefix('B').and_then(|halves| halves.split_once("/S")) {
         Some((birth, rest)) => {
-            let (survival, neighbourhood) = rest.split_at(rest.trim_end_matches(['H', 'V']).len());
+            let (survival, _, neighbourhood) = counts::split_suffix(rest);
             format!("{survival}/{birth}/{states}{neighbourhood}")
         }
         None => format!("{name}/{states}"),
     };
-    let family = if states == 2 { Family::Binary([table; 2]) } else { Family::Generations(table) };
-    Ok(Definition::new(name, states, family))
+    let family = if states == 2 { Family::Binary([table; 2]) } else { Family::Generations([table; 2]) };
+    Ok(Definition { neighbours, ..Definition::new(name, states, family) })
 }

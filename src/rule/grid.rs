@@ -124,6 +124,16 @@ impl Grid {
         Ok(grid)
     }
 
+    /// As [`Self::parse`], for a rule whose blocks must fit.
+    pub(super) fn parse_for_blocks(text: &str) -> Result<Option<Self>, String> {
+        let fits = |grid: Self| {
+            let mut moves = grid.lattice().into_iter().flatten().chain([(grid.width.into(), grid.height.into())]);
+            (!grid.wraps() || grid.lattice().is_some()) && moves.all(|(x, y)| (x | y) & 1 == 0)
+        };
+        let grid = Some(Self::parse(text)?).filter(|grid| grid.is_none_or(fits));
+        grid.ok_or("Margolus blocks need a plane (P) or a torus (T), with even sides and an even shift,".into())
+    }
+
     pub fn left(&self) -> i64 {
         -i64::from(self.width / 2)
     }

@@ -1,6 +1,7 @@
-//! Alan Hensel's letters for the shapes that a number of live neighbours can make.
+//! The letters for the shapes that a number of live neighbours can make: Alan Hensel's on the square, and Paul
+//! Callahan's on the hexagon.
 
-use super::table::{MOORE, transformed};
+use super::table::{HEXAGONAL, MOORE, transformed};
 use crate::base::geometry::Transform;
 
 /// One neighbourhood of each shape, for 1 to 4 neighbours, with the letters in alphabetical
@@ -44,19 +45,37 @@ const SHAPES: [&[(char, u16)]; 4] = [
     ],
 ];
 
-/// The letters of `count` neighbours, each with one neighbourhood of its shape.
-pub(super) fn shapes(count: u32) -> impl Iterator<Item = (char, u16)> {
-    let (row, complement) = match count {
-        1..=4 => (SHAPES[count as usize - 1], 0),
-        5..=7 => (SHAPES[7 - count as usize], MOORE),
-        _ => (&[][..], 0),
+/// The neighbours of a hexagon, clockwise from the north.
+const RING: [u16; 6] = [128, 8, 1, 2, 32, 256];
+/// For 2 to 4 of those, the ring of each letter.
+const RINGS: [[(char, u16); 3]; 3] = [
+    [('o', 0b110000), ('m', 0b101000), ('p', 0b100100)],
+    [('o', 0b111000), ('m', 0b110100), ('p', 0b101010)],
+    [('o', 0b111100), ('m', 0b111010), ('p', 0b110110)],
+];
+
+/// The letters of `count` of these `neighbours`, each with one neighbourhood of its shape.
+pub(super) fn shapes(count: u32, neighbours: u16) -> impl Iterator<Item = (char, u16)> {
+    let row = match (neighbours, count) {
+        (MOORE, 1..=4) => SHAPES[count as usize - 1],
+        (MOORE, 5..=7) => SHAPES[7 - count as usize],
+        (HEXAGONAL, 2..=4) => &RINGS[count as usize - 2],
+        _ => &[],
     };
-    row.iter().map(move |&(letter, cells)| (letter, cells ^ complement))
+    row.iter().map(move |&(letter, shape)| match neighbours {
+        HEXAGONAL => (letter, (0..6).filter(|place| shape >> place & 1 == 1).map(|place| RING[place]).sum()),
+        _ => (letter, if count > 4 { shape ^ MOORE } else { shape }),
+    })
 }
 
-/// Every rotation and reflection of a neighbourhood.
-pub(super) fn orientations(cells: u16) -> [u16; 8] {
-    Transform::ALL.map(|transform| transformed(cells, transform))
+/// Every rotation and reflection of a neighbourhood, on the square or the hexagon.
+pub(super) fn orientations(cells: u16, neighbours: u16) -> Vec<u16> {
+    if neighbours == MOORE {
+        return Transform::ALL.map(|transform| transformed(cells, transform)).into();
+    }
+    let live = || (0..6).filter(move |&place| cells & RING[place] != 0);
+    let turned = |turn: usize| [1, 5].map(|way| live().map(|place| RING[(turn + way * place) % 6]).sum());
+    (0..6).flat_map(turned).collect()
 }
 
 #[cfg(test)]
@@ -65,9 +84,11 @@ mod tests {
 
     #[test]
     fn each_neighbourhood_has_exactly_one_letter() {
-        for cells in (1..MOORE).filter(|cells| cells & !MOORE == 0) {
-            let letters = shapes(cells.count_ones()).filter(|s| orientations(s.1).contains(&cells));
-            assert_eq!(letters.count(), 1, "{cells:09b}");
+        for (neighbours, counts) in [(MOORE, 1..=7), (HEXAGONAL, 2..=4)] {
+            for cells in (0..512u16).filter(|cells| cells & !neighbours == 0 && counts.contains(&cells.count_ones())) {
+                let shapes = shapes(cells.count_ones(), neighbours);
+                assert_eq!(shapes.filter(|s| orientations(s.1, neighbours).contains(&cells)).count(), 1, "{cells:09b}");
+            }
         }
     }
 }

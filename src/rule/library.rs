@@ -12,7 +12,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-const BUILT_IN: [(&str, &str); 1] = [("WireWorld", include_str!("../../rules/WireWorld.rule"))];
+const BUILT_IN: [(&str, &str); 4] = [
+    ("WireWorld", include_str!("../../rules/WireWorld.rule")),
+    ("JvN29", include_str!("../../rules/JvN29.rule")),
+    ("Nobili32", include_str!("../../rules/Nobili32.rule")),
+    ("Hutton32", include_str!("../../rules/Hutton32.rule")),
+];
+const FORMER_NAMES: [(&str, &str); 3] = [("JvN-29", "JvN29"), ("JvN-32", "Nobili32"), ("modJvN-32", "Hutton32")];
 
 /// The extensions of rule files, from today's.
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -115,7 +121,25 @@ impl RuleLibrary {
                 passed.iter().chain([&file]).chain(shared.as_ref().map(|(_, file)| file)).collect();
             return Ok(Ok(file.rule(name, transitions, &styles)));
         }
-        Ok(Err(self.missing(name)))
+        self.other_spelling(name).map_or_else(|| Ok(Err(self.missing(name))), |name| self.find(&name, monitor))
+    }
+
+    /// The name that is meant by a former one, or by Catagolue's `x` and the name of a file in lower case.
+    fn other_spelling(&self, name: &str) -> Option<String> {
+        if let Some((_, present)) = FORMER_NAMES.iter().find(|(former, _)| former.eq_ignore_ascii_case(name)) {
+            return Some((*present).into());
+        }
+        let wanted = name.strip_prefix('x')?;
+        let mut files: Vec<PathBuf> = self.files.iter().map(|(name, _)| name.into()).collect();
+        for folder in self.folders.iter().filter_map(|folder| fs::read_dir(folder).ok()) {
+            let known = files.len();
+            files.extend(folder.filter_map(|entry| Some(entry.ok()?.path())));
+            files[known..].sort();
+        }
+        let is_rule =
+            |file: &&PathBuf| file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known));
+        let stems = files.iter().filter(is_rule).filter_map(|file| file.file_stem()?.to_str());
+        stems.chain(BUILT_IN.map(|(name, _)| name)).find(|stem| stem.to_ascii_lowercase() == wanted).map(Into::into)
     }
 
     /// The error for a name that no file has.

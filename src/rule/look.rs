@@ -1,6 +1,6 @@
 //! How the states of a rule are shown: Golly's default colours, or those of a rule file.
 
-use super::{Family, Rule};
+use super::{Family, Rule, blocks};
 
 type Colour = [u8; 3];
 
@@ -40,10 +40,19 @@ impl Rule {
             Family::Investigator(_) => listed(&INVESTIGATOR),
             _ if state == 0 => rgb(BACKGROUND),
             Family::Binary(_) if !self.has_state_leaves() => rgb(WHITE),
+            Family::Decided(_) if self.states() == 2 => rgb(WHITE),
+            Family::Decided(_) if blocks::looks_like(&self.0.name.to_ascii_lowercase()) => mixed(state),
             Family::Larger(_) => fade(rgb(YELLOW), rgb(RED), state, self.states()),
             _ => fade(rgb(RED), rgb(YELLOW), state, self.states()),
         }
     }
+}
+
+/// The light of each part that a partitioned cell has.
+fn mixed(state: u8) -> Colour {
+    const PARTS: [u32; 4] = [0xd02020, 0x20b020, 0x3050f0, 0xb09000];
+    let parts = (0..4).filter(|part| state >> part & 1 == 1).map(|part| rgb(PARTS[part]));
+    parts.fold([0; 3], |all, part| std::array::from_fn(|channel| all[channel].saturating_add(part[channel])))
 }
 
 fn rgb(packed: u32) -> Colour {

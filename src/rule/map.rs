@@ -52,12 +52,21 @@ pub(super) fn parse_map(data: &str, order: Order) -> Result<TwoState, String> {
         let index = index(cells, read_order);
         bytes[index / 8] & (0x80 >> (index % 8)) != 0
     });
-    let mut canonical = vec![0u8; bytes.len()];
-    for index in (0..512).filter(|&cells| table.next(cells)).map(|cells| index(cells, write_order)) {
-        canonical[index / 8] |= 0x80 >> (index % 8);
-    }
     let neighbours = read_order.iter().sum::<u16>() - CENTRE;
-    Ok(TwoState { name: format!("MAP{}", BASE64.encode(canonical)), table, neighbours })
+    Ok(TwoState { name: name_in(write_order, table), table, neighbours })
+}
+
+/// The MAP of a table, on the whole square.
+pub(super) fn name_of(table: Table) -> String {
+    name_in(MOORE, table)
+}
+
+fn name_in(order: &[u16], table: Table) -> String {
+    let mut bytes = vec![0u8; (1 << order.len()) / 8];
+    for index in (0..512).filter(|&cells| table.next(cells)).map(|cells| index(cells, order)) {
+        bytes[index / 8] |= 0x80 >> (index % 8);
+    }
+    format!("MAP{}", BASE64.encode(bytes))
 }
 
 fn index(cells: u16, order: &[u16]) -> usize {

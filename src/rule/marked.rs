@@ -53,19 +53,20 @@ pub(super) fn parse(base: &str, suffix: Suffix, markings: bool) -> Result<Defini
     }
     if !keeps_states {
         let marked = parse(base, suffix, true).ok().map(|definition| Rule(Arc::new(definition)));
-        return Ok(Definition { marked, ..Definition::binary(name, table) });
+        return Ok(Definition { marked, neighbours, ..Definition::binary(name, table) });
     }
     if name.starts_with('W') {
         return Err(format!("{} cannot follow a Wolfram rule", suffix.name()).into());
     }
 
-    let underlying = Underlying { table: table.without_b0()[0], neighbours };
+    let underlying = Underlying { tables: table.without_b0(), neighbours };
     let family = match suffix {
         Suffix::History | Suffix::Super => Family::Marked(underlying),
         Suffix::Investigator => Family::Investigator(underlying),
     };
     let name = if counts::is_written_as_life(&base.to_ascii_lowercase()) { "Life" } else { &name };
-    Ok(Definition::new(format!("{name}{}", suffix.name()), suffix.states(), family))
+    let name = format!("{name}{}", suffix.name());
+    Ok(Definition { neighbours, has_b0: table.next(0), ..Definition::new(name, suffix.states(), family) })
 }
 
 impl Rule {
@@ -102,7 +103,10 @@ impl Rule {
             return Some(self.clone());
         }
         let suffix = if states > Suffix::History.states() { Suffix::Super } else { Suffix::History };
-        let marked = super::parse(&format!("{}{}", self.0.name, suffix.name())).ok();
+        let marked = super::parse(
+            &Vec::from_iter(self.0.name.split('|').map(|half| format!("{half}{}", suffix.name()))).join("|"),
+        )
+        .ok();
         let marked = marked.filter(|marked| marked.steps_like(self))?.0.marked.clone()?;
         Some(Self(Arc::new(Definition { marked: Some(marked), ..(*self.0).clone() })))
     }

@@ -2,10 +2,16 @@
 //!
 //! Every notation ends up in a [`Family`]; only the canonical name remembers the notation.
 
+mod alternating;
+mod blocks;
+mod catagolue;
 mod counts;
+mod decision;
+mod extended;
 mod family;
 mod file;
 mod foreign;
+mod games;
 mod generations;
 mod grid;
 mod hensel;
@@ -15,19 +21,24 @@ mod look;
 mod map;
 mod marked;
 mod names;
+mod parity;
 mod parse;
 mod range;
 mod symmetry;
 mod table;
 mod tiling;
+mod triangular;
 
 pub use crate::base::rule_error::RuleError;
-pub(crate) use family::{Conditions, DecisionTree, Family, Larger, Underlying};
+pub(crate) use decision::DecisionTree;
+pub(crate) use family::{Conditions, Family, Larger, Underlying};
 pub(crate) use file::{SURPLUS_ALLOWED, SURPLUS_CAUSE};
+pub(crate) use games::standing_alone;
 pub(crate) use grid::Grid;
 pub use library::RuleLibrary;
 pub(crate) use library::{PackedFile, decoded, file_name};
 pub(crate) use names::LONGEST as LONGEST_NAME;
+pub(crate) use parity::Parity;
 pub(crate) use parse::{is_named, parse, split_grid, yields_to_file};
 pub use range::{RuleBound, RuleRange};
 pub(crate) use symmetry::Symmetry;
@@ -35,7 +46,8 @@ pub(crate) use table::Table;
 
 use crate::base::answer::{Value, data};
 use crate::base::geometry::Rect;
-use std::{fmt, str::FromStr, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{fmt, str::FromStr};
 
 /// A rule, with its bounded grid if it has one. Parse it from a string as Golly writes them;
 /// it displays in canonical form. The default is Conway's Life. Rules are equal if they have one
@@ -57,6 +69,12 @@ struct Definition {
     family: Arc<Family>,
     /// B0 without S8: the background is live in odd generations.
     strobes: bool,
+    /// As it is written: whether it has B0 of any kind, and on the 3x3 square, which cells are neighbours.
+    has_b0: bool,
+    neighbours: u16,
+    /// Whether Golly knows the notation that it was read from.
+    is_gollys: bool,
+    symmetries: Arc<OnceLock<Vec<Symmetry>>>,
     grid: Option<Grid>,
     /// Golly runs it with one of its multi-state algorithms.
     state_leaves: bool,
@@ -77,7 +95,7 @@ struct RuleFile {
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
-        let Self { name, states, family, strobes, grid, state_leaves: _, file: _, marked: _, packed_files: _ } = self;
+        let Self { name, states, family, strobes, grid, .. } = self;
         (name, states, family, strobes, grid)
             == (&other.name, &other.states, &other.family, &other.strobes, &other.grid)
     }
@@ -89,7 +107,16 @@ impl Definition {
     /// A rule that Golly's two-state algorithms run.
     fn binary(name: String, table: Table) -> Self {
         let family = Family::Binary(table.without_b0());
-        Self { strobes: table.strobes(), state_leaves: false, ..Self::new(name, 2, family) }
+        Self { strobes: table.strobes(), has_b0: table.next(0), state_leaves: false, ..Self::new(name, 2, family) }
+    }
+
+    /// A rule whose tree has one root.
+    fn decided(name: String, states: u32, tree: DecisionTree) -> Result<Self, String> {
+        match states {
+            2 => Ok(Self::binary(name, tree.two_state_table())),
+            _ if tree.keeps_space_empty() => Ok(Self::new(name, states, Family::Decided(tree))),
+            _ => Err("empty space would come to life".into()),
+        }
     }
 
     fn new(name: String, states: u32, family: Family) -> Self {
@@ -98,6 +125,10 @@ impl Definition {
             states,
             family: Arc::new(family),
             strobes: false,
+            has_b0: false,
+            neighbours: table::MOORE,
+            is_gollys: false,
+            symmetries: Arc::default(),
             grid: None,
             state_leaves: true,
             file: None,
@@ -139,7 +170,7 @@ impl Rule {
 
     /// The same name and grid, with other states and another way to step them.
     pub(crate) fn with_family(&self, states: u32, family: Family) -> Self {
-        Self(Arc::new(Definition { states, family: Arc::new(family), ..(*self.0).clone() }))
+        Self(Arc::new(Definition { states, family: Arc::new(family), symmetries: Arc::default(), ..(*self.0).clone() }))
     }
 
     /// The number of states, from 2 to 256.
@@ -159,12 +190,6 @@ impl Rule {
     /// How far a cell can be felt in one generation.
     pub(crate) fn reach(&self) -> u32 {
         if let Family::Larger(larger) = self.family() { larger.reach } else { 1 }
-    }
-
-    /// Whether cells of odd and even coordinates have different neighbourhoods, so that a pattern
-    /// moved by one cell is another pattern.
-    pub(crate) fn is_chequered(&self) -> bool {
-        matches!(self.family(), Family::Larger(Larger { flips: true, .. }))
     }
 
     fn is_larger(&self) -> bool {
@@ -211,28 +236,14 @@ impl Rule {
         tables
     }
 
-    /// Whether odd and even generations step differently, as under B0 without S8.
-    pub(crate) fn alternates(&self) -> bool {
-        match self.family() {
-            Family::Binary([even, odd]) => even != odd,
-            Family::Larger(Larger { conditions: [even, odd], .. }) => even != odd,
-            _ => false,
-        }
-    }
-
-    /// Whether the rule has B0 without S8. Even so its two tables may be equal.
-    pub(crate) fn strobes(&self) -> bool {
-        self.0.strobes
-    }
-
     /// Whether cells evolve as in Conway's Life, whatever the name and the grid.
     pub(crate) fn is_life(&self) -> bool {
         *self.family() == Family::Binary([Table::LIFE; 2])
     }
 
     /// The rotations and reflections that the rule cannot tell apart.
-    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        Symmetry::of(self.tables())
+    pub(crate) fn symmetries(&self) -> &[Symmetry] {
+        self.0.symmetries.get_or_init(|| Symmetry::of(self))
     }
 }
 

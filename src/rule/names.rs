@@ -62,7 +62,7 @@ mod tests {
     use crate::rule::{RuleError, parse};
 
     #[test]
-    fn each_name_means_its_rule_or_is_refused_by_its_family() {
+    fn each_name_means_its_rule() {
         let (mut run, mut refused) = (0, 0);
         for &(name, notation) in ENTRIES.values().flatten() {
             assert!(name.len() < LONGEST, "{name}");
@@ -70,10 +70,6 @@ mod tests {
                 (Ok(named), Ok(written)) => {
                     assert_eq!(named, written, "{name}");
                     run += 1;
-                }
-                (Err(RuleError::Unsupported { family, .. }), Err(RuleError::Unsupported { family: own, .. })) => {
-                    assert_eq!(family, own, "{name}");
-                    refused += 1;
                 }
                 // An odd Wolfram rule fills empty space.
                 (Err(RuleError::Malformed { cause, .. }), _) if cause.contains("Wolfram") => refused += 1,

@@ -1,7 +1,11 @@
 //! The outline of a rule string, `base[:grid]`, and which notation `base` is in.
 
 use super::table::{MOORE, Table};
-use super::{Definition, Grid, Rule, RuleError, counts, foreign, generations, larger, map, marked, names};
+use super::{Definition, Grid, Parity, Rule, RuleError};
+use super::{
+    alternating, blocks, catagolue, counts, extended, foreign, games, generations, larger, map, marked, names,
+    triangular,
+};
 use std::sync::Arc;
 
 /// Why no notation accepts a string.
@@ -51,10 +55,11 @@ impl<'a> Outline<'a> {
         Self { text, base, grid, notation }
     }
 
-    /// The name of the rule file to seek, unless a notation accepts the string. As in Golly, which
-    /// knows no common name but Life, a file outranks the others.
+    /// The name of the rule file to seek, unless a notation of Golly's accepts the string. As in Golly, a file
+    /// outranks the other notations, and any common name but Life.
     pub fn file_name(&self) -> Option<&'a str> {
-        let is_settled = self.base.is_empty() || (self.notation.is_ok() && !yields_to_file(self.base));
+        let is_gollys = self.notation.as_ref().is_ok_and(|rule| rule.0.is_gollys);
+        let is_settled = self.base.is_empty() || (is_gollys && !is_another_name(self.base));
         (!is_settled).then_some(self.base)
     }
 
@@ -73,7 +78,11 @@ impl<'a> Outline<'a> {
             }
         };
         let grid = without_blanks(self.grid).to_ascii_lowercase();
-        let grid = if rule.is_larger() { Grid::parse_larger(&grid, rule.reach()) } else { Grid::parse(&grid) };
+        let grid = match rule.parity() {
+            _ if rule.is_larger() => Grid::parse_larger(&grid, rule.reach()),
+            Parity::Blocks => Grid::parse_for_blocks(&grid),
+            _ => Grid::parse(&grid),
+        };
         Ok(rule.with_grid(grid.map_err(malformed)?))
     }
 }
@@ -86,8 +95,14 @@ pub(crate) fn split_grid(text: &str) -> (&str, &str) {
     (base.trim(), grid)
 }
 
-/// Whether a rule string gives a common name that a rule file may have too, as any but Life.
+/// Whether a rule string that is understood may be the name of a rule file too.
 pub(crate) fn yields_to_file(text: &str) -> bool {
+    let outline = Outline::of(text, false);
+    outline.notation.is_ok() && outline.file_name().is_some()
+}
+
+/// Whether a rule string gives a common name other than Life.
+fn is_another_name(text: &str) -> bool {
     common_name(text).is_some_and(|name| !name.eq_ignore_ascii_case("life"))
 }
 
@@ -104,23 +119,53 @@ fn common_name(text: &str) -> Option<String> {
 }
 
 /// A rule without its grid.
-fn notation(base: &str, markings: bool) -> Result<Rule, Refusal> {
+pub(super) fn notation(base: &str, markings: bool) -> Result<Rule, Refusal> {
     let base = &without_blanks(names::notation(base)?.unwrap_or(base));
     if !base.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(Refusal::Unknown);
     }
-    let lower = base.to_ascii_lowercase();
-    let definition = if larger::looks_like(&lower) {
-        larger::parse(&lower)?
-    } else if let Some((base, suffix)) = marked::split(base) {
-        marked::parse(base, suffix, markings)?
-    } else if let Some((base, states)) = generations::split(base) {
-        generations::parse(&base, states)?
-    } else {
-        let TwoState { name, table, .. } = two_state(base, map::Order::TwoState)?;
-        Definition::binary(name, table)
+    let definition = match of_other_programs(base, markings) {
+        Some(definition) => definition?,
+        None => {
+            let definition = of_golly(base, markings)?;
+            let two_states = marked::split(&definition.name).map_or(&definition.name[..], |(base, _)| base);
+            Definition { is_gollys: map::starts_like(two_states) || !counts::is_beyond_golly(two_states), ..definition }
+        }
     };
     Ok(Rule(Arc::new(definition)))
+}
+
+/// The rule, if it is in a notation of LifeViewer, Catagolue or MCell.
+fn of_other_programs(base: &str, markings: bool) -> Option<Result<Definition, Refusal>> {
+    let lower = &base.to_ascii_lowercase();
+    let definition = if let Some((first, second)) = base.split_once('|') {
+        return Some(alternating::parse(first, second, markings));
+    } else if let Some(game) = games::parse(lower) {
+        return Some(game.map(|definition| Definition { is_gollys: false, ..definition }));
+    } else if blocks::looks_like(lower) {
+        blocks::parse(lower)
+    } else if extended::looks_like(lower) {
+        extended::parse(lower)
+    } else if let Some(translated) = catagolue::larger(lower) {
+        translated.and_then(|text| larger::parse(&text))
+    } else {
+        triangular::parse(lower)?
+    };
+    Some(definition.map_err(Refusal::Malformed))
+}
+
+fn of_golly(base: &str, markings: bool) -> Result<Definition, Refusal> {
+    let lower = base.to_ascii_lowercase();
+    if larger::looks_like(&lower) {
+        Ok(larger::parse(&lower)?)
+    } else if let Some((base, suffix)) = marked::split(base) {
+        marked::parse(base, suffix, markings)
+    } else if let Some((base, states)) = generations::split(base) {
+        generations::parse(&base, states)
+    } else {
+        let TwoState { name, table, neighbours } = two_state(base, map::Order::TwoState)?;
+        Ok(Definition { neighbours, ..Definition::binary(name, table) })
+    }
 }
 
 /// Parses a rule of counts, a MAP or a Wolfram rule, given in ASCII.

@@ -14,7 +14,7 @@ const SHAPES: usize = 51;
 static TRANSITIONS: LazyLock<[u8; 512]> = LazyLock::new(|| {
     let mut transitions = [0; 512];
     for (number, (_, neighbours)) in (0..).zip(shapes()) {
-        for cells in hensel::orientations(neighbours) {
+        for cells in hensel::orientations(neighbours, MOORE) {
             transitions[usize::from(cells)] = number;
             transitions[usize::from(cells | CENTRE)] = number + SHAPES as u8;
         }
@@ -96,6 +96,6 @@ impl RuleRange {
 
 /// Each shape of neighbours, as a rule names it and as one of its neighbourhoods.
 fn shapes() -> impl Iterator<Item = (String, u16)> {
-    let lettered = |count| hensel::shapes(count).map(move |(letter, cells)| (format!("{count}{letter}"), cells));
+    let lettered = |count| hensel::shapes(count, MOORE).map(move |(letter, cells)| (format!("{count}{letter}"), cells));
     [("0".into(), 0), ("8".into(), MOORE)].into_iter().chain((1..8).flat_map(lettered))
 }

@@ -18,6 +18,8 @@ pub(super) const MOORE: u16 = 511 - CENTRE;
 pub(super) const HEXAGONAL: u16 = MOORE - 64 - 4;
 /// North, west, east and south.
 pub(super) const VON_NEUMANN: u16 = 128 + 32 + 8 + 2;
+/// North, west and south-east.
+pub(super) const TRIPOD: u16 = 128 + 32 + 1;
 
 /// The next state of a cell for each of the 512 neighbourhoods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

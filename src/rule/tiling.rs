@@ -26,14 +26,14 @@ impl Rule {
                 tiling_of(reach, |x, y| larger.weights[((y + reach) * (2 * reach + 1) + x + reach) as usize] != 0)
             }
             Family::Decided(tree) => tiling_of(1, |x, y| tree.inputs.contains(&(x as i8, y as i8))),
-            Family::Binary([table, _]) | Family::Generations(table) => tiling_of(1, |x, y| heeds(table, x, y)),
-            Family::Marked(under) | Family::Investigator(under) => tiling_of(1, |x, y| heeds(&under.table, x, y)),
+            Family::Binary(tables) | Family::Generations(tables) => tiling_of(1, |x, y| heeds(tables, x, y)),
+            Family::Marked(under) | Family::Investigator(under) => tiling_of(1, |x, y| heeds(&under.tables, x, y)),
         }
     }
 }
 
-fn heeds(table: &Table, x: i32, y: i32) -> bool {
-    (0..512).any(|cells| table.next(cells) != table.next(cells ^ 1 << (4 - 3 * y - x)))
+fn heeds(tables: &[Table; 2], x: i32, y: i32) -> bool {
+    tables.iter().any(|table| (0..512).any(|cells| table.next(cells) != table.next(cells ^ 1 << (4 - 3 * y - x))))
 }
 
 /// Hexagons, if the neighbours stay the same when those are turned by a third of a circle.

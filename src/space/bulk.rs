@@ -1,6 +1,7 @@
 //! Many cells in and out at once, in machine words.
 
 use super::Space;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Fault, Halt};
 use crate::base::geometry::Coord;
 use crate::engine::tree::{self, Canvas};
@@ -26,6 +27,14 @@ impl Space {
                 .into_iter()
                 .try_for_each(|(x, y, state)| canvas.draw_state(&Coord::Small(x), &Coord::Small(y), 1, state))
         })
+    }
+
+    /// As [`draw`](Self::draw), for cells of any states, no two in one place.
+    pub(crate) fn draw_cells(&mut self, rule: Rule, cells: impl IntoIterator<Item = Cell>) -> Result<Pattern, Error> {
+        match rule.states() {
+            2 => self.draw(rule, cells.into_iter().map(Cell::pair)),
+            _ => self.draw_states(rule, cells.into_iter().map(|cell| (cell.x, cell.y, cell.state)).collect()),
+        }
     }
 
     /// As [`draw`](Self::draw), for rows of states from the cell (0, 0) on.

@@ -2,9 +2,11 @@
 
 use super::Space;
 use crate::base::answer::choices;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::{Rect, Transform};
 use crate::base::limits::check_bits;
+use crate::base::warning::Warning;
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Op, Tree, check_coordinates, torus};
 use crate::rule::Rule;
@@ -119,14 +121,31 @@ impl Space {
     /// With every cell moved. On a torus, cells that pass an edge come in at the opposite one.
     pub fn shift(&mut self, pattern: &Pattern, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Pattern, Error> {
         let (dx, dy) = (dx.into(), dy.into());
+        self.check_parity(pattern, &pattern.rule, pattern.rule.parity().far_residue(&dx, &dy), false);
+        self.moved(pattern, dx, dy)
+    }
+
+    /// The same, with no warning of a change in parity.
+    pub(crate) fn moved(
+        &mut self,
+        pattern: &Pattern,
+        dx: impl Into<BigInt>,
+        dy: impl Into<BigInt>,
+    ) -> Result<Pattern, Error> {
+        let (dx, dy) = (dx.into(), dy.into());
         check_bits(dx.bits().max(dy.bits()))?;
         self.edit_with_marks(pattern, |store, tree| torus::shift_on(store, tree, pattern.rule.grid(), &dx, &dy))
     }
 
-    /// With every cell rotated or reflected about (0, 0). On a torus they wrap round, as in a shift.
+    /// With every cell rotated or reflected about (0, 0), or among blocks or triangles, about a point beside it that
+    /// keeps those whole. On a torus they wrap round, as in a shift.
     pub fn transform(&mut self, pattern: &Pattern, transform: Transform) -> Result<Pattern, Error> {
+        let (parity, first) = (pattern.rule.parity(), pattern.rule.first_cell());
+        let first = parity.residue(first) * -1;
+        let back = parity.shift_after(transform) + first - transform.apply(first.pair()).into();
         self.edit_with_marks(pattern, |store, tree| {
             let turned = tree::transform(store, tree, transform)?;
+            let turned = tree::shift(store, turned, &back.x.into(), &back.y.into())?;
             pattern.rule.grid().map_or(Ok(turned), |grid| torus::wrapped(store, turned, grid))
         })
     }
@@ -151,6 +170,13 @@ impl Space {
         let bounds = tree::bounds(&self.engine.store, turned.tree()).unwrap_or(Rect::new(0, 0, 0u32, 0u32));
         let (dx, dy) = (&x - &bounds.x, &y - &bounds.y);
         let area = Rect { x, y, ..bounds };
+        let (rule, parity) = (&pattern.rule, pattern.rule.parity());
+        let first_turned = Cell::from(transform.apply(source.rule.first_cell().pair())) - parity.shift_after(transform);
+        let moved = parity.far_residue(&dx, &dy) + first_turned - rule.first_cell();
+        // Cells that come from another rule have no future to keep.
+        if source.rule.steps_like(rule) {
+            self.check_parity(source, rule, moved, source.is_out_of_step() != pattern.is_out_of_step());
+        }
         let pasted = self.edit(pattern, |store, now| {
             tree::shift(store, turned.tree(), &dx, &dy).and_then(|placed| mode.apply(store, now, placed, &area))
         })?;
@@ -199,6 +225,13 @@ impl Space {
                     tree::combine(store, Op::Or, own, more)
                 })
             }
+        }
+    }
+
+    /// Warns if some cells get another future when they are moved so, and put a generation `later` or not.
+    fn check_parity(&mut self, cells: &Pattern, rule: &Rule, shift: Cell, later: bool) {
+        if !cells.is_empty() && !rule.keeps_future(shift, later) {
+            self.warn(Warning::OtherParity);
         }
     }
 

@@ -55,6 +55,7 @@ impl Space {
         // A grid that the file names places RLE as Golly does. Otherwise the corner is (0, 0),
         // or the pattern is centred if it only fits that way.
         let file_grid = file_rule.as_ref().and_then(Rule::grid);
+        let is_unplaced = matches!(placement, Placement::Sized(..) | Placement::Free);
         let corner = match (placement, rule.grid().or(file_grid), tree::bounds(&self.engine.store, tree)) {
             (Placement::At(x, y), ..) => Some((x, y)),
             (Placement::Sized(width, height), Some(grid), _) if file_grid.is_some() => {
@@ -65,7 +66,9 @@ impl Space {
             }
             _ => None,
         };
-        if let Some((x, y)) = corner {
+        let corner = corner.unwrap_or_default();
+        let (x, y) = if is_unplaced { rule.corner_of_rle(&corner.0, &corner.1) } else { corner };
+        if (&x, &y) != (&BigInt::ZERO, &BigInt::ZERO) {
             pattern.cells = self.build(|store| tree::shift(store, pattern.tree(), &x, &y))?;
         }
         let pattern = self.fold_marks(self.fitted(pattern)?, &rule)?;

@@ -13,8 +13,8 @@ use std::sync::Arc;
 /// [`Space`](crate::Space) that made it, and no other space accepts it.
 ///
 /// Two patterns of one space are equal if they have the same rule, and the same cells in the same
-/// place, whatever their comments. The generation counts only under B0 without S8, where its parity
-/// says whether the background is live. Comparing takes no time at any size.
+/// place, whatever their comments. The generation counts only where its parity
+/// decides the future, as under B0 without S8. Comparing takes no time at any size.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) cells: Held,
@@ -36,9 +36,7 @@ pub(crate) struct Marks {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.cells == other.cells
-            && self.rule == other.rule
-            && self.has_live_background() == other.has_live_background()
+        self.cells == other.cells && self.rule == other.rule && self.is_out_of_step() == other.is_out_of_step()
     }
 }
 
@@ -100,6 +98,11 @@ impl Pattern {
     /// Whether the cells stored are the dead ones, as in the odd generations of B0 without S8.
     pub(crate) fn has_live_background(&self) -> bool {
         self.rule.strobes() && self.generation.bit(0)
+    }
+
+    /// Whether the generation is odd, in a rule where that matters.
+    pub(crate) fn is_out_of_step(&self) -> bool {
+        self.generation.bit(0) && self.rule.has_even_periods()
     }
 
     /// The same live cells with no grid around them.

@@ -97,8 +97,9 @@ impl Space {
     }
 
     /// Every cell that is live in the next so many generations, in reading order. This takes them one
-    /// at a time, so it serves B0 too. The pattern must be near the origin of the plane.
+    /// at a time, so it serves B0 too. The pattern must be binary, and near the origin of the plane.
     pub(crate) fn trail(&mut self, pattern: &Pattern, generations: u64) -> Result<Vec<Cell>, Error> {
+        debug_assert!(pattern.rule.is_binary());
         let Engine { store, recursion, .. } = &mut self.engine;
         let mut trace = || {
             recursion.set_rule(store, &pattern.rule, &Scale::PLAIN)?;
@@ -119,11 +120,12 @@ impl Space {
     fn traced(&self, pattern: &Pattern, purpose: &str) -> Result<Pattern, Error> {
         let pattern = self.live_cells_alone(pattern, purpose)?;
         let rule = &pattern.rule;
-        let is_plain = rule.states() == 2 && !rule.alternates() && !rule.strobes();
+        let is_plain = rule.states() == 2 && !rule.strobes();
         let family = match rule.family() {
             // Without state 6, it does not matter which cells are neighbours.
-            Family::Binary([table, _]) if is_plain => Family::Marked(Underlying { table: *table, neighbours: 0 }),
-            Family::Larger(larger) if is_plain => Family::Larger(larger.clone()),
+            Family::Binary(tables) if is_plain => Family::Marked(Underlying { tables: *tables, neighbours: 0 }),
+            Family::Larger(larger) if is_plain && !larger.is_cyclic => Family::Larger(larger.clone()),
+            Family::Decided(tree) if is_plain => Family::Decided(tree.traced()),
             _ => {
                 return Err(Error::Invalid(format!(
                     "{purpose} needs a rule of two states without B0, and {rule} is not one"

@@ -5,7 +5,7 @@ use super::program::Program;
 use super::vector::{Portable, Vector};
 use super::{Lattice, Leaf, Window, life, prefetch};
 use crate::base::answer::choices;
-use crate::rule::{Rule, Table};
+use crate::rule::Table;
 
 /// The folded rows of a vector's windows, and a spare one beyond them.
 pub(super) type Rows<V> = [V; 33];
@@ -28,7 +28,7 @@ impl Simd {
     /// The widest family that this CPU has.
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
             let avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
             return if avx512 { Self::Avx512 } else { Self::Avx2 };
         }
@@ -45,10 +45,6 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(rule: &Rule, cap: Simd) -> Self {
-        Self::of_tables(rule.tables(), cap)
-    }
-
     /// The tables are for steps from even and from odd generations.
     pub fn of_tables(tables: &[Table; 2], cap: Simd) -> Self {
         let count = if *tables == [Table::LIFE; 2] { 0 } else { 1 + usize::from(tables[0] != tables[1]) };
@@ -60,7 +56,7 @@ impl Kernel {
     pub fn vectorised<T>(&self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]
         if self.simd >= Simd::Avx2 {
-            #[target_feature(enable = "avx2")]
+            #[target_feature(enable = "avx2,popcnt")]
             fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
                 work()
             }
@@ -68,6 +64,21 @@ impl Kernel {
             return unsafe { with_avx2(work) };
         }
         work()
+    }
+
+    /// The same on the widest vectors, for short loops over whole windows.
+    #[inline(always)]
+    pub fn widened<T>(&self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.simd == Simd::Avx512 {
+            #[target_feature(enable = "avx512f,avx512vl,popcnt")]
+            fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: as above.
+            return unsafe { with_avx512(work) };
+        }
+        self.vectorised(work)
     }
 
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
@@ -131,7 +142,8 @@ impl Job<'_> {
     fn run<V: Vector>(&self, zero: V, mut input: Input) {
         let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
         let mut rows: Rows<V> = [zero; 33];
-        let mut opened = [Window::EMPTY; 4];
+        let mut opened = matches!(input, Input::Squares(..)).then(|| [Window::EMPTY; 4]);
+        let opened = opened.as_mut().map_or(&mut [][..], |opened| opened);
         let side = self.lattice.side();
         let count = match &input {
             Input::Windows(windows) => windows.len(),
@@ -171,7 +183,7 @@ impl Job<'_> {
                 row.store(group, r);
             }
             if let Input::Squares(_, centres) = &mut input {
-                for (centre, window) in centres[start..end].iter_mut().zip(&opened) {
+                for (centre, window) in centres[start..end].iter_mut().zip(&*opened) {
                     *centre = self.lattice.as_constant(
                         #[inline(always)]
                         |lattice| window.centre(lattice),

@@ -24,18 +24,18 @@ pub(crate) enum Layered {
 
 impl Layered {
     /// As [`Kernel::advance`], for squares that are each `depth` slices in a row.
-    pub fn advance(self, kernel: &Kernel, squares: &mut [Window], depth: usize, generations: u32) {
+    pub fn advance(self, kernel: &Kernel, squares: &mut [Window], depth: usize, generations: u32, odd: bool) {
         // Investigator's live cells are not the same for births as for survivals.
         let views = if matches!(self, Self::Investigator { .. }) { 2 } else { 1 };
         let mut live = vec![Window::EMPTY; squares.len() / depth * views];
         kernel.vectorised(
             #[inline(always)]
             || {
-                for _ in 0..generations {
+                for done in 0..generations {
                     for (slices, live) in squares.chunks(depth).zip(live.chunks_mut(views)) {
                         self.find_live(slices, live);
                     }
-                    kernel.advance(&mut live, 1, false);
+                    kernel.advance(&mut live, 1, odd != (done % 2 == 1));
                     for (slices, live) in squares.chunks_mut(depth).zip(live.chunks(views)) {
                         self.follow(slices, live);
                     }

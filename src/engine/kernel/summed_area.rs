@@ -15,9 +15,8 @@ pub(crate) struct SummedAreaStepper {
     reach: usize,
     /// For all cells, or if the neighbourhood flips, for those of even and of odd coordinates.
     corners: Vec<Vec<Corner>>,
-    /// The count in empty space, and what each state weighs beyond state 0.
-    background: i32,
-    state_weights: [i32; 256],
+    /// One for all cells, or in a cyclic rule, one for those of each state.
+    scales: Vec<Scales>,
     conditions: [Conditions; 2],
     /// No cell is born unless the states around it weigh this much, whatever their places.
     least_for_birth: i32,
@@ -25,6 +24,28 @@ pub(crate) struct SummedAreaStepper {
     states: u8,
     /// Whether state 2 marks where a cell has died, and is otherwise as 0.
     traces: bool,
+}
+
+/// The count in empty space, and what each state weighs beyond state 0.
+struct Scales {
+    background: i32,
+    state_weights: [i32; 256],
+}
+
+/// Where the summed-area table of a sheet lies.
+struct Table {
+    first_column: usize,
+    /// The rows summed. The table's own are all alike above those, and below them.
+    rows: Range<usize>,
+    /// The length of each of its own.
+    pitch: usize,
+}
+
+impl Table {
+    #[inline(always)]
+    fn above<'a>(&self, y: usize, sums: &'a [i32]) -> &'a [i32] {
+        &sums[(y.clamp(self.rows.start, self.rows.end) - self.rows.start) * self.pitch..][..self.pitch]
+    }
 }
 
 /// A square of cells, a byte each.
@@ -56,7 +77,7 @@ impl Sheet {
 
     /// The most memory that a sheet takes, with its table of sums.
     pub fn bytes(side: usize) -> usize {
-        (side + 1).pow(2) * (1 + size_of::<i32>())
+        (side + 1).pow(2) * (2 + size_of::<i32>())
     }
 
     pub fn clear(&mut self) {
@@ -89,6 +110,12 @@ impl Sheet {
         std::array::from_fn(|row| *self.cells[(y + row) * self.side + x..].first_chunk().expect("it is on the sheet"))
     }
 
+    /// From now on, these lines hold all its cells.
+    fn occupy(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        self.touched = self.touched.start.min(rows.start)..self.touched.end.max(rows.end);
+        (self.columns, self.rows) = (columns, rows);
+    }
+
     /// The lines that a generation can change, given those that are occupied.
     fn spread(&self, lines: &Range<usize>, reach: usize) -> Range<usize> {
         lines.start.saturating_sub(reach).max(self.spoilt)..(lines.end + reach).min(self.side - self.spoilt)
@@ -98,12 +125,17 @@ impl Sheet {
 impl SummedAreaStepper {
     /// One more state than the rule has weights for is a trace.
     pub fn new(rule: &Larger, states: u32) -> Self {
-        let empty = rule.state_weights[0];
+        let scales = |own: u32| {
+            let weight = |state: usize| {
+                rule.state_weight(own as u8, if state < rule.state_weights.len() { state as u8 } else { 0 })
+            };
+            let state_weights = std::array::from_fn(|state| weight(state) - weight(0));
+            Scales { background: weight(0) * rule.weights.iter().sum::<i32>(), state_weights }
+        };
         Self {
             reach: rule.reach as usize,
             corners: orientations(rule).map(|upside_down| corners_of(rule, upside_down).collect()).collect(),
-            background: empty * rule.weights.iter().sum::<i32>(),
-            state_weights: std::array::from_fn(|state| rule.state_weights.get(state).map_or(0, |own| own - empty)),
+            scales: (0..if rule.is_cyclic { states } else { 1 }).map(scales).collect(),
             conditions: rule.conditions.clone(),
             least_for_birth: least_for_birth(rule),
             states: states as u8,
@@ -126,14 +158,13 @@ impl SummedAreaStepper {
         if sheet.rows.is_empty() || columns.is_empty() || rows.is_empty() {
             return true;
         }
-        let (summed_rows, pitch) = self.sum(sheet, &columns, &rows);
-        // The table's rows are all alike above the occupied ones, and below them.
-        let sums_above = |y: usize| {
-            &sheet.sums[(y.clamp(summed_rows.start, summed_rows.end) - summed_rows.start) * pitch..][..pitch]
-        };
-        let (first_column, totals) = (columns.start, sums_above(usize::MAX));
-        let rows = self.narrowed(rows, &sheet.rows, |y| sums_above(y)[pitch - 1]);
-        let columns = self.narrowed(columns, &sheet.columns, |x| totals[x + self.reach - first_column]);
+        if self.scales.len() > 1 {
+            return self.cycle(sheet, (columns, rows), odd, wanted);
+        }
+        let table = self.sum(sheet, &self.scales[0], &columns, &rows);
+        let totals = table.above(usize::MAX, &sheet.sums);
+        let rows = self.narrowed(rows, &sheet.rows, |y| table.above(y, &sheet.sums)[table.pitch - 1]);
+        let columns = self.narrowed(columns, &sheet.columns, |x| totals[x + self.reach - table.first_column]);
         if rows.is_empty() || columns.is_empty() {
             return true;
         }
@@ -143,23 +174,71 @@ impl SummedAreaStepper {
             if !wanted() {
                 return false;
             }
-            counts.fill(self.background);
-            for (corners, counts) in self.corners.iter().zip(counts.chunks_mut(columns.len())) {
-                for &(column, row, factor) in corners {
-                    let sums = sums_above(y + row - self.reach);
-                    add_multiple(counts, &sums[columns.start - first_column + column..], factor);
-                }
-            }
-            let (counts, flipped) = counts.split_at_mut(columns.len());
-            for x in ((columns.start + y) % 2..flipped.len()).step_by(2) {
-                counts[x] = flipped[x];
-            }
+            counts.fill(self.scales[0].background);
+            let counts = self.count(&table, &sheet.sums, &columns, y, &mut counts);
             let cells = &mut sheet.cells[y * sheet.side..][columns.clone()];
             self.apply(&self.conditions[usize::from(odd)], counts, &mut verdicts, cells);
         }
-        sheet.touched = sheet.touched.start.min(rows.start)..sheet.touched.end.max(rows.end);
-        (sheet.columns, sheet.rows) = (columns, rows);
+        sheet.occupy(columns, rows);
         true
+    }
+
+    /// The same for a cyclic rule, in which each state has a count of its own.
+    #[inline(always)]
+    fn cycle(
+        &self,
+        sheet: &mut Sheet,
+        (columns, rows): (Range<usize>, Range<usize>),
+        odd: bool,
+        wanted: impl Fn() -> bool,
+    ) -> bool {
+        let (mut counts, mut rises) = (vec![0; columns.len()], vec![0; columns.len() * rows.len()]);
+        let least = *self.conditions[usize::from(odd)].birth[0].start();
+        for (scales, own) in self.scales.iter().zip(0..=255) {
+            let table = self.sum(sheet, scales, &columns, &rows);
+            for (y, rises) in rows.clone().zip(rises.chunks_mut(columns.len())) {
+                counts.fill(scales.background);
+                let counts = self.count(&table, &sheet.sums, &columns, y, &mut counts);
+                for ((rises, &count), &state) in
+                    rises.iter_mut().zip(counts).zip(&sheet.cells[y * sheet.side..][columns.clone()])
+                {
+                    *rises |= u8::from((state == own) & (count >= least));
+                }
+            }
+            if !wanted() {
+                return false;
+            }
+        }
+        for (y, rises) in rows.clone().zip(rises.chunks(columns.len())) {
+            for (state, &rises) in sheet.cells[y * sheet.side..][columns.clone()].iter_mut().zip(rises) {
+                *state = if state.wrapping_add(rises) == self.states { 0 } else { state.wrapping_add(rises) };
+            }
+        }
+        sheet.occupy(columns, rows);
+        true
+    }
+
+    /// The counts of a row. `counts` holds the background's, for each way up that the neighbourhood can be.
+    #[inline(always)]
+    fn count<'a>(
+        &self,
+        table: &Table,
+        sums: &[i32],
+        columns: &Range<usize>,
+        y: usize,
+        counts: &'a mut [i32],
+    ) -> &'a [i32] {
+        for (corners, counts) in self.corners.iter().zip(counts.chunks_mut(columns.len())) {
+            for &(column, row, factor) in corners {
+                let sums = table.above(y + row - self.reach, sums);
+                add_multiple(counts, &sums[columns.start - table.first_column + column..], factor);
+            }
+        }
+        let (counts, flipped) = counts.split_at_mut(columns.len());
+        for x in ((columns.start + y) % 2..flipped.len()).step_by(2) {
+            counts[x] = flipped[x];
+        }
+        counts
     }
 
     /// Leaves out the empty lines at either end that have too little within reach for a birth.
@@ -174,10 +253,9 @@ impl SummedAreaStepper {
         first..(first..lines.end).rfind(may_change).map_or(first, |last| last + 1)
     }
 
-    /// Makes the summed-area table of all that the cells in `columns` and `rows` can see. It
-    /// returns the rows summed, and the length of the table's own.
+    /// Makes the summed-area table of all that the cells in `columns` and `rows` can see.
     #[inline(always)]
-    fn sum(&self, sheet: &mut Sheet, columns: &Range<usize>, rows: &Range<usize>) -> (Range<usize>, usize) {
+    fn sum(&self, sheet: &mut Sheet, scales: &Scales, columns: &Range<usize>, rows: &Range<usize>) -> Table {
         let seen = |lines: &Range<usize>, occupied: &Range<usize>| {
             let start = (lines.start - self.reach).max(occupied.start);
             start..(lines.end + self.reach).min(occupied.end).max(start)
@@ -193,13 +271,13 @@ impl SummedAreaStepper {
             before.fill(0);
             let mut total = 0i32;
             for (sum, &state) in along.iter_mut().zip(&sheet.cells[y * sheet.side..][summed_columns.clone()]) {
-                total = total.wrapping_add(self.state_weights[usize::from(state)]);
+                total = total.wrapping_add(scales.state_weights[usize::from(state)]);
                 *sum = total;
             }
             beyond.fill(total);
             add_multiple(own, above, 1);
         }
-        (summed_rows, pitch)
+        Table { first_column: columns.start, rows: summed_rows, pitch }
     }
 
     /// Gives a row of cells their next states.
@@ -243,7 +321,7 @@ fn corners_of(rule: &Larger, upside_down: bool) -> impl Iterator<Item = Corner> 
 }
 
 fn least_for_birth(rule: &Larger) -> i32 {
-    if rule.state_weights[0] != 0 || rule.weights.iter().any(|&weight| weight < 0) {
+    if rule.state_weights[0] != 0 || rule.weights.iter().chain(&rule.state_weights).any(|&weight| weight < 0) {
         return i32::MIN;
     }
     let births = rule.conditions.iter().flat_map(|conditions| &conditions.birth);

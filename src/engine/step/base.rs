@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | Two states | 64x64 | one bitmap |
 //! | Generations, History, Super, Investigator | 64x64 | several slices |
-//! | Rule files | 8x8 | four blocks of bytes |
+//! | Decision trees | 8x8 | four blocks of bytes |
 //! | Larger than Life | 64x64, or more for a long reach | a sheet of bytes |
 
 use super::scale::Scale;
@@ -43,14 +43,12 @@ impl Base {
     pub fn new(rule: &Rule, scale: Scale, simd: Simd) -> Self {
         let (stepper, tables) = match rule.family() {
             Family::Binary(tables) => (Stepper::Bitmap, *tables),
-            Family::Generations(table) => {
-                (Stepper::Slices(Layered::Ageing { last: (rule.states() - 1) as u8 }), [*table; 2])
+            Family::Generations(tables) => {
+                (Stepper::Slices(Layered::Ageing { last: (rule.states() - 1) as u8 }), *tables)
             }
-            Family::Marked(under) => {
-                (Stepper::Slices(Layered::Marked { neighbours: under.neighbours }), [under.table; 2])
-            }
+            Family::Marked(under) => (Stepper::Slices(Layered::Marked { neighbours: under.neighbours }), under.tables),
             Family::Investigator(under) => {
-                (Stepper::Slices(Layered::Investigator { neighbours: under.neighbours }), [under.table; 2])
+                (Stepper::Slices(Layered::Investigator { neighbours: under.neighbours }), under.tables)
             }
             Family::Decided(tree) => (Stepper::Blocks(TreeStepper::new(tree)), [Table::LIFE; 2]),
             Family::Larger(larger) => {

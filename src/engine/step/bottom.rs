@@ -28,10 +28,10 @@ impl<'a> Worker<'a> {
             }
             Stepper::Slices(rule) => self.evolve_slices(*rule, squares, scratch),
             Stepper::Blocks(decider) => {
-                let generations = self.generations();
+                let (generations, odd) = (self.generations(), self.pass.span == Span::ODD);
                 self.make_blocks(
                     squares,
-                    |quadrants| decider.advance(quadrants, generations),
+                    |quadrants| decider.advance(quadrants, generations, odd),
                     &mut scratch.ids,
                     &mut scratch.lookups,
                 );
@@ -116,7 +116,7 @@ impl<'a> Worker<'a> {
                     (0..base.depth).map(|number| Window::from_leaves(square.map(|leaf| store.slice(leaf, number)))),
                 );
             }
-            rule.advance(&base.kernel, &mut windows, base.depth, self.generations());
+            rule.advance(&base.kernel, &mut windows, base.depth, self.generations(), self.pass.span == Span::ODD);
             let centres: Vec<Leaf> = windows.iter().map(|window| window.centre(base.scale.lattice())).collect();
             self.intern_slices(&centres, ids, &mut scratch.lookups);
         }

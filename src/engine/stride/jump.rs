@@ -9,6 +9,7 @@ use super::{Engine, Snapshot};
 use crate::base::error::Error;
 use crate::base::geometry::{Rect, abs_diff};
 use crate::engine::tree::{self, torus};
+use crate::rule::Parity;
 use num_bigint::{BigInt, BigUint};
 
 /// On the plane, a step of less work than this is quick enough as it is, and has no search.
@@ -148,7 +149,7 @@ impl ReturnWatch {
 /// A ship with room around it on a torus returns long before it has gone round. So it is followed on
 /// the plane, for as long as even something that spread at the speed of light would not meet itself.
 fn search_from(engine: &Engine, now: &Snapshot, bounds: &Rect) -> ReturnSearch {
-    let can_leave_the_grid = now.rule.reach() == 1 && !now.rule.is_chequered();
+    let can_leave_the_grid = now.rule.reach() == 1 && now.rule.parity() == Parity::Any;
     match now.rule.grid().filter(|_| can_leave_the_grid).map(|grid| torus::room_around(grid, bounds) / 2) {
         Some(horizon @ 1..) => {
             ReturnSearch::new(engine, Snapshot { rule: now.rule.without_grid(), ..now.clone() }, horizon)

@@ -7,6 +7,7 @@
 
 use super::{Engine, Snapshot, StrideState};
 use crate::base::budget::Lease;
+use crate::base::cell::Cell;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::engine::options::Algorithm;
@@ -37,7 +38,7 @@ pub(crate) struct Cycle {
 
 pub(super) struct ReturnSearch {
     start: Snapshot,
-    /// The generations in a baby step. Where the background flips, only an even number can be a period.
+    /// The generations in a baby step. In some rules, only an even number can be a period.
     unit: u64,
     /// The generations from the start for which its steps mean anything.
     horizon: u64,
@@ -60,7 +61,7 @@ impl ReturnSearch {
     pub fn new(engine: &Engine, start: Snapshot, horizon: u64) -> Self {
         let at_start = || StrideState::new(start.clone(), engine.options.algorithm);
         Self {
-            unit: if start.rule.strobes() { 2 } else { 1 },
+            unit: if start.rule.has_even_periods() { 2 } else { 1 },
             horizon,
             baby: at_start(),
             giant: at_start(),
@@ -145,9 +146,9 @@ impl ReturnSearch {
     /// A hash of all the cells as seen from the anchor.
     fn fingerprint(&mut self, engine: &mut Engine, pattern: &Snapshot) -> Result<u64, Error> {
         let anchor = anchor_of(engine, pattern);
-        let colour = u64::from(pattern.rule.is_chequered() && (&anchor.0 + &anchor.1).bit(0));
+        let residue = pattern.rule.parity().far_residue(&anchor.0, &anchor.1);
         let sum = engine.with_room(|store| self.fingerprinter.fingerprint(store, pattern.tree(), &anchor))?;
-        Ok(2 * sum + colour)
+        Ok(sum ^ ((residue.x + 2 * residue.y) as u64) << 62)
     }
 
     fn cycle_from_baby(&self, engine: &mut Engine, baby: u64, now: &Snapshot) -> Result<Option<Cycle>, Error> {
@@ -181,7 +182,7 @@ pub(crate) fn find_cycle(engine: &mut Engine, start: Snapshot, limit: u64) -> Re
 
 /// The cycle from one pattern to a later one of the same run, if they are truly the same.
 pub(super) fn cycle_between(engine: &mut Engine, earlier: &Snapshot, later: &Snapshot) -> Result<Option<Cycle>, Error> {
-    let is_in_step = |period: &u64| *period > 0 && (period.is_multiple_of(2) || !earlier.rule.strobes());
+    let is_in_step = |period: &u64| *period > 0 && (period.is_multiple_of(2) || !earlier.rule.has_even_periods());
     let Some(period) = u64::try_from(&later.generation - &earlier.generation).ok().filter(is_in_step) else {
         return Ok(None);
     };
@@ -200,7 +201,7 @@ pub(crate) fn shift_between(
     }
     let (from, to) = (anchor_of(engine, earlier), anchor_of(engine, later));
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-    if earlier.rule.is_chequered() && (&dx + &dy).bit(0) {
+    if earlier.rule.parity().far_residue(&dx, &dy) != Cell::ZERO {
         return Ok(None);
     }
     let moved = engine.build(|store| tree::shift(store, earlier.tree(), &dx, &dy))?;

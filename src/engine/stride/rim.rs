@@ -26,20 +26,22 @@ pub(super) fn stride(
 ) -> Result<(Tree, u64), Fault> {
     let grid = now.rule.grid().expect("the caller saw a grid");
     let reach = u64::from(now.rule.reach());
-    let lasting = if now.rule.is_chequered() { 1 } else { lasting(grid, reach) };
+    let keeps_parity = grid.lattice().into_iter().flatten().all(|shift| now.rule.parity().allows(shift.into()));
+    let lasting = if keeps_parity { lasting(grid, reach) } else { 1 };
     let generations = most.min(lasting.max(margin / reach));
     let rimmed = match grid.lattice() {
         _ if generations * reach <= margin || !grid.wraps() => now.tree(),
         Some(_) => torus::surrounded(store, now.tree(), grid, generations * reach)?,
         None => with_stand_ins(store, &now.cells, grid)?,
     };
-    // The engine counts a chequered rule's squares from (0, 0), and a grid from its corner.
-    let offset = BigInt::from(if now.rule.is_chequered() { (grid.left() + grid.top()) & 1 } else { 0 });
-    let start = Layers::single(tree::shift(store, rimmed, &offset, &BigInt::ZERO)?);
+    // The engine counts parity from (0, 0), and a grid from its corner.
+    let offset = now.rule.parity().residue(now.rule.first_cell());
+    let [dx, dy] = [offset.x, offset.y].map(BigInt::from);
+    let start = Layers::single(tree::shift(store, rimmed, &dx, &dy)?);
     let stepped = recursion.advance(store, start, &generations.into(), now.generation.bit(0))?.trees[0];
     let stepped = Held::new(store, stepped);
     let cells = store.retrying(Keep::ResultsOnly, |store| {
-        let back = tree::shift(store, stepped.tree(), &-&offset, &BigInt::ZERO)?;
+        let back = tree::shift(store, stepped.tree(), &-&dx, &-&dy)?;
         torus::cropped(store, back, grid)
     })?;
     Ok((cells, generations))

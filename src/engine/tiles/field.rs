@@ -2,6 +2,7 @@
 //!
 //! A tile whose window is as it was a stride ago would become what it already is, so it sleeps.
 //! Still lifes, and oscillators whose period divides the stride, therefore cost nothing.
+//! With more than two states, each place has a tile for each *slice*, as a leaf has.
 
 use super::tile::{Change, Tile};
 use crate::base::cell::{Area, Cell};
@@ -19,6 +20,8 @@ struct Plot {
     /// The nine plots around it in reading order, with itself in the middle.
     around: [u32; 9],
     is_awake: bool,
+    /// A bit for each column that may have live cells.
+    columns: u64,
     /// `None` if it has changed since it was counted.
     population: Option<u32>,
 }
@@ -28,7 +31,9 @@ pub(crate) struct Field<const HALF: usize> {
     origin: Cell,
     /// The places at which tiles are made.
     places: Area,
+    /// The slices of each plot, in a row.
     tiles: Vec<Tile<HALF>>,
+    depth: usize,
     plots: Vec<Plot>,
     by_place: HashMap<Cell, u32>,
     /// The box around the places of all plots.
@@ -44,12 +49,19 @@ impl<const HALF: usize> Field<HALF> {
     const SIDE: i64 = Tile::<HALF>::SIDE;
 
     /// An empty field, whose first tile starts at `origin`. Only cells `within` an area will matter.
-    pub fn new(origin: Cell, within: Area) -> Self {
+    pub fn new(origin: Cell, within: Area, depth: usize) -> Self {
         Self {
             origin,
             places: Area { low: Self::place_of(within.low - origin), high: Self::place_of(within.high - origin) },
-            tiles: vec![Tile::EMPTY],
-            plots: vec![Plot { place: Cell::ZERO, around: [BLANK; 9], is_awake: false, population: Some(0) }],
+            tiles: vec![Tile::EMPTY; depth],
+            depth,
+            plots: vec![Plot {
+                place: Cell::ZERO,
+                around: [BLANK; 9],
+                is_awake: false,
+                columns: 0,
+                population: Some(0),
+            }],
             by_place: HashMap::new(),
             extent: None,
             awake: Vec::new(),
@@ -60,7 +72,7 @@ impl<const HALF: usize> Field<HALF> {
     }
 
     pub fn clear(&mut self) {
-        self.tiles.truncate(1);
+        self.tiles.truncate(self.depth);
         self.plots.truncate(1);
         self.by_place.clear();
         self.awake.clear();
@@ -72,9 +84,9 @@ impl<const HALF: usize> Field<HALF> {
         self.awake.is_empty()
     }
 
-    /// Each tile that has been made, with its first cell.
+    /// The first slice of each plot that has been made, with its first cell.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (Cell, &Tile<HALF>)> {
-        self.plots.iter().map(|plot| self.corner_of(plot.place)).zip(&self.tiles).skip(1)
+        self.plots.iter().map(|plot| self.corner_of(plot.place)).zip(self.tiles.iter().step_by(self.depth)).skip(1)
     }
 
     /// The box of all those tiles, in cells.
@@ -89,55 +101,91 @@ impl<const HALF: usize> Field<HALF> {
             + self.windows.capacity() * size_of::<Window>()
     }
 
-    /// Inverts some cells.
+    /// Puts in some cells, or takes out those that are there in the same states.
     pub fn flip(&mut self, cells: &[Cell]) {
         let origin = self.origin;
         for run in cells.chunk_by(|&a, &b| Self::place_of(a - origin) == Self::place_of(b - origin)) {
             let place = Self::place_of(run[0] - origin);
             let number = self.by_place.get(&place).copied().unwrap_or_else(|| self.make(place));
-            let (corner, tile) = (self.corner_of(place), &mut self.tiles[number as usize]);
-            let within = run.iter().map(|&cell| cell - corner);
-            let change = within.fold(Change::default(), |all, cell| all | tile.flip(1 << cell.x, cell.y as usize));
+            let (corner, mut change) = (self.corner_of(place), Change::default());
+            for (slice, tile) in self.tiles[number as usize * self.depth..][..self.depth].iter_mut().enumerate() {
+                for cell in run.iter().filter(|cell| slice == 0 || (cell.state - 1) >> (slice - 1) & 1 == 1) {
+                    change = change | tile.flip(1 << (cell.x - corner.x), (cell.y - corner.y) as usize);
+                }
+            }
             self.note(number, change);
         }
     }
 
-    /// Advances [`Tile::STRIDE`] generations from an even or an `odd` one. To `sightings` it adds
-    /// the box of each tile's change, if that is small.
-    pub fn stride(&mut self, kernel: &Kernel, odd: bool, mut sightings: Option<&mut Vec<Area>>) {
+    /// Advances [`Tile::STRIDE`] generations, which is what `advance` must do to the slices of each window. To
+    /// `sightings` it adds the box of each tile's change, if that is small.
+    #[inline(always)]
+    pub fn stride(&mut self, advance: impl FnOnce(&mut [Window]), mut sightings: Option<&mut Vec<Area>>) {
         let stepped = std::mem::replace(&mut self.awake, std::mem::take(&mut self.stepped));
         self.awake.clear();
         self.work += stepped.len();
-        if self.windows.len() < stepped.len() {
-            self.windows.resize(stepped.len(), Window::EMPTY);
-        }
-        for (&number, window) in stepped.iter().zip(&mut self.windows) {
-            let plot = &mut self.plots[number as usize];
-            plot.is_awake = false;
-            let mut around = [&Tile::EMPTY; 9];
-            for (tile, &neighbour) in around.iter_mut().zip(&plot.around) {
-                *tile = &self.tiles[neighbour as usize];
-            }
-            Tile::surround(around, window);
-        }
-        kernel.advance(&mut self.windows[..stepped.len()], Tile::<HALF>::STRIDE as u32, odd);
+        advance(self.windows_of(&stepped));
         for (index, &number) in stepped.iter().enumerate() {
-            let tile = &mut self.tiles[number as usize];
-            let before = sightings.as_ref().map(|_| *tile);
-            let change = tile.take_from(&self.windows[index]);
+            let (first, windows) = (number as usize * self.depth, &self.windows[index * self.depth..][..self.depth]);
+            let before = sightings.as_ref().map(|_| self.tiles[first]);
+            let mut change = Change::default();
+            for (tile, window) in self.tiles[first..].iter_mut().zip(windows) {
+                change = change | tile.take_from(window);
+            }
             if Tile::<HALF>::changed_columns(change) == 0 {
                 continue;
             }
             if let (Some(sightings), Some(before)) = (&mut sightings, &before) {
-                let corner = self.origin + self.plots[number as usize].place * Self::SIDE;
-                sightings.extend(small_change(before, tile, change).map(|area| area.moved(corner)));
+                let corner = self.corner_of(self.plots[number as usize].place);
+                sightings.extend(small_change(before, &self.tiles[first], change).map(|area| area.moved(corner)));
             }
             self.note(number, change);
         }
         self.stepped = stepped;
     }
 
-    /// Kills the cells outside an area. Only the tiles of the last stride may have any.
+    /// The window of each slice of some plots, which are then no longer awake.
+    #[inline(always)]
+    fn windows_of(&mut self, numbers: &[u32]) -> &mut [Window] {
+        let count = numbers.len() * self.depth;
+        if self.windows.len() < count {
+            self.windows.resize(count, Window::EMPTY);
+        }
+        for (index, &number) in numbers.iter().enumerate() {
+            let plot = &mut self.plots[number as usize];
+            plot.is_awake = false;
+            for slice in 0..self.depth {
+                let mut around = [&Tile::EMPTY; 9];
+                for (tile, &neighbour) in around.iter_mut().zip(&plot.around) {
+                    *tile = &self.tiles[neighbour as usize * self.depth + slice];
+                }
+                Tile::surround(around, &mut self.windows[index * self.depth + slice]);
+            }
+        }
+        &mut self.windows[..count]
+    }
+
+    /// For a sleeping field of two states: shows each tile that has cells now or in the next generation, as it is in
+    /// both, with its first cell.
+    #[inline(always)]
+    pub fn foresee(&mut self, kernel: &Kernel, mut visit: impl FnMut(Cell, [&Tile<HALF>; 2])) {
+        // A cell can be born in an empty tile only across its edge.
+        let has =
+            |plot: &Plot, side: usize, columns: u64| self.plots[plot.around[side] as usize].columns & columns != 0;
+        let edges = [1 << (Self::SIDE - 1), !0, 1];
+        let may_have_cells =
+            |&number: &u32| (0..9).any(|side| has(&self.plots[number as usize], side, edges[side % 3]));
+        let numbers: Vec<u32> = (1..self.plots.len() as u32).filter(may_have_cells).collect();
+        kernel.advance(self.windows_of(&numbers), 1, false);
+        for (&number, window) in numbers.iter().zip(&self.windows) {
+            let (plot, mut next) = (&self.plots[number as usize], Tile::EMPTY);
+            if Tile::<HALF>::changed_columns(next.take_from(window)) | plot.columns != 0 {
+                visit(self.corner_of(plot.place), [&self.tiles[number as usize], &next]);
+            }
+        }
+    }
+
+    /// Kills the cells outside an area, which have two states. Only the tiles of the last stride may have any.
     pub fn crop(&mut self, area: Area) {
         for index in 0..self.stepped.len() {
             let number = self.stepped[index];
@@ -156,9 +204,10 @@ impl<const HALF: usize> Field<HALF> {
     }
 
     /// Wakes the plots that can see a change.
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, number: u32, change: Change) {
-        self.plots[number as usize].population = None;
+        let plot = &mut self.plots[number as usize];
+        (plot.population, plot.columns) = (None, plot.columns | Tile::<HALF>::changed_columns(change));
         for side in bits(Tile::<HALF>::seen_by(change)) {
             let plot = &self.plots[number as usize];
             let neighbour = match plot.around[side as usize] {
@@ -177,8 +226,8 @@ impl<const HALF: usize> Field<HALF> {
         let number = self.plots.len() as u32;
         self.by_place.insert(place, number);
         let around = std::array::from_fn(|side| self.by_place.get(&(place + offset(side))).copied().unwrap_or(BLANK));
-        self.tiles.push(Tile::EMPTY);
-        self.plots.push(Plot { place, around, is_awake: false, population: Some(0) });
+        self.tiles.extend(std::iter::repeat_n(Tile::EMPTY, self.depth));
+        self.plots.push(Plot { place, around, is_awake: false, columns: 0, population: Some(0) });
         for (side, neighbour) in around.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != BLANK) {
             self.plots[neighbour as usize].around[8 - side] = number;
         }
@@ -187,31 +236,52 @@ impl<const HALF: usize> Field<HALF> {
         number
     }
 
+    #[inline(always)]
     pub fn population(&mut self) -> usize {
-        let counted =
-            |(plot, tile): (&mut Plot, &Tile<HALF>)| *plot.population.get_or_insert_with(|| tile.population());
-        self.plots.iter_mut().zip(&self.tiles).map(counted).sum::<u32>() as usize
+        let mut population = 0;
+        for (number, plot) in self.plots.iter_mut().enumerate() {
+            if plot.population.is_none() {
+                let tile = &self.tiles[number * self.depth];
+                (plot.population, plot.columns) = (Some(tile.population()), tile.columns());
+            }
+            population += plot.population.unwrap_or(0) as usize;
+        }
+        population
     }
 
     /// Adds all its live cells to `cells`, in no order.
     pub fn list(&self, cells: &mut Vec<Cell>) {
-        for (plot, tile) in self.plots.iter().zip(&self.tiles).filter(|(plot, _)| plot.population != Some(0)) {
-            tile.cells(self.corner_of(plot.place)).for_each(|cell| cells.push(cell));
+        for (number, plot) in self.plots.iter().enumerate().filter(|(_, plot)| plot.columns != 0) {
+            let within = self.tiles[number * self.depth].cells(Cell::ZERO);
+            within.for_each(|cell| cells.push(self.cell_of(number, cell) + self.corner_of(plot.place)));
         }
     }
 
     /// Whether every live cell in `area`, taken in no order, passes a test.
     pub fn all_in(&self, area: Area, mut passes: impl FnMut(Cell) -> bool) -> bool {
-        let places =
-            Area { low: Self::place_of(area.low - self.origin), high: Self::place_of(area.high - self.origin) };
-        places.squares(0).all(|place| {
-            let Some(&number) = self.by_place.get(&place) else { return true };
-            let (tile, corner) = (&self.tiles[number as usize], self.corner_of(place));
-            let Area { low, high } = area.moved(Cell::ZERO - corner);
-            let columns = Tile::<HALF>::lines(low.x, high.x);
-            (low.y.max(0)..high.y.min(Self::SIDE - 1) + 1)
-                .all(|y| bits(tile.row(y as usize) & columns).all(|x| passes(corner + Cell::new(x.into(), y))))
-        })
+        let (first, last) = (Self::place_of(area.low - self.origin), Self::place_of(area.high - self.origin));
+        for down in first.y..last.y + 1 {
+            for across in first.x..last.x + 1 {
+                let Some(&number) = self.by_place.get(&Cell::new(across, down)) else { continue };
+                let (number, corner) = (number as usize, self.corner_of(Cell::new(across, down)));
+                let Area { low, high } = area.moved(corner * -1);
+                let columns = Tile::<HALF>::lines(low.x, high.x) & self.plots[number].columns;
+                for y in low.y.max(0)..if columns == 0 { 0 } else { high.y.min(Self::SIDE - 1) + 1 } {
+                    let mut live = bits(self.tiles[number * self.depth].row(y as usize) & columns);
+                    if !live.all(|x| passes(self.cell_of(number, Cell::new(x.into(), y)) + corner)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// A live place within a plot, in its state.
+    #[inline]
+    fn cell_of(&self, number: usize, within: Cell) -> Cell {
+        let digits = self.tiles[number * self.depth..][1..self.depth].iter().rev();
+        within.in_state(1 + digits.fold(0, |age, tile| age << 1 | (tile.row(within.y as usize) >> within.x & 1) as u8))
     }
 
     fn corner_of(&self, place: Cell) -> Cell {
@@ -230,12 +300,14 @@ fn offset(side: usize) -> Cell {
 }
 
 /// The box of the cells in which two tiles differ, if it is small.
+#[inline(always)]
 fn small_change<const HALF: usize>(before: &Tile<HALF>, after: &Tile<HALF>, change: Change) -> Option<Area> {
     let ends = |lines: u64| {
         let (first, last) = (i64::from(lines.trailing_zeros()), i64::from(lines.ilog2()));
         (last - first < SMALL).then_some((first, last))
     };
     let (left, right) = ends(Tile::<HALF>::changed_columns(change))?;
-    let (top, bottom) = ends((0..2 * HALF).map(|y| u64::from(before.row(y) != after.row(y)) << y).sum())?;
+    let rows: u64 = (0..2 * HALF).map(|y| u64::from(before.row(y) != after.row(y)) << y).sum();
+    let (top, bottom) = ends(Some(rows).filter(|&rows| rows != 0)?)?;
     Some(Area { low: Cell::new(left, top), high: Cell::new(right, bottom) })
 }

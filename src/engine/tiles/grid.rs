@@ -44,7 +44,7 @@ impl GridTiles {
         }
         // A small grid then fits in one tile, with the positions around it.
         let outer_corner = Cell::new(grid.left() - 1, grid.top() - 1);
-        let (field, lease) = (Field::new(outer_corner, inside.grown(1)), store.monitor.lease());
+        let (field, lease) = (Field::new(outer_corner, inside.grown(1), 1), store.monitor.lease());
         let mut tiles = Self { field, grid, inside, odd, alternates: rule.alternates(), lease };
 
         let origin: (Coord, Coord) = (origin.0.clone().into(), origin.1.clone().into());
@@ -69,7 +69,7 @@ impl GridTiles {
             if self.alternates {
                 self.field.wake_all();
             }
-            self.field.stride(kernel, self.odd, None);
+            self.field.stride(|windows| kernel.advance(windows, 1, self.odd), None);
             self.field.crop(self.inside);
             self.odd = !self.odd;
             self.pay()?;

@@ -28,34 +28,40 @@ impl<const HALF: usize> Tile<HALF> {
     pub const EMPTY: Self = Self([[0; 2]; HALF]);
 
     /// Fills the window of the middle one of nine tiles, which are in reading order.
-    #[inline]
+    #[inline(always)]
     pub fn surround([nw, north, ne, west, own, east, sw, south, se]: [&Self; 9], window: &mut Window) {
-        let join = |[west, own, east]: [&Self; 3], r: usize, half: usize| {
-            west.0[r][half] >> Self::SIDE | own.0[r][half] | east.0[r][half] << Self::SIDE
-        };
-        for r in 0..HALF {
-            window.0[r] = [join([west, own, east], r, 0), join([west, own, east], r, 1)];
+        let join = |west: u64, own: u64, east: u64| west >> Self::SIDE | own | east << Self::SIDE;
+        let (middle, margin) = window.0.split_at_mut(HALF);
+        for (at, word) in middle.as_flattened_mut().iter_mut().enumerate() {
+            *word = join(west.words()[at], own.words()[at], east.words()[at]);
         }
-        for beyond in 0..Self::MARGIN {
-            let within = HALF - 1 - beyond;
-            window.0[HALF + beyond] = [join([nw, north, ne], within, 1), join([sw, south, se], within, 0)];
+        // Whole vectors are joined, though only the lower rows of one are wanted, and the upper rows of the other.
+        let mut edges = [[0; 32]; 2];
+        for (edge, [west, own, east]) in edges.iter_mut().zip([[nw, north, ne], [sw, south, se]]) {
+            for (word, at) in edge.iter_mut().zip(2 * (HALF - Self::MARGIN)..2 * HALF) {
+                *word = join(west.words()[at], own.words()[at], east.words()[at]);
+            }
+        }
+        for (row, within) in margin.iter_mut().zip((0..Self::MARGIN).rev()) {
+            *row = [edges[0][2 * within + 1], edges[1][2 * within]];
         }
     }
 
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        self.0.as_flattened()
+    }
+
     /// Becomes the middle of `window`.
-    #[inline]
+    #[inline(always)]
     pub fn take_from(&mut self, window: &Window) -> Change {
-        let mut take = |rows: std::ops::Range<usize>| {
-            let mut changed = [0; 2];
-            for r in rows {
-                let new = [window.0[r][0] & Self::OWN, window.0[r][1] & Self::OWN];
-                changed = [changed[0] | (new[0] ^ self.0[r][0]), changed[1] | (new[1] ^ self.0[r][1])];
-                self.0[r] = new;
-            }
-            changed
-        };
-        let (inner, edges) = (take(0..HALF - Self::MARGIN), take(HALF - Self::MARGIN..HALF));
-        Change { anywhere: inner[0] | inner[1] | edges[0] | edges[1], edges }
+        let mut changed = [0; 64];
+        for ((own, new), changed) in self.0.as_flattened_mut().iter_mut().zip(window.words()).zip(&mut changed) {
+            (*changed, *own) = (new & Self::OWN ^ *own, new & Self::OWN);
+        }
+        let rim = changed[2 * (HALF - Self::MARGIN)..2 * HALF].as_chunks().0;
+        let edges = rim.iter().fold([0; 2], |[top, bottom], [upper, lower]| [top | upper, bottom | lower]);
+        Change { anywhere: changed[..2 * HALF].iter().fold(0, |all, word| all | word), edges }
     }
 
     /// Inverts some columns of row `y`; bit 0 is the leftmost.
@@ -77,8 +83,15 @@ impl<const HALF: usize> Tile<HALF> {
         self.0[r][half] >> Self::MARGIN
     }
 
+    #[inline(always)]
     pub fn population(&self) -> u32 {
-        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+        self.words().iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// A bit for each column that has a live cell.
+    #[inline]
+    pub fn columns(&self) -> u64 {
+        self.words().iter().fold(0, |all, row| all | row) >> Self::MARGIN
     }
 
     #[inline]

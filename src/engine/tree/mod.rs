@@ -40,7 +40,7 @@ pub(crate) use scale::{block_corners, substitute};
 pub(crate) use scan::{for_each_cell, for_each_run, for_each_state_run};
 pub(crate) use sift::sift;
 pub(crate) use states::{highest_state, paint, recolour, state, state_counts};
-pub(crate) use stencil::{Stencil, places, stamp};
+pub(crate) use stencil::{Stencil, of_parity, places, stamp};
 
 use crate::base::error::Halt;
 use crate::engine::kernel::Leaf;

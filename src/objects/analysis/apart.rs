@@ -8,7 +8,7 @@ use crate::base::error::{Error, Halt};
 use crate::base::geometry::Coord;
 use crate::base::limits;
 use crate::engine::tree::{self, Canvas, Op};
-use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Form, Frame, Host, Parts, islands};
+use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Form, Frame, Host, Parts};
 use crate::space::{Pattern, Reservation, Space};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -56,8 +56,9 @@ impl Ash {
     pub fn part_close_neighbours(&mut self) {
         let Self { parts: Parts { bodies, strays, .. }, catalogue, is_on_grid: false, .. } = self else { return };
         strays.retain(|stray| {
+            let islands = catalogue.law.islands(stray);
             let alone = |island: &Vec<_>| (island.len() <= 64).then(|| catalogue.body(island, 4)).flatten();
-            let parted: Option<Vec<Body>> = islands(stray).iter().map(alone).collect();
+            let parted: Option<Vec<Body>> = islands.iter().map(alone).collect();
             parted.map(|parted| bodies.extend(parted)).is_none()
         });
     }
@@ -140,7 +141,7 @@ pub(super) fn take_apart_fully(space: &mut Space, pattern: &Pattern, limit: u64)
 fn take_as_one(space: &mut Space, pattern: &Pattern, ash: &mut Ash, limit: u64) -> Result<(), Error> {
     let mut cells: Vec<Cell> = ash.parts.cells().collect();
     cells.sort_unstable();
-    let (at, size) = (cells[0], Area::of(&cells).size());
+    let (at, size) = (pattern.rule.parity().anchor(cells[0]), Area::of(&cells).size());
     if size.x.max(size.y) > WHOLE_SIDE {
         return Ok(());
     }
@@ -190,8 +191,10 @@ pub(crate) fn draw_bodies(
             let Some((cells, _)) = body.species.at(phase) else { continue };
             let small = left.to_i32().zip(top.to_i32()).map(|(left, top)| (i64::from(left), i64::from(top)));
             cells.iter().try_for_each(|cell| match small {
-                Some((left, top)) => canvas.draw(&Coord::Small(left + cell.x), &Coord::Small(top + cell.y), 1),
-                None => canvas.draw(&(&left + cell.x).into(), &(&top + cell.y).into(), 1),
+                Some((left, top)) => {
+                    canvas.draw_state(&Coord::Small(left + cell.x), &Coord::Small(top + cell.y), 1, cell.state)
+                }
+                None => canvas.draw_state(&(&left + cell.x).into(), &(&top + cell.y).into(), 1, cell.state),
             })?;
         }
         canvas.finish()

@@ -2,9 +2,10 @@
 
 use super::apart::{Ash, is_confined, take_apart, take_apart_fully};
 use super::large::spell_large_bodies;
+use super::period::full_period;
 use super::period::{code_of_cycle, returns_after};
 use super::stabilize::{Proof, is_erratic, settle};
-use super::{Period, binary_cells};
+use super::{Period, separable_cells};
 use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
@@ -73,7 +74,7 @@ impl Space {
 
     /// The [census](Self::census), or if that is undecided, what can be recognised now.
     pub fn survey(&mut self, pattern: &Pattern, limit: impl Into<BigUint>) -> Result<Result<Census, Inventory>, Error> {
-        let pattern = &binary_cells(self, pattern, "a census")?;
+        let pattern = &separable_cells(self, pattern, "a census")?;
         if looks_like_a_soup(self, pattern)? {
             survey_soup(self, pattern, &limit.into())
         } else {
@@ -156,7 +157,7 @@ fn count_present(
         && !pattern.rule.has_grid()
         && space.population(pattern)? <= FOLLOWED.into()
         && is_confined(space, pattern)?
-        && let Some(found) = space.period(pattern, limit.min(LONGEST_LOOP))?
+        && let Some(found) = full_period(space, pattern, limit.min(LONGEST_LOOP))?
     {
         return census_of_one(space, pattern, &found).map(Ok);
     }

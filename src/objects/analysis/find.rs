@@ -1,17 +1,18 @@
 //! Finds the copies of an object. The search runs on the tree, so a trillion copies cost no
 //! more than the distinct squares that they lie in.
 
-use super::binary_cells;
 use super::forms::{Form, forms_of, sought_cells};
+use super::separable_cells;
 use crate::base::answer::{Data, Field, Type, Value, answer};
 use crate::base::error::{Error, Halt};
 use crate::base::geometry::{Coord, Rect, Transform};
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Held, Op, Stencil, Tree, torus};
 use crate::objects::ash::{Area, Cell};
-use crate::rule::{Grid, Rule, Symmetry};
+use crate::rule::{Grid, Parity, Rule, Symmetry};
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The side of the piece of an object that one stencil checks, with its surroundings.
@@ -121,8 +122,7 @@ impl Space {
         let Some(&first) = live.first() else { return Err(Error::Invalid("there are no live cells to match".into())) };
         let corner = Cell::new(Area::of(&live).low.x, first.y);
         let shape: Vec<Cell> = live.iter().map(|&cell| cell - corner).collect();
-        let spoiling: Vec<Cell> =
-            dead.iter().filter(|cell| live.binary_search(cell).is_err()).map(|&cell| cell * -1).collect();
+        let spoiling: Vec<Cell> = dead.iter().filter(|cell| !cell.is_among(&live)).map(|&cell| cell * -1).collect();
         self.edit(&pattern.on_plane(), |store, now| {
             let corners = places(store, now, &shape, &[Cell::ZERO])?;
             let fitting = tree::shift(store, corners, &(-corner.x).into(), &(-corner.y).into())?;
@@ -140,13 +140,15 @@ pub(super) struct Search {
     pub origin: (BigInt, BigInt),
     /// The cells that matter, with their copies around a torus.
     field: Held,
+    /// In a rule of more than two states, those of each state that a form has needed.
+    by_state: RefCell<BTreeMap<u8, Held>>,
     within: Option<Rect>,
     touching: Vec<Cell>,
 }
 
 impl Search {
     pub fn new(space: &mut Space, pattern: &Pattern, within: Option<&Rect>) -> Result<Self, Error> {
-        let pattern = binary_cells(space, pattern, "finding an object")?;
+        let pattern = separable_cells(space, pattern, "finding an object")?;
         let is_on_edge = |grid: &Grid| space.bounds(&pattern).is_some_and(|bounds| grid.margin(&bounds) == Some(0));
         if pattern.rule.grid().is_some_and(|grid| grid.wraps() && grid.lattice().is_none() && is_on_edge(grid)) {
             return Err(Error::Invalid(
@@ -159,13 +161,21 @@ impl Search {
         };
         let far_out =
             space.bounds(&part).filter(|bounds| !pattern.rule.has_grid() && bounds.x.bits().max(bounds.y.bits()) > 64);
-        let origin: (BigInt, BigInt) = far_out.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        let origin: (BigInt, BigInt) =
+            far_out.map(|bounds| pattern.rule.parity().far_anchor(&bounds.x, &bounds.y)).unwrap_or_default();
         let near = space.shift(&part, -&origin.0, -&origin.1)?;
         let field = space.build(|store| {
             torus_of(&pattern.rule).map_or(Ok(near.tree()), |grid| torus::tiled(store, near.tree(), grid))
         })?;
         let within = within.map(|rect| Rect { x: &rect.x - &origin.0, y: &rect.y - &origin.1, ..rect.clone() });
-        Ok(Self { touching: touching_offsets(&pattern.rule), pattern, origin, field, within })
+        Ok(Self {
+            touching: touching_offsets(&pattern.rule),
+            pattern,
+            origin,
+            field,
+            by_state: RefCell::default(),
+            within,
+        })
     }
 
     /// A live cell at the corner of the box of each isolated copy of a form.
@@ -181,12 +191,38 @@ impl Search {
             height: room_in(&rect.height, size.y),
             ..rect.clone()
         });
-        space.build(|store| {
-            let places =
+        let parity = self.pattern.rule.parity();
+        let mut found = space.build(|store| {
+            let mut places =
                 if is_too_large { Tree::EMPTY } else { places(store, self.field.tree(), &form.cells, &self.touching)? };
+            if parity != Parity::Any {
+                places = tree::of_parity(store, places, |corner| parity.residue(corner) == form.residue)?;
+            }
             let places = torus.map_or(Ok(places), |grid| torus::cropped(store, places, grid))?;
             corners.as_ref().map_or(Ok(places), |corners| tree::crop(store, places, corners))
-        })
+        })?;
+        let states: BTreeSet<u8> = form.cells.iter().map(|cell| cell.state).collect();
+        for state in states.into_iter().filter(|_| self.pattern.rule.states() > 2) {
+            if found.tree().is_empty() {
+                break;
+            }
+            let (field, cells) = (self.in_state(space, state)?, form.cells.iter().filter(|cell| cell.state == state));
+            let cells: Vec<Cell> = cells.copied().collect();
+            found = space.build(|store| {
+                let places = places(store, field.tree(), &cells, &[Cell::ZERO])?;
+                tree::combine(store, Op::And, found.tree(), places)
+            })?;
+        }
+        Ok(found)
+    }
+
+    fn in_state(&self, space: &mut Space, state: u8) -> Result<Held, Error> {
+        let mut by_state = self.by_state.borrow_mut();
+        if !by_state.contains_key(&state) {
+            let only = std::array::from_fn(|other| u8::from(other == usize::from(state)));
+            by_state.insert(state, space.build(|store| tree::recolour(store, self.field.tree(), &only))?);
+        }
+        Ok(by_state[&state].clone())
     }
 }
 
@@ -207,29 +243,26 @@ fn first_copies(store: &Store, corners: Tree, form: &Form, listed: usize) -> Res
 
 /// The moves from a cell to itself and to the cells that touch it: eight of them, or six in a hexagonal rule.
 fn touching_offsets(rule: &Rule) -> Vec<Cell> {
-    let neighbourhood = Symmetry::neighbourhood(&rule.symmetries());
-    let around = Area::of(&[Cell::ZERO]).grown(1).squares(0);
-    around.filter(|&offset| Cell::ZERO.neighbourhood_in(&[offset]) & neighbourhood != 0).collect()
+    let is_hexagonal = Symmetry::are_hexagonal(rule.symmetries());
+    Area::of(&[Cell::ZERO]).grown(1).squares(0).filter(|offset| !is_hexagonal || offset.x * offset.y >= 0).collect()
 }
 
-/// A live cell at the corner of the box of each isolated copy of a shape.
+/// A live cell at the corner of the box of each isolated copy of a shape, in any states.
 fn places(store: &mut Store, tree: Tree, shape: &[Cell], touching: &[Cell]) -> Result<Tree, Halt> {
     let mut pieces: BTreeMap<Cell, BTreeSet<Cell>> = BTreeMap::new();
     for &cell in shape {
         let corner = Cell::new(cell.x / PIECE * PIECE - 1, cell.y / PIECE * PIECE - 1);
-        pieces.entry(corner).or_default().extend(touching.iter().map(|&offset| cell + offset));
+        pieces.entry(corner).or_default().extend(touching.iter().map(|&offset| offset + cell));
     }
     let mut all = None;
     // The two ends leave the fewest places, and each later piece is sought only around those.
-    for (Cell { x: left, y: top }, cells) in pieces.pop_last().into_iter().chain(pieces) {
+    for (Cell { x: left, y: top, .. }, cells) in pieces.pop_last().into_iter().chain(pieces) {
         let around = all.and_then(|all| tree::bounds(store, all)).map(|Rect { x, y, width, height }| {
             Rect::new(x + left, y + top, width + PIECE as u32 + 2u32, height + PIECE as u32 + 2u32)
         });
         let tree = around.map_or(Ok(tree), |around| tree::crop(store, tree, &around))?;
-        let mut checks: Vec<_> = cells
-            .iter()
-            .map(|cell| (((cell.x - left) as u32, (cell.y - top) as u32), shape.binary_search(cell).is_ok()))
-            .collect();
+        let mut checks: Vec<_> =
+            cells.iter().map(|cell| (((cell.x - left) as u32, (cell.y - top) as u32), cell.is_among(shape))).collect();
         // Live cells rule places out soonest.
         checks.sort_by_key(|(_, live)| !live);
         let fits = tree::places(store, tree, &Stencil(checks))?;

@@ -2,10 +2,13 @@
 //! periods, and gives their phases when they are needed.
 
 use super::listing::cells_from;
-use super::period::code_of_cycle;
+use super::period::full_period;
+use super::period::{code_of_cycle, least_period};
 use super::{Ash, Period};
 use crate::base::error::Error;
+use crate::base::geometry::Coord;
 use crate::base::limits;
+use crate::engine::tree::{self, Op};
 use crate::objects::ash::{Area, Body, Cell, Form, Host, Piece, Species};
 use crate::space::{Pattern, Space};
 use num_traits::ToPrimitive;
@@ -21,7 +24,7 @@ pub(super) struct EngineHost<'a> {
 
 impl EngineHost<'_> {
     fn draw(&mut self, cells: &[Cell]) -> Result<Pattern, Error> {
-        let drawn = self.space.draw(self.like.rule.clone(), cells.iter().map(|cell| cell.pair()))?;
+        let drawn = self.space.draw_cells(self.like.rule.clone(), cells.iter().copied())?;
         Ok(self.like.with_cells(drawn.cells))
     }
 }
@@ -29,7 +32,7 @@ impl EngineHost<'_> {
 impl Host for EngineHost<'_> {
     fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
         let pattern = self.draw(cells)?;
-        let Some(Period { period, dx, dy, .. }) = self.space.period(&pattern, limit)? else { return Ok(None) };
+        let Some(Period { period, dx, dy, .. }) = full_period(self.space, &pattern, limit)? else { return Ok(None) };
         let cycles = time.div_ceil(period);
         let in_phase = self.space.step(&pattern, cycles * period - time)?;
         let moved = ((dx * cycles).into(), (dy * cycles).into());
@@ -39,25 +42,43 @@ impl Host for EngineHost<'_> {
     fn species(&mut self, cells: &[Cell], limit: u64) -> Result<Option<Species>, Error> {
         let pattern = self.draw(cells)?;
         let space = &mut *self.space;
-        let Some(found) = space.period(&pattern, limit)? else { return Ok(None) };
+        let Some(found) = full_period(space, &pattern, limit)? else { return Ok(None) };
         let size = found.period.saturating_mul(cells.len() as u64);
-        let [dx, dy] = [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period"));
+        let [dx, dy] =
+            [&found.dx, &found.dy].map(|shift| shift.to_i64().expect("it is at most the period times the reach"));
         let (shift, area) = (Cell::new(dx, dy), Area::of(cells));
         let envelope =
-            (shift == Cell::ZERO && size <= TRACED).then(|| space.trail(&pattern, found.period)).transpose()?;
-        // Nothing spreads faster than a cell a generation, and the even motion is no faster.
-        let swept = envelope.as_deref().map_or(area.grown(2 * found.period as i64), Area::of);
+            if shift == Cell::ZERO && size <= TRACED { envelope_of(space, &pattern, found.period)? } else { None };
+        // Nothing spreads faster than the rule's reach, and the even motion is no faster.
+        let swept =
+            envelope.as_deref().map_or(area.grown(2 * found.period as i64 * i64::from(pattern.rule.reach())), Area::of);
         let form = Form::Large { first: cells.to_vec(), pattern };
         Ok(Some(Species::large(form, found.period, shift, swept, envelope)))
     }
+}
+
+/// Each place that is ever live in an oscillator near (0, 0), unless they are too many.
+fn envelope_of(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<Vec<Cell>>, Error> {
+    if pattern.rule.is_binary() {
+        return space.trail(pattern, period).map(Some);
+    }
+    let (mut all, mut phase) = (pattern.clone(), pattern.clone());
+    for _ in 1..period {
+        phase = space.step(&phase, 1u32)?;
+        all = space.edit(&all, |store, all| tree::combine(store, Op::Or, phase.tree(), all))?;
+    }
+    let cells = cells_from(space, &all, &(Coord::Small(0), Coord::Small(0)), limits::ANALYSED_CELLS)?;
+    Ok(cells.map(|cells| cells.into_iter().map(Cell::place).collect()))
 }
 
 /// Gives each large body its piece. A code takes every phase, so it waits until it is asked for.
 pub(crate) fn spell_large_bodies(space: &mut Space, ash: &Ash) -> Result<(), Error> {
     for Body { species, .. } in ash.parts.bodies.iter().filter(|body| !body.species.has_pieces()) {
         let Form::Large { first, pattern } = &species.form else { continue };
-        let (period, shift) = (species.period, species.shift);
-        let apgcode = code_of_cycle(space, pattern, &Period::new(period, shift.x, shift.y))?;
+        let full = Period::new(species.period, species.shift.x, species.shift.y);
+        let (apgcode, period) = (code_of_cycle(space, pattern, &full)?, least_period(space, pattern, &full)?.period);
+        let parts = (species.period / period) as i64;
+        let shift = Cell::new(species.shift.x / parts, species.shift.y / parts);
         let lane = Piece::lane_of(first.iter().copied(), shift);
         species.set_piece(Piece { apgcode, name: None, period, shift, area: Area::of(first), ship: None, lane });
     }

@@ -22,12 +22,12 @@ pub use census::{Census, CensusEntry, Inventory};
 pub(crate) use census::{census_entries, tally};
 pub use find::{Match, MatchList, Matches};
 pub(crate) use large::spell_large_bodies;
-pub(crate) use listing::{cells_from, cells_of, list_cells};
+pub(crate) use listing::{cells_from, cells_of, corner_of, list_cells};
 pub(crate) use looks::Look;
 pub use objects::Object;
 pub(crate) use objects::listed_ash;
 pub use period::Period;
-pub(crate) use period::{code_of_cycle, first_cycling, returns_after};
+pub(crate) use period::{code_of_cycle, first_cycling, full_period, least_period, returns_after};
 pub(crate) use stabilize::{Proof, Settling, Stabilizing, settle, settle_further, to_stabilize};
 pub(crate) use torus::off_grid;
 
@@ -35,17 +35,31 @@ use crate::base::error::Error;
 use crate::rule::Rule;
 use crate::space::{Pattern, Space};
 
-/// Refuses a rule under which `what` cannot take cells apart into objects.
-pub(crate) fn require_binary(rule: &Rule, what: &str) -> Result<(), Error> {
-    if rule.is_binary() {
+/// Refuses a rule whose cells `what` cannot take apart into objects, which are those of the plane.
+pub(crate) fn require_objects(rule: &Rule, what: &str) -> Result<(), Error> {
+    if rule.has_parities_of_plane() {
         return Ok(());
     }
-    Err(Error::Invalid(format!("{what} serves only rules of two states on the 3x3 neighbourhood, which {rule} is not")))
+    Err(Error::Invalid(format!(
+        "{what} needs a grid whose sides are multiples of 4, as in {rule} a place's parity matters"
+    )))
 }
 
 /// The live cells of a pattern, if `what` can take them apart into objects.
+pub(crate) fn separable_cells(space: &Space, pattern: &Pattern, what: &str) -> Result<Pattern, Error> {
+    require_objects(&pattern.rule, what)?;
+    space.live_cells_alone(pattern, what)
+}
+
+/// The same, for what needs a binary rule on the plane.
 pub(crate) fn binary_cells(space: &Space, pattern: &Pattern, what: &str) -> Result<Pattern, Error> {
-    require_binary(&pattern.rule, what)?;
+    require_plane(pattern, what)?;
+    if !pattern.rule.is_binary() {
+        let rule = &pattern.rule;
+        return Err(Error::Invalid(format!(
+            "{what} serves only rules of two states on the 3x3 neighbourhood, which {rule} is not"
+        )));
+    }
     space.live_cells_alone(pattern, what)
 }
 

@@ -3,7 +3,7 @@
 use super::apart::{Ash, catalogue_for, is_listable, take_apart, take_apart_fully};
 use super::large::{EngineHost, spell_large_bodies};
 use super::repeats::take_out_repeats;
-use super::{Period, binary_cells};
+use super::{Period, separable_cells};
 use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
@@ -46,7 +46,7 @@ impl Space {
     /// Each object present now, or each whose box meets a rectangle, in the reading order of the
     /// corners of their boxes. Every live cell belongs to one of them.
     pub fn objects(&mut self, pattern: &Pattern, within: Option<&Rect>) -> Result<Vec<Object>, Error> {
-        let pattern = &binary_cells(self, pattern, "listing objects")?;
+        let pattern = &separable_cells(self, pattern, "listing objects")?;
         let is_large = self.population(pattern)? > LARGE.into();
         let Some(rect) = within.filter(|_| is_large) else { return objects_meeting(self, pattern, within) };
         let mut margin = MARGIN;
@@ -73,7 +73,7 @@ impl Space {
     /// The bounding box without the ships that are leaving the rest behind. If there are only
     /// ships, it holds them all.
     pub fn core(&mut self, pattern: &Pattern) -> Result<Option<Rect>, Error> {
-        let pattern = &binary_cells(self, pattern, "finding the core")?;
+        let pattern = &separable_cells(self, pattern, "finding the core")?;
         let population = self.population(pattern)?;
         let mut rest = pattern.clone();
         if population > LARGE.into() && !pattern.rule.has_grid() {

@@ -1,13 +1,13 @@
 //! The period of a whole pattern, and its apgcode.
 
-use super::binary_cells;
 use super::listing::cells_of;
+use super::separable_cells;
 use super::torus::off_grid;
 use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::base::limits;
-use crate::objects::ash::LeastCode;
+use crate::objects::ash::{Cell, LeastCode};
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
@@ -74,12 +74,9 @@ impl Space {
     /// Along a finite side of a grid, it must return to the same place. Under B0 without S8 the
     /// background flips in every generation, so the period is even.
     pub fn period(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
-        let pattern = &self.live_cells_alone(pattern, "a period")?;
-        if pattern.tree().level > DEEP && outgrows(self, pattern, limit)? {
-            return Ok(None);
-        }
-        let cycle = self.find_cycle(pattern, limit)?;
-        Ok(cycle.map(|cycle| Period::new(cycle.period, cycle.shift.0, cycle.shift.1)))
+        let longest = limit.saturating_mul(1 + u64::from(pattern.rule.may_halve_period(Cell::ZERO)));
+        let Some(found) = full_period(self, pattern, longest)? else { return Ok(None) };
+        Ok(Some(least_period(self, &pattern.without_marks(), &found)?).filter(|least| least.period <= limit))
     }
 
     /// The apgcode of a still life, oscillator or ship; `None` if the pattern does not return
@@ -87,31 +84,55 @@ impl Space {
     /// where the cells of a bounded grid must return. As in Catagolue, an object that is too large
     /// to spell out has a code such as `ov_p88`.
     pub fn apgcode(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<String>, Error> {
-        let pattern = &binary_cells(self, pattern, "an apgcode")?;
+        let pattern = &separable_cells(self, pattern, "an apgcode")?;
         if self.population(pattern)? > limits::ANALYSED_CELLS.into() {
             return Err(Error::Invalid(format!("an apgcode is for at most {} cells", limits::ANALYSED_CELLS)));
         }
         let plane = off_grid(self, pattern)?;
-        self.period(&plane, limit)?.map(|found| code_of_cycle(self, &plane, &found)).transpose()
+        full_period(self, &plane, limit)?.map(|found| code_of_cycle(self, &plane, &found)).transpose()
     }
 }
 
-/// The apgcode of a pattern of the plane that has this period.
+/// As [`Space::period`], but the cells must also have the same future: the parities that matter must be the same.
+pub(crate) fn full_period(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
+    let pattern = &space.live_cells_alone(pattern, "a period")?;
+    if pattern.tree().level > DEEP && outgrows(space, pattern, limit)? {
+        return Ok(None);
+    }
+    let cycle = space.find_cycle(pattern, limit)?;
+    Ok(cycle.map(|cycle| Period::new(cycle.period, cycle.shift.0, cycle.shift.1)))
+}
+
+/// The least period of a pattern's cells, given its [full one](full_period). Two rules that alternate may both take
+/// them round.
+pub(crate) fn least_period(space: &mut Space, pattern: &Pattern, full: &Period) -> Result<Period, Error> {
+    let half = Period::new(full.period / 2, &full.dx / 2, &full.dy / 2);
+    let residue = pattern.rule.parity().far_residue(&half.dx, &half.dy);
+    if full.dx.bit(0) || full.dy.bit(0) || !pattern.rule.may_halve_period(residue) {
+        return Ok(full.clone());
+    }
+    let (mut earlier, mut later) = (pattern.clone(), space.step(pattern, half.period)?);
+    for _ in 0..half.period {
+        if space.moved(&earlier, half.dx.clone(), half.dy.clone())?.tree() != later.tree() {
+            return Ok(full.clone());
+        }
+        (earlier, later) = (space.step(&earlier, 1u32)?, space.step(&later, 1u32)?);
+    }
+    Ok(half)
+}
+
+/// The apgcode of a pattern of the plane that has this full period.
 pub(crate) fn code_of_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<String, Error> {
-    let symmetries = pattern.rule.symmetries();
-    let mut code = LeastCode::new(&symmetries);
+    let mut code = LeastCode::new(&pattern.rule);
     let (mut phase, mut time) = (pattern.clone(), 0);
     // The last phases lead up to the first, so that may rule them out.
     let end = found.period.saturating_sub(oversized_run(space, pattern).saturating_sub(1));
     while time < end {
         let known_oversized = oversized_run(space, &phase);
-        // Under B0, the cells of an odd generation are the dead ones.
-        let shows_live_cells = !(pattern.rule.strobes() && phase.generation.bit(0));
         if known_oversized == 0
-            && shows_live_cells
             && let Some(cells) = cells_of(space, &phase, LeastCode::MOST_CELLS)?
         {
-            code.consider(&cells);
+            code.consider(&cells, phase.generation.bit(0));
         }
         // A leap holds if the phase that it lands on rules out all those that it passes over.
         let mut leap = (known_oversized / 2).clamp(1, end - time);
@@ -122,16 +143,17 @@ pub(crate) fn code_of_cycle(space: &mut Space, pattern: &Pattern, found: &Period
         }
         (phase, time) = (landing, time + leap);
     }
-    Ok(code.finish(found.period, found.speed.is_some(), &space.population(pattern)?))
+    Ok(code.finish(least_period(space, pattern, found)?.period, found.speed.is_some(), &space.population(pattern)?))
 }
 
 /// How many generations in a row, ending with this one, are sure to have too large a box for
-/// an apgcode. A box grows by at most a cell a generation on each side.
+/// an apgcode. A box grows by at most the rule's reach on each side in a generation.
 fn oversized_run(space: &Space, phase: &Pattern) -> u64 {
     let Some(bounds) = space.bounds(phase) else { return 0 };
     let [width, height] = [bounds.width, bounds.height].map(|side| side.to_u64().unwrap_or(u64::MAX));
     let was_oversized = |ago: u64| {
-        let [width, height] = [width, height].map(|side| side.saturating_sub(2 * ago));
+        let [width, height] =
+            [width, height].map(|side| side.saturating_sub(ago.saturating_mul(2 * u64::from(phase.rule.reach()))));
         !LeastCode::admits(width, height)
     };
     let runs = (0..u64::BITS - 1).map(|exponent| 1 << exponent);

@@ -7,7 +7,7 @@
 use crate::base::error::{Error, Fault};
 use crate::engine::kernel::Leaf;
 use crate::engine::tree::{self, Held};
-use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame, Species, clusters};
+use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame, Species, linked};
 use crate::space::{Pattern, Space};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -35,7 +35,8 @@ pub(super) fn take_out_repeats(
     wanted: fn(&Species) -> bool,
 ) -> Result<(Repeated, Pattern), Error> {
     let (mut repeated, mut rest) = (Vec::new(), pattern.clone());
-    for grain in GRAINS {
+    // Windows show only which cells are live, and only what is next to them.
+    for grain in GRAINS.into_iter().filter(|_| pattern.rule.is_binary()) {
         let sifted = space.with_room(|store| {
             // What is kept of clumps is a small part of the cells that are looked at.
             let allowance = CELLS.min(store.monitor.limit() / 32);
@@ -93,7 +94,7 @@ impl Sieve<'_> {
         squares.sort_unstable();
         squares.dedup();
         let (mut clumps, mut numbers) = (Vec::new(), HashMap::new());
-        for cluster in clusters(&squares) {
+        for cluster in linked(&squares, 2) {
             let size = Area::of(&cluster).size();
             numbers.extend(cluster.into_iter().map(|square| (square, clumps.len())));
             clumps.push((Vec::new(), size.x.max(size.y) <= SMALL));

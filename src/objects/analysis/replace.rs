@@ -23,7 +23,7 @@ impl Space {
         within: Option<&Rect>,
     ) -> Result<(Pattern, BigUint), Error> {
         let search = Search::new(self, pattern, within)?;
-        let (rule, origin) = (&search.pattern.rule, origin_of(self, old)?);
+        let (rule, origin) = (&search.pattern.rule, origin_of(self, old, &search.pattern.rule)?);
         let (forms, _room) = forms_of(self, old, &search.pattern)?;
         let new = new.map(|new| in_rule_of(self, new, &search.pattern)).transpose()?;
         let nothing = self.build(|_| Ok(Tree::EMPTY))?;
@@ -38,7 +38,7 @@ impl Space {
             let Some(new) = &new else { continue };
             let later = self.step(new, form.phase)?;
             check_backgrounds(&search.pattern, &later)?;
-            let turned = |cell: Cell| Cell::from(form.symmetry.apply(cell.pair())) - form.corner;
+            let turned = |cell: Cell| form.symmetry.apply(cell) - form.corner;
             let cells: Vec<Cell> = copied_cells(self, &later, &origin)?.into_iter().map(turned).collect();
             let is_beyond = |side: u32| side > 0 && reach_of(&cells) > side.into();
             if torus_of(rule).is_some_and(|grid| is_beyond(grid.width) || is_beyond(grid.height)) {

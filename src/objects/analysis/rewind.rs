@@ -1,15 +1,15 @@
 //! Runs objects backwards, each as if it were alone, and checks the result by running it forwards.
 
 use super::apart::{Ash, draw_bodies};
-use super::binary_cells;
 use super::objects::listed_ash;
+use super::separable_cells;
 use super::torus::off_grid;
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::base::limits::check_bits;
 use crate::engine::tree::{self, Op, torus};
 use crate::objects::ash::{Area, Body};
-use crate::space::{Combination, Pattern, Space};
+use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 
@@ -18,16 +18,16 @@ impl Space {
     /// fails unless stepping the result by as many gives these cells. Ships go back across the
     /// edges of a torus.
     pub fn rewind(&mut self, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
-        let earlier = rewind_live_cells(self, &binary_cells(self, pattern, "rewinding")?, generations)?;
+        let earlier = rewind_live_cells(self, &separable_cells(self, pattern, "rewinding")?, generations)?;
         self.among_marks_of(pattern, earlier)
     }
 }
 
 fn rewind_live_cells(space: &mut Space, pattern: &Pattern, generations: &BigUint) -> Result<Pattern, Error> {
     check_bits(generations.bits())?;
-    if pattern.rule.strobes() && generations.bit(0) {
+    if pattern.rule.has_even_periods() && generations.bit(0) {
         return Err(Error::Invalid(format!(
-            "cannot rewind: in {} the background flips, so only an even number of generations can be rewound",
+            "cannot rewind: in {} odd generations differ from even ones, so only an even number of generations can be rewound",
             pattern.rule
         )));
     }
@@ -85,7 +85,7 @@ fn last_disturbance(
     ash: &Ash,
     generations: &BigUint,
 ) -> Result<(BigUint, (BigInt, BigInt)), Error> {
-    let unit = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
+    let unit = BigUint::from(if pattern.rule.has_even_periods() { 2u32 } else { 1 });
     let (mut possible, mut impossible) = (BigUint::ZERO, generations.clone());
     while &impossible - &possible > unit {
         // Doubling before halving keeps the runs short where the disturbance is recent.
@@ -101,7 +101,7 @@ fn last_disturbance(
     let before = objects_ago(space, pattern, ash, &impossible)?;
     let together = space.step(&before, unit)?;
     let apart = if possible == BigUint::ZERO { pattern.clone() } else { objects_ago(space, pattern, ash, &possible)? };
-    let differences = space.combine(&together, &apart, Combination::Xor)?;
+    let differences = space.edit(&together, |store, cells| tree::combine(store, Op::Unlike, cells, apart.tree()))?;
     let bounds = space.bounding_box(&differences)?.expect("one leads to the present, and the other does not");
     let top_row = space.crop(&differences, &Rect { height: 1u32.into(), ..bounds })?;
     let first = space.bounding_box(&top_row)?.expect("the top row of a box has a cell");

@@ -8,6 +8,7 @@ use super::Period;
 use super::apart::{Ash, draw_bodies, take_apart};
 use super::looks::{Look, Planner, SMALL_POPULATION};
 use super::period::first_cycling;
+use super::period::full_period;
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::engine::stride::Run;
@@ -75,12 +76,9 @@ impl Space {
     }
 }
 
-/// The pattern, if its rule can be stabilized.
+/// The pattern, if it can be stabilized.
 pub(crate) fn to_stabilize(space: &Space, pattern: &Pattern) -> Result<Pattern, Error> {
     space.live_cells_alone(pattern, "stabilizing")?;
-    if !pattern.rule.has_grid() {
-        super::require_binary(&pattern.rule, "on the unbounded plane, stabilizing")?;
-    }
     Ok(pattern.clone())
 }
 
@@ -130,7 +128,7 @@ pub(crate) fn settle_further(
 fn take_look(space: &mut Space, run: &Stabilizing, elapsed: BigUint) -> Result<(Look, Option<Proof>), Error> {
     let (now, longest_period) = (&run.now.without_marks(), elapsed.to_u64().unwrap_or(u64::MAX).max(30));
     if now.rule.has_grid() {
-        return Ok((Look { elapsed, ..Look::default() }, space.period(now, longest_period)?.map(Proof::Cycle)));
+        return Ok((Look { elapsed, ..Look::default() }, full_period(space, now, longest_period)?.map(Proof::Cycle)));
     }
     let population = space.population(now)?;
     let is_erratic =
@@ -142,7 +140,7 @@ fn take_look(space: &mut Space, run: &Stabilizing, elapsed: BigUint) -> Result<(
     {
         return Ok((look, Some(Proof::Apart(ash.into()))));
     }
-    Ok((look, if plan.seek_period { space.period(now, longest_period)?.map(Proof::Cycle) } else { None }))
+    Ok((look, if plan.seek_period { full_period(space, now, longest_period)?.map(Proof::Cycle) } else { None }))
 }
 
 /// Whether the population changes as fast as a fresh soup's.

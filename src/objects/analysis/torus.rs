@@ -9,7 +9,7 @@ use crate::base::limits;
 use crate::engine::store::{Cache, Store};
 use crate::engine::stride::anchor;
 use crate::engine::tree::{self, Canvas, Tree};
-use crate::objects::ash::{Area, Body, Cell, sweep};
+use crate::objects::ash::{Area, Body, Cell, Parent, for_each_site};
 use crate::rule::Grid;
 use crate::space::{Pattern, Space};
 use hashbrown::{HashMap, HashSet};
@@ -18,6 +18,8 @@ use hashbrown::{HashMap, HashSet};
 const FOLLOWED: usize = 3_000_000;
 /// Cells this close together stay together. It is enough for the parts of common oscillators.
 const REACH: i64 = 4;
+/// A rule of a longer range has that many times as much, up to this.
+const LONGEST_REACH: i64 = 16;
 
 /// A pattern with no grid around it. Cells that are close across an edge of a torus are put
 /// beside each other.
@@ -29,7 +31,8 @@ pub(crate) fn off_grid(space: &mut Space, pattern: &Pattern) -> Result<Pattern, 
     let (x, y) = anchor(Some(grid), &bounds);
     if let Some(cells) = cells_from(space, &plane, &(x.clone().into(), y.clone().into()), limits::ANALYSED_CELLS)? {
         plane.cells = space.build(|store| {
-            let near_origin = unwrapped(store, &cells, grid)?;
+            let near_origin =
+                unwrapped(store, &cells, grid, (REACH * i64::from(pattern.rule.reach())).min(LONGEST_REACH))?;
             tree::shift(store, near_origin, &x, &y)
         })?;
     }
@@ -37,15 +40,15 @@ pub(crate) fn off_grid(space: &mut Space, pattern: &Pattern) -> Result<Pattern, 
 }
 
 /// Draws each cluster of cells outwards from its first, wherever that leads.
-fn unwrapped(store: &mut Store, cells: &[Cell], grid: &Grid) -> Result<Tree, Halt> {
-    let mut left: HashSet<(i64, i64)> = cells.iter().map(|cell| cell.pair()).collect();
+fn unwrapped(store: &mut Store, cells: &[Cell], grid: &Grid, reach: i64) -> Result<Tree, Halt> {
+    let mut left: HashMap<(i64, i64), u8> = cells.iter().map(|cell| (cell.pair(), cell.state)).collect();
     let (mut canvas, mut found) = (Canvas::new(store), Vec::new());
-    for first in cells {
-        found.extend(left.take(&first.pair()));
-        while let Some((x, y)) = found.pop() {
-            canvas.draw(&Coord::Small(x), &Coord::Small(y), 1)?;
-            let around = (-REACH..=REACH).flat_map(|dy| (-REACH..=REACH).map(move |dx| (x + dx, y + dy)));
-            found.extend(around.filter(|&position| grid.cell_at(position).is_some_and(|cell| left.remove(&cell))));
+    let mut take = |position: Cell| Some(position.in_state(left.remove(&grid.cell_at(position.pair())?)?));
+    for &first in cells {
+        found.extend(take(first));
+        while let Some(cell) = found.pop() {
+            canvas.draw_state(&Coord::Small(cell.x), &Coord::Small(cell.y), 1, cell.state)?;
+            found.extend(Area::of(&[cell]).grown(reach).squares(0).filter_map(&mut take));
         }
     }
     canvas.finish()
@@ -54,15 +57,16 @@ fn unwrapped(store: &mut Store, cells: &[Cell], grid: &Grid) -> Result<Tree, Hal
 /// Takes away from some ash of the plane what does not hold on a grid: bodies whose next cycle
 /// would be different there, and the proof that they are clear.
 pub(super) fn put_back_on(grid: &Grid, ash: &mut Ash, monitor: &Monitor) -> Result<(), Halt> {
+    let reach = ash.catalogue.law.reach;
     let is_inside = |body: &Body| {
         let Area { low, high } = body.swept();
         let path = Area { low: low + body.species.shift, high: high + body.species.shift }.union(body.swept());
         let margin = grid.margin(&ash.frame.rect(path));
-        margin.is_some_and(|margin| margin > 0 || (!grid.wraps() && !body.species.moves()))
+        margin.is_some_and(|margin| margin >= reach as u64 || (!grid.wraps() && !body.species.moves()))
     };
     let is_torus = grid.lattice().is_some() && ash.frame.is_plain();
     let bodies = &ash.parts.bodies;
-    if !(bodies.iter().all(is_inside) || is_torus && wraps_without_overlap(bodies, grid, monitor)?) {
+    if !(bodies.iter().all(is_inside) || is_torus && wraps_without_overlap(bodies, grid, reach, monitor)?) {
         let (inside, outside): (Vec<Body>, Vec<Body>) = bodies.iter().cloned().partition(is_inside);
         ash.parts.strays.extend(outside.iter().map(|body| body.cells().collect()));
         ash.parts.bodies = inside;
@@ -75,11 +79,11 @@ pub(super) fn put_back_on(grid: &Grid, ash: &mut Ash, monitor: &Monitor) -> Resu
 
 /// Whether no two positions that the bodies influence in one cycle are the same cell of a torus.
 /// They then behave on it as on the plane.
-fn wraps_without_overlap(bodies: &[Body], grid: &Grid, monitor: &Monitor) -> Result<bool, Halt> {
+fn wraps_without_overlap(bodies: &[Body], grid: &Grid, reach: i64, monitor: &Monitor) -> Result<bool, Halt> {
     let mut positions: Cache<Option<(i64, i64)>, Option<Cell>> = Cache::new(monitor);
     for body in bodies {
         let Some(phases) = body.species.phases() else { return Ok(false) };
-        for position in phases.iter().flatten().flat_map(|&cell| Area::of(&[cell + body.at]).grown(1).squares(0)) {
+        for position in phases.iter().flatten().flat_map(|&cell| Area::of(&[cell + body.at]).grown(reach).squares(0)) {
             if *positions.get_or_default(grid.cell_at(position.pair()))?.get_or_insert(position) != position {
                 return Ok(false);
             }
@@ -99,18 +103,20 @@ fn ships_stay_clear(ash: &Ash, grid: &Grid, monitor: &Monitor) -> Result<bool, H
     let is_one_fleet =
         at_rest.is_empty() && ships.iter().all(|ship| ship.species.velocity() == ships[0].species.velocity());
     let on_grid = |position: Cell| grid.cell_at(position.pair());
+    let law = &ash.catalogue.law;
     // For each cell, the bodies at rest that it may have for neighbours, and where it is to them.
     let mut beside: Cache<_, Vec<(&Body, Cell)>> = Cache::new(monitor);
     for &body in &at_rest {
         let mut influenced = Vec::new();
-        sweep(body.species.envelope().unwrap_or_default(), |around| influenced.push(around.cell));
+        for_each_site(body.species.envelope().unwrap_or_default(), law.reach, |site| influenced.push(site.place));
         for cell in influenced {
             beside.get_or_default(on_grid(cell + body.at))?.push((body, cell));
         }
     }
 
     let (mut followed, mut met) = (0, HashSet::new());
-    let mut neighbourhoods: HashMap<_, Vec<u16>> = HashMap::new();
+    // The parents of each cell, as offsets from it. Each visit brings a group of its own, as a ship may meet itself.
+    let mut neighbourhoods: HashMap<_, Vec<Parent>> = HashMap::new();
     for time in 0.. {
         monitor.check()?;
         let is_back = |ship: &&Body| {
@@ -122,17 +128,23 @@ fn ships_stay_clear(ash: &Ash, grid: &Grid, monitor: &Monitor) -> Result<bool, H
         }
         neighbourhoods.clear();
         for (ship, (cells, moved)) in ships.iter().filter_map(|ship| Some((ship, ship.species.at(time)?))) {
-            followed += cells.len();
-            sweep(cells, |around| {
-                neighbourhoods.entry(on_grid(around.cell + moved + ship.at)).or_default().push(around.bits)
+            followed += cells.len() * law.cost();
+            for_each_site(cells, law.reach, |site| {
+                let parents = neighbourhoods.entry(on_grid(site.place + moved + ship.at)).or_default();
+                let group = parents.len();
+                parents.extend(site.parents().map(|index| (group, cells[index] - site.place)));
             });
         }
-        for (cell, all) in &mut neighbourhoods {
+        for (cell, parents) in &mut neighbourhoods {
             for &(body, place) in beside.get(cell).into_iter().flatten() {
                 met.insert(body.species.period);
-                all.push(body.species.at(time).map_or(0, |(cells, _)| place.neighbourhood_in(cells)));
+                let (group, cells) = (parents.len(), body.species.at(time).map_or(&[][..], |(cells, _)| cells));
+                parents.extend(Area::of(&[place]).grown(law.reach).select(cells).map(|cell| (group, cell - place)));
             }
-            if followed > FOLLOWED || !ash.catalogue.law.is_harmless(time, all) {
+            let site = Cell::from(cell.unwrap_or_default());
+            parents.iter_mut().for_each(|(_, offset)| *offset = *offset + site);
+            parents.sort_by_key(|parent| parent.1);
+            if followed > FOLLOWED || !law.is_harmless(time, site, parents) {
                 return Ok(false);
             }
         }

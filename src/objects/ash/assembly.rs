@@ -7,9 +7,11 @@
 //!
 //! All this only proposes. If a group fails, its members stay as they were known before.
 
-use super::cells::{Area, Around, Cell, sweep};
+use super::cells::{Area, Cell, sweep};
 use super::labels::LabelWindow;
+use super::law::{Law, Parent, groups_of};
 use super::sets::Sets;
+use super::sites::for_each_site;
 use super::species::{Body, Catalogue};
 use super::{Effort, Host, Parts};
 use crate::base::error::Error;
@@ -17,7 +19,7 @@ use hashbrown::{HashMap, HashSet};
 
 /// Who is awake is decided anew after this many generations.
 const WATCH: u64 = 8;
-/// Sleepers are listed by squares of this level, which are 16 cells wide.
+/// At range 1, sleepers are listed by squares of this level, which are 16 cells wide.
 const SQUARE: u32 = 4;
 /// A group is given up when it has grown to eight times its first cells.
 const OVERGROWN_FACTOR: usize = 8;
@@ -81,6 +83,9 @@ impl Group {
 
 pub(super) struct Assembly<'a> {
     catalogue: &'a mut Catalogue,
+    law: Law,
+    /// The level of the squares by which sleepers are listed.
+    square: u32,
     host: &'a mut dyn Host,
     groups: Vec<Group>,
     sets: Sets,
@@ -103,6 +108,8 @@ impl<'a> Assembly<'a> {
     pub fn new(parts: Parts, catalogue: &'a mut Catalogue, host: &'a mut dyn Host) -> Self {
         let count = parts.bodies.len() + parts.strays.len();
         let mut assembly = Self {
+            law: catalogue.law.clone(),
+            square: SQUARE + catalogue.law.rule.reach().next_power_of_two().ilog2(),
             catalogue,
             host,
             groups: std::iter::repeat_with(Group::default).take(count).collect(),
@@ -144,7 +151,7 @@ impl<'a> Assembly<'a> {
             if self.time.is_multiple_of(WATCH) {
                 self.change_watch();
             }
-            let Some(steps) = effort.steps.checked_sub(self.cells.len()) else {
+            let Some(steps) = effort.steps.checked_sub(self.cells.len() * self.law.cost()) else {
                 parts.is_cut_short = true;
                 break;
             };
@@ -183,7 +190,7 @@ impl<'a> Assembly<'a> {
         self.ships.retain(|&number| self.groups[number].listed_body().is_some_and(|body| body.species.moves()));
         self.ships.clone().into_iter().for_each(|number| self.wake_body(number));
 
-        let restless: HashSet<Cell> = self.cells.iter().map(|cell| cell.square(SQUARE)).collect();
+        let restless: HashSet<Cell> = self.cells.iter().map(|cell| cell.square(self.square)).collect();
         let within_reach = restless.iter().flat_map(|&square| Area::of(&[square]).grown(1).squares(0));
         let mut near: Vec<usize> =
             within_reach.filter_map(|square| self.sleepers.get(&square)).flatten().copied().collect();
@@ -194,7 +201,7 @@ impl<'a> Assembly<'a> {
 
         let mut awake: Vec<(Cell, u32)> = self.cells.iter().copied().zip(self.labels.iter().copied()).collect();
         awake.sort();
-        awake.dedup_by_key(|(cell, _)| *cell);
+        awake.dedup_by_key(|(cell, _)| cell.place());
         (self.cells, self.labels) = awake.into_iter().unzip();
     }
 
@@ -207,37 +214,42 @@ impl<'a> Assembly<'a> {
     /// Advances the cells that are awake by a generation. Each new cell takes the label of its parents.
     fn step(&mut self) {
         let (cells, labels) = (std::mem::take(&mut self.cells), std::mem::take(&mut self.labels));
-        let (law, time) = (self.catalogue.law, self.time);
+        let time = self.time;
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4);
-        let mut window = LabelWindow::default();
-        sweep(&cells, |around| {
-            let label = window.slide_to(around, &labels).unwrap_or_else(|| self.meet(around, &labels));
-            // Whether it lives cannot be predicted, so it is written anyway and then taken back.
-            next.push((around.cell, label));
-            next.truncate(next.len() - usize::from(!law.next(time, around.bits)));
-        });
+        let parent = |index: usize| (labels[index] as usize, cells[index]);
+        if self.law.rule.is_binary() {
+            let mut window = LabelWindow::default();
+            sweep(&cells, |around| {
+                let label = window.slide_to(around, &labels);
+                let label = label.unwrap_or_else(|| self.meet(around.cell, around.parents().map(parent).collect()));
+                // Whether it lives cannot be predicted, so it is written anyway and then taken back.
+                next.push((around.cell, label));
+                next.truncate(next.len() - usize::from(!self.law.next(time, around.bits)));
+            });
+        } else {
+            for_each_site(&cells, self.law.reach, |site| {
+                let mut present = site.parents().map(|index| labels[index]);
+                let label = present.next().filter(|&first| present.all(|label| label == first));
+                let label = label.unwrap_or_else(|| self.meet(site.place, site.parents().map(parent).collect()));
+                let state = self.law.next_among(time, site.place, site.parents().map(|index| cells[index]));
+                next.extend((state != 0).then_some((site.place.in_state(state), label)));
+            });
+        }
         (self.cells, self.labels) = next.into_iter().unzip();
         self.time += 1;
     }
 
-    /// Joins the groups around a cell unless they are two that leave each other alone, and
-    /// returns the one that the cell would belong to.
+    /// Joins the groups around a site unless they are two that leave each other alone, and
+    /// returns the one that its cell would belong to.
     #[cold]
-    fn meet(&mut self, around: Around, labels: &[u32]) -> u32 {
-        let mut present: Vec<(usize, u16)> = Vec::new();
-        around.for_each_parent(|index, bit| {
-            let number = self.sets.find(labels[index] as usize);
-            match present.iter_mut().find(|(known, _)| *known == number) {
-                Some((_, bits)) => *bits |= bit,
-                None => present.push((number, bit)),
+    fn meet(&mut self, site: Cell, mut parents: Vec<Parent>) -> u32 {
+        parents.iter_mut().for_each(|(group, _)| *group = self.sets.find(*group));
+        let mut groups = groups_of(&parents);
+        match [groups.next(), groups.next(), groups.next()] {
+            [Some(first), Some(second), None] if self.law.is_harmless(self.time, site, &parents) => {
+                (if self.law.next_by(self.time, site, &parents, first) != 0 { first } else { second }) as u32
             }
-        });
-        let law = &self.catalogue.law;
-        match present[..] {
-            [(first, own), (second, other)] if law.is_harmless(self.time, &[own, other]) => {
-                (if law.next(self.time, own) { first } else { second }) as u32
-            }
-            _ => present[1..].iter().fold(present[0].0, |all, &(number, _)| self.join(all, number)) as u32,
+            _ => parents.iter().fold(parents[0].0, |all, &(group, _)| self.join(all, group)) as u32,
         }
     }
 
@@ -270,7 +282,7 @@ impl<'a> Assembly<'a> {
         if body.species.moves() {
             self.ships.push(number);
         } else if body.species.phases().is_some() {
-            body.swept().squares(SQUARE).for_each(|square| self.sleepers.entry(square).or_default().push(number));
+            body.swept().squares(self.square).for_each(|square| self.sleepers.entry(square).or_default().push(number));
         }
         let members = Parts { bodies: vec![body], ..Parts::default() };
         self.groups[number] = Group { state: State::Cycling, members, trial: None };
@@ -298,7 +310,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn review(&mut self, number: usize) -> Result<(), Error> {
-        let (time, law) = (self.time, self.catalogue.law);
+        let (time, law) = (self.time, &self.law);
         let trial = self.groups[number].trial();
         let now = std::mem::take(&mut trial.now);
         if now.len() > OVERGROWN_FACTOR * trial.first.len() + OVERGROWN_SLACK {
@@ -363,9 +375,10 @@ impl<'a> Assembly<'a> {
         let may_be_listed = limit.saturating_mul(first.len() as u64) <= self.catalogue.listable() as u64;
         let mut body = if may_be_listed { self.catalogue.body(first, limit) } else { None };
         if body.is_none() {
-            let shape: Vec<Cell> = first.iter().map(|&cell| cell - first[0]).collect();
+            let at = self.law.parity.anchor(first[0]);
+            let shape: Vec<Cell> = first.iter().map(|&cell| cell - at).collect();
             let species = self.host.species(&shape, limit)?;
-            body = species.map(|species| Body { at: first[0], species: self.catalogue.add(species) });
+            body = species.map(|species| Body { at, species: self.catalogue.add(species) });
         }
         match body {
             Some(body) => self.resolve(number, body),

@@ -1,17 +1,8 @@
-//! Patterns as lists of cells in reading order, and the one sweep that visits their surroundings.
+//! Patterns as lists of cells in reading order, and the sweep that visits their 3x3 neighbourhoods.
 
 use super::sets::Sets;
 pub(crate) use crate::base::cell::{Area, Cell};
-use crate::rule::Symmetry;
 use std::ops::Range;
-
-/// Some cells, rotated or reflected, and counted from the corner of their new box. They are in no order.
-pub(crate) fn oriented(cells: &[Cell], symmetry: Symmetry) -> Vec<Cell> {
-    let mut turned: Vec<Cell> = cells.iter().map(|cell| symmetry.apply(cell.pair()).into()).collect();
-    let corner = Area::of(&turned).low;
-    turned.iter_mut().for_each(|cell| *cell = *cell - corner);
-    turned
-}
 
 /// A cell with a live one in its neighbourhood.
 #[derive(Clone, Copy)]
@@ -24,10 +15,6 @@ pub(crate) struct Around {
 }
 
 impl Around {
-    pub fn is_live(self) -> bool {
-        self.bits & 0b000_010_000 != 0
-    }
-
     /// For each row, the index of the last live cell that the sweep has reached, and whether that
     /// is in the east column, which is new to this neighbourhood.
     #[inline]
@@ -41,17 +28,11 @@ impl Around {
         self.bits & 0b110_110_110 == 0
     }
 
-    /// Calls `visit` with the index of each live cell in the neighbourhood, and its bit there.
-    #[inline]
-    pub fn for_each_parent(self, mut visit: impl FnMut(usize, u16)) {
-        for (mut index, row) in self.ends.into_iter().zip([0b111_000_000, 0b000_111_000, 0b000_000_111]) {
-            let mut rest = self.bits & row;
-            while rest != 0 {
-                index -= 1;
-                visit(index, rest & rest.wrapping_neg());
-                rest &= rest - 1;
-            }
-        }
+    /// The indices of the live cells in the neighbourhood, in order.
+    pub fn parents(self) -> impl Iterator<Item = usize> {
+        (0..3).flat_map(move |row| {
+            self.ends[row] - (self.bits >> (6 - 3 * row) & 0b111).count_ones() as usize..self.ends[row]
+        })
     }
 }
 
@@ -96,29 +77,24 @@ fn sweep_row(cells: &[Cell], y: i64, rows: &[Range<usize>; 3], visit: &mut impl 
     }
 }
 
-/// The groups of cells that are linked by shared neighbours, in reading order.
-pub(crate) fn clusters(cells: &[Cell]) -> Vec<Vec<Cell>> {
-    linked(cells, 2)
-}
-
-/// The groups of cells that touch, in reading order.
-pub(crate) fn islands(cells: &[Cell]) -> Vec<Vec<Cell>> {
-    linked(cells, 1)
-}
-
-/// The groups that cells at most `reach` (1 or 2) apart along both axes form.
-fn linked(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
+/// The groups that cells form which are at most so far apart along both axes, in reading order.
+pub(crate) fn linked(cells: &[Cell], distance: i64) -> Vec<Vec<Cell>> {
     let mut sets = Sets::new(cells.len());
-    // For this row and each one above within reach, the first cell that is not too far west.
-    let mut firsts = [0; 3];
+    // For this row and each one above within that distance, the cells that are near enough to the present one.
+    let mut spans = vec![0..0; distance as usize + 1];
     for (index, &cell) in cells.iter().enumerate() {
-        for (up, first) in (0..=reach).zip(&mut firsts) {
-            let (west, east) = (cell - Cell::new(reach, up), cell - Cell::new(-reach, up));
-            while cells[*first] < west {
-                *first += 1;
+        for (up, span) in (0..).zip(&mut spans) {
+            let (west, east) = ((cell.y - up, cell.x - distance), (cell.y - up, cell.x + distance));
+            while (cells[span.start].y, cells[span.start].x) < west {
+                span.start += 1;
             }
-            for other in (*first..index).take_while(|&other| cells[other] <= east) {
-                sets.join(other, index);
+            while span.end < index && (cells[span.end].y, cells[span.end].x) <= east {
+                span.end += 1;
+            }
+            // Each cell between these two is linked to one of them already.
+            if span.start < span.end {
+                sets.join(span.start, index);
+                sets.join(span.end - 1, index);
             }
         }
     }

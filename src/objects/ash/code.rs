@@ -3,9 +3,9 @@
 //! As in Catagolue, a phase may give the code only if its box and its spelling are small enough.
 //! An object with no such phase is *oversized*, and its code is just `ov_` and its kind.
 
-use super::cells::{Area, Cell, oriented};
+use super::cells::{Area, Cell};
 use crate::format::apgcode::wechsler;
-use crate::rule::Symmetry;
+use crate::rule::Rule;
 use num_bigint::BigUint;
 use num_traits::Zero;
 use std::ops::Range;
@@ -17,7 +17,7 @@ const LONGEST_SPELLING: usize = 1280;
 
 /// The shortest of the codes of the phases shown to it, and then the lowest.
 pub(crate) struct LeastCode<'a> {
-    symmetries: &'a [Symmetry],
+    rule: &'a Rule,
     least: Option<String>,
 }
 
@@ -25,8 +25,8 @@ impl<'a> LeastCode<'a> {
     /// The most cells of a phase that gives a code, as a character spells at most five.
     pub const MOST_CELLS: u64 = 5 * LONGEST_SPELLING as u64;
 
-    pub fn new(symmetries: &'a [Symmetry]) -> Self {
-        Self { symmetries, least: None }
+    pub fn new(rule: &'a Rule) -> Self {
+        Self { rule, least: None }
     }
 
     /// Whether a phase whose box has this size may give a code.
@@ -34,22 +34,32 @@ impl<'a> LeastCode<'a> {
         width.saturating_add(2).saturating_mul(height.saturating_add(2)) <= LARGEST_BOX
     }
 
-    pub fn consider(&mut self, phase: &[Cell]) {
+    /// A code gives the cells of an even generation, so an `odd` one counts only if it can stand for one.
+    pub fn consider(&mut self, phase: &[Cell], odd: bool) {
         let size = Area::of(phase).size();
+        let Some(shift) = (if odd { self.rule.shift_for_a_generation() } else { Some(Cell::ZERO) }) else { return };
         if phase.len() as u64 > Self::MOST_CELLS || !Self::admits(size.x.unsigned_abs(), size.y.unsigned_abs()) {
             return;
         }
-        for &symmetry in self.symmetries {
-            let turned = oriented(phase, symmetry);
+        let phase: Vec<Cell> = phase.iter().map(|&cell| cell + shift).collect();
+        for symmetry in self.rule.symmetries_of_codes() {
+            let turned = symmetry.oriented(&phase);
             if least_length(&turned) > self.least.as_ref().map_or(LONGEST_SPELLING, String::len) {
                 continue;
             }
-            let code = wechsler(turned.into_iter().map(Cell::pair));
+            let code = self.spelling(&turned);
             let is_least = self.least.as_ref().is_none_or(|least| (code.len(), &code) < (least.len(), least));
             if is_least && code.len() <= LONGEST_SPELLING {
                 self.least = Some(code);
             }
         }
+    }
+
+    /// Each bit layer in turn, up to the last that has cells.
+    fn spelling(&self, cells: &[Cell]) -> String {
+        let layers = |cell: &Cell| self.rule.layers_of(cell.state);
+        let layer = |bit| wechsler(cells.iter().filter(|cell| layers(cell) >> bit & 1 == 1).map(|cell| cell.pair()));
+        Vec::from_iter((0..=cells.iter().map(layers).fold(1, u32::max).ilog2()).map(layer)).join("_")
     }
 
     /// The code of an object that has `population` cells in some phase.
@@ -64,13 +74,13 @@ impl<'a> LeastCode<'a> {
     }
 }
 
-/// No spelling of these cells, whose box starts at (0, 0), is shorter than this. It needs no sorting,
+/// No spelling of these cells, which are counted from (0, 0), is shorter than this. It needs no sorting,
 /// and rules out nearly every phase of a long period.
 fn least_length(cells: &[Cell]) -> usize {
-    let size = Area::of(cells).size();
+    let size = Area::of(cells).high + Cell::new(1, 1);
     let (width, strips) = (size.x as usize, (size.y as usize).div_ceil(5));
-    // A shear can make a thin box vast.
-    if width * strips > LARGEST_BOX as usize {
+    // A shear can make a thin box vast, and layers are spelt in another way.
+    if width * strips > LARGEST_BOX as usize || cells.iter().any(|cell| cell.state > 1) {
         return 0;
     }
     let mut is_occupied = vec![false; width * strips];

@@ -1,6 +1,6 @@
 //! Small coordinates for cells that may lie any distance apart.
 //!
-//! Along each axis, every very long gap between cells is shortened. Order is kept, and so is
+//! Along each axis, every very long gap between cells is shortened. Order and parity are kept, and so is
 //! every distance that matters to what happens soon.
 
 use super::cells::{Area, Cell};
@@ -22,10 +22,13 @@ struct Axis(Vec<(i64, BigInt)>);
 
 impl Frame {
     /// A frame for some cells, and the cells in it.
-    pub fn around(cells: &[(Coord, Coord)]) -> (Self, Vec<Cell>) {
+    pub fn around(cells: &[(Coord, Coord, u8)]) -> (Self, Vec<Cell>) {
         let (across, xs) = Axis::squeeze(cells.iter().map(|cell| &cell.0));
         let (down, ys) = Axis::squeeze(cells.iter().map(|cell| &cell.1));
-        (Self { axes: [across, down] }, xs.into_iter().zip(ys).map(Cell::from).collect())
+        (
+            Self { axes: [across, down] },
+            xs.into_iter().zip(ys).zip(cells).map(|(place, cell)| Cell::from(place).in_state(cell.2)).collect(),
+        )
     }
 
     /// Whether cells are where they say.
@@ -57,7 +60,7 @@ impl Axis {
             match previous.and_then(|previous| coordinate.beyond(previous)).filter(|&gap| gap < FAR as u128) {
                 Some(gap) => small += gap as i64,
                 None => {
-                    small += FAR;
+                    small += FAR + i64::from(coordinate.to_big().bit(0) != (small % 2 == 1));
                     stretches.push((small, coordinate.to_big() - small));
                 }
             }

@@ -15,18 +15,20 @@ mod law;
 mod names;
 mod peel;
 mod sets;
+mod sites;
 mod species;
 mod split;
 mod track;
 mod traffic;
 mod untangle;
 
-pub(crate) use cells::{Area, Cell, clusters, islands, oriented, sweep};
+pub(crate) use cells::{Area, Cell, linked, sweep};
 pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
-pub(crate) use law::Law;
+pub(crate) use law::{Law, Parent};
 pub(crate) use names::{known_name, named_objects};
 pub(crate) use peel::part_colliding;
+pub(crate) use sites::for_each_site;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
 pub(crate) use traffic::{Doubt, Traffic, have_parted};
 
@@ -48,13 +50,13 @@ const ROUNDS: usize = 6;
 pub(crate) struct Effort {
     /// How far the pattern is run. Longer periods are found only by a [`Host`].
     pub generations: u64,
-    /// The most live cells stepped, over all those generations.
+    /// The most live cells stepped, over all those generations, each at the [cost](Law::cost) of its rule.
     pub steps: usize,
 }
 
 /// An engine, for what is too large or too slow for lists of cells.
 pub(crate) trait Host {
-    /// The cycle of `cells`, whose first is at (0, 0), if they return within `limit` generations.
+    /// The cycle of `cells`, which start at (0, 0), if they return within `limit` generations.
     fn species(&mut self, _cells: &[Cell], _limit: u64) -> Result<Option<Species>, Error> {
         Ok(None)
     }
@@ -123,7 +125,7 @@ pub(crate) fn take_apart(
 /// Each cluster as a body if it soon returns, and otherwise as a stray.
 fn common_objects(cells: &[Cell], catalogue: &mut Catalogue) -> Result<Parts, Error> {
     let mut parts = Parts::default();
-    for cluster in clusters(cells) {
+    for cluster in catalogue.law.clusters(cells) {
         catalogue.heed_stop()?;
         match if cluster.len() <= COMMON_CELLS { catalogue.body(&cluster, COMMON_PERIOD) } else { None } {
             Some(body) => parts.bodies.push(body),

@@ -5,7 +5,7 @@
 //! are peeled off, and what remains is taken apart without them. The shape of a ship may also occur
 //! by chance within a target, so each cluster has several guesses, which are tried in turn.
 
-use super::cells::{Area, Cell, islands, oriented};
+use super::cells::{Area, Cell};
 use super::species::{Body, Catalogue};
 use super::{Effort, Frame, Host, Parts, take_apart};
 use crate::base::error::Error;
@@ -49,7 +49,7 @@ pub(crate) fn part_colliding(
     host: &mut dyn Host,
 ) -> Result<Option<Vec<Body>>, Error> {
     let stray_cells: usize = parts.strays.iter().map(Vec::len).sum();
-    if stray_cells > MOST_STRAY_CELLS {
+    if stray_cells * catalogue.law.cost() > MOST_STRAY_CELLS {
         return Ok(None);
     }
     let forms = standard_forms(catalogue);
@@ -62,7 +62,8 @@ pub(crate) fn part_colliding(
     let mut cells: Vec<Cell> = parts.cells().collect();
     cells.sort_unstable();
 
-    let effort = Effort { generations: LONGEST_PERIOD, steps: 4 * LONGEST_PERIOD as usize * stray_cells };
+    let effort =
+        Effort { generations: LONGEST_PERIOD, steps: 4 * LONGEST_PERIOD as usize * stray_cells * catalogue.law.cost() };
     let mut chosen = vec![0; guesses.len()];
     for _ in 0..(MOST_STEPS / (effort.steps + cells.len())).max(1) {
         let guessed = guesses.iter().zip(&chosen).flat_map(|(guesses, &number)| &guesses[number]);
@@ -96,7 +97,7 @@ fn standard_forms(catalogue: &mut Catalogue) -> BTreeSet<Vec<Cell>> {
         let live_in = |(y, row): (i64, &&'static str)| row.match_indices('o').map(move |(x, _)| Cell::new(x as i64, y));
         let cells: Vec<Cell> = (0..).zip(rows).flat_map(live_in).collect();
         for symmetry in Symmetry::SQUARE {
-            let mut turned = oriented(&cells, symmetry);
+            let mut turned = symmetry.oriented(&cells);
             turned.sort_unstable();
             if let Some(ship) = catalogue.body(&turned, STANDARD_PERIOD).filter(|body| body.species.moves()) {
                 let phases = ship.species.phases().unwrap_or_default();
@@ -110,10 +111,10 @@ fn standard_forms(catalogue: &mut Catalogue) -> BTreeSet<Vec<Cell>> {
 /// The parts of a stray that may be objects: the whole, its islands and the standard ships in it.
 /// Those that stand freest come first, and of those the largest.
 fn candidates(stray: &[Cell], forms: &BTreeSet<Vec<Cell>>, catalogue: &mut Catalogue) -> Vec<Candidate> {
-    let is_stray = |cell: &Cell| stray.binary_search(cell).is_ok();
-    let mut subsets: BTreeSet<Vec<Cell>> = islands(stray).into_iter().chain([stray.to_vec()]).collect();
+    let is_stray = |cell: &Cell| cell.is_among(stray);
+    let mut subsets: BTreeSet<Vec<Cell>> = catalogue.law.islands(stray).into_iter().chain([stray.to_vec()]).collect();
     for &first in stray {
-        let present = forms.iter().filter(|form| form.iter().all(|&cell| is_stray(&(cell + first))));
+        let present = forms.iter().filter(|form| form.iter().all(|&cell| stray.binary_search(&(cell + first)).is_ok()));
         subsets.extend(present.map(|form| form.iter().map(|&cell| cell + first).collect()));
     }
     let mut candidates = Vec::new();

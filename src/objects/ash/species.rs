@@ -6,7 +6,7 @@ use super::law::Law;
 use super::{names, split, untangle};
 use crate::base::budget::Monitor;
 use crate::base::error::{Error, Halt};
-use crate::rule::{Rule, Symmetry};
+use crate::rule::Rule;
 use crate::space::Pattern;
 use hashbrown::HashMap;
 use num_integer::Integer;
@@ -18,7 +18,7 @@ const LISTED: usize = 1_000_000;
 const ENTRY: usize = 24;
 
 /// A still life, an oscillator or a ship, or several close together, in one phase and
-/// orientation. Its first cell is at (0, 0).
+/// orientation. Its first cell is at (0, 0), or as near to that as its parity allows.
 pub(crate) struct Species {
     pub period: u64,
     /// How far it moves in a period.
@@ -126,7 +126,7 @@ impl Species {
             return self.envelope.get().map(|all| &all[..]);
         };
         Some(self.envelope.get_or_init(|| {
-            let mut all = phases.concat();
+            let mut all = Vec::from_iter(phases.iter().flatten().map(|cell| cell.place()));
             all.sort_unstable();
             all.dedup();
             all
@@ -137,7 +137,7 @@ impl Species {
 /// A species in its place.
 #[derive(Clone)]
 pub(crate) struct Body {
-    /// Where its first cell is.
+    /// Where the (0, 0) of its species is.
     pub at: Cell,
     pub species: Arc<Species>,
 }
@@ -164,9 +164,6 @@ impl Body {
 /// What is known of shapes under one rule, at generations of one parity.
 pub(crate) struct Catalogue {
     pub law: Law,
-    pub symmetries: Vec<Symmetry>,
-    /// The bits of a neighbourhood that count as touching its centre.
-    adjacent: u16,
     shapes: HashMap<Box<[Cell]>, Known>,
     /// How many cells it may hold, and how many it does.
     capacity: usize,
@@ -183,11 +180,8 @@ enum Known {
 impl Catalogue {
     /// It keeps to about `bytes` of memory, by forgetting.
     pub fn new(rule: &Rule, odd: bool, bytes: usize, monitor: &Monitor) -> Self {
-        let symmetries = rule.symmetries();
         Self {
             law: Law::new(rule, odd),
-            adjacent: Symmetry::neighbourhood(&symmetries),
-            symmetries,
             shapes: HashMap::new(),
             capacity: bytes / size_of::<Cell>(),
             held: 0,
@@ -202,12 +196,12 @@ impl Catalogue {
 
     /// The most cells, over all its phases, of a species that it lists.
     pub fn listable(&self) -> usize {
-        LISTED.min(self.capacity / 4)
+        (LISTED / self.law.cost()).min(self.capacity / 4)
     }
 
     /// Some cells as a body, if alone they return within `limit` generations and can be listed.
     pub fn body(&mut self, cells: &[Cell], limit: u64) -> Option<Body> {
-        let at = *cells.first()?;
+        let at = self.law.parity.anchor(*cells.first()?);
         self.shape.clear();
         self.shape.extend(cells.iter().map(|&cell| cell - at));
         match self.shapes.get(&self.shape[..]) {
@@ -252,7 +246,7 @@ impl Catalogue {
             let cycle = self.law.cycle(cells, phases.len() as u64, usize::MAX);
             cycle.expect("an object cycles as it does within its body")
         };
-        if self.law.strobes
+        if self.law.rule.strobes()
             && let Some(groups) = untangle::independent_groups(phases, shift, &self.law, &self.monitor)?
         {
             let mut pieces = Vec::new();
@@ -261,7 +255,7 @@ impl Catalogue {
             }
             return Ok(pieces);
         }
-        let objects = split::objects(phases, &self.law, self.adjacent, &self.monitor)?;
+        let objects = split::objects(phases, &self.law, &self.monitor)?;
         if objects.len() == 1 {
             return Ok(vec![self.piece(phases, shift)]);
         }
@@ -270,17 +264,16 @@ impl Catalogue {
 
     /// A cycle as one object. It has a name if it runs just as one of Life's does.
     pub fn piece(&self, phases: &[Vec<Cell>], shift: Cell) -> Piece {
-        let period = phases.len() as u64;
-        let code_under = |symmetries: &[Symmetry]| {
-            let mut code = LeastCode::new(symmetries);
-            let shown = (0..).zip(phases).filter(|(time, _)| self.law.shows_live_cells(*time));
-            shown.for_each(|(_, phase)| code.consider(phase));
+        let (period, shift) = self.law.least_period(phases, shift);
+        let code_in = |rule: &Rule| {
+            let mut code = LeastCode::new(rule);
+            (0..).zip(phases).for_each(|(time, phase)| code.consider(phase, self.law.is_odd(time)));
             code.finish(period, shift != Cell::ZERO, &phases[0].len().into())
         };
-        let apgcode = code_under(&self.symmetries);
+        let apgcode = code_in(&self.law.rule);
         let name = match (0..).zip(phases).all(|(time, phase)| self.law.acts_as_life(time, phase)) {
-            true if self.symmetries == Symmetry::SQUARE => names::name(&apgcode),
-            true => names::name(&code_under(&Symmetry::SQUARE)),
+            true if self.law.rule.is_life() => names::name(&apgcode),
+            true => names::name(&code_in(&Rule::default())),
             false => None,
         };
         Piece {

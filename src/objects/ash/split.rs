@@ -4,47 +4,47 @@
 //! Cells that touch, or are parent and child, form *islands* through all phases. Islands affect
 //! each other only by keeping a dead cell from being born, which decides which belong together.
 
-use super::cells::{Cell, sweep};
-use super::law::Law;
+use super::cells::Cell;
+use super::law::{Law, Parent, groups_of};
 use super::sets::Sets;
+use super::sites::for_each_site;
 use crate::base::budget::Monitor;
 use crate::base::error::Halt;
 
 /// The search for the best partition stops improving after this many merges tried.
 const EFFORT: usize = 2000;
 
-/// A cell that stays dead in some phase, and what each island adds to its neighbourhood.
+/// A site that stays dead in some phase, though it has parents in several islands.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Contest {
-    /// The parity of the phase.
+    /// The parity of the phase. The site, too, is moved as near to (0, 0) as its parity allows.
     time: u64,
-    islands: Vec<(usize, u16)>,
+    site: Cell,
+    parents: Vec<Parent>,
 }
 
-/// The first phase of each object. Cells touch if they are `adjacent` bits of a neighbourhood.
-pub(super) fn objects(
-    phases: &[Vec<Cell>],
-    law: &Law,
-    adjacent: u16,
-    monitor: &Monitor,
-) -> Result<Vec<Vec<Cell>>, Halt> {
-    let (mut cells, mut contests) = islands(phases, law, adjacent);
+/// The first phase of each object.
+pub(super) fn objects(phases: &[Vec<Cell>], law: &Law, monitor: &Monitor) -> Result<Vec<Vec<Cell>>, Halt> {
+    let (mut cells, mut contests) = islands(phases, law);
     let (island_of, count) = cells.numbered();
     let mut sets = Sets::new(count);
     contests.retain_mut(|contest| {
-        contest.islands.iter_mut().for_each(|(member, _)| *member = island_of[*member] as usize);
-        contest.islands = contest.parts(&mut sets);
-        contest.islands.len() > 1
+        contest.parents.iter_mut().for_each(|(member, _)| *member = island_of[*member] as usize);
+        groups_of(&contest.parents).nth(1).is_some()
     });
     contests.sort_unstable();
     contests.dedup();
 
     // A contest between two islands leaves no choice.
-    for contest in contests.iter().filter(|contest| contest.islands.len() == 2) {
-        if contest.islands.iter().any(|&(_, bits)| law.next(contest.time, bits)) {
-            sets.join(contest.islands[0].0, contest.islands[1].0);
+    for Contest { time, site, parents } in &contests {
+        if let [first, second] = Vec::from_iter(groups_of(parents))[..]
+            && [first, second].iter().any(|&island| law.next_by(*time, *site, parents, island) != 0)
+        {
+            sets.join(first, second);
         }
     }
+    contests
+        .retain(|contest| contest.parents.iter().any(|parent| sets.find(parent.0) != sets.find(contest.parents[0].0)));
     let mut search = Search { law, contests: &contests, effort: EFFORT, best: None, monitor };
     search.explore(sets, 0)?;
     let (_, mut sets) = search.best.expect("merging every island always works");
@@ -60,25 +60,28 @@ pub(super) fn objects(
 
 /// Numbers the cells of all phases in order, joins them into islands, and lists the contests
 /// among the cells.
-fn islands(phases: &[Vec<Cell>], law: &Law, adjacent: u16) -> (Sets, Vec<Contest>) {
+fn islands(phases: &[Vec<Cell>], law: &Law) -> (Sets, Vec<Contest>) {
     let total = phases.iter().map(Vec::len).sum();
     let (mut sets, mut contests, mut parents) = (Sets::new(total), Vec::new(), Vec::new());
     let mut start = 0;
     for (time, cells) in (0..).zip(phases) {
         // The sweep meets the cells of the next phase in their order.
         let mut child = (start + cells.len()) % total;
-        sweep(cells, |around| {
+        for_each_site(cells, law.reach, |site| {
             parents.clear();
-            around.for_each_parent(|index, bit| parents.extend((bit & adjacent != 0).then_some((start + index, bit))));
-            let is_born = law.next(time, around.bits);
+            let touching = site.parents().filter(|&index| law.touches(cells[index] - site.place));
+            parents.extend(touching.map(|index| (start + index, cells[index])));
+            let is_born = law.next_among(time, site.place, parents.iter().map(|parent| parent.1)) != 0;
             if is_born {
-                parents.push((child, 0));
+                parents.push((child, site.place));
                 child += 1;
             }
-            if is_born || around.is_live() {
+            if parents.iter().any(|parent| parent.1.place() == site.place) {
                 parents.iter().for_each(|&(member, _)| sets.join(parents[0].0, member));
             } else if parents.iter().any(|&(member, _)| sets.find(member) != sets.find(parents[0].0)) {
-                contests.push(Contest { time: time % 2, islands: parents.clone() });
+                let anchor = law.parity.anchor(site.place);
+                let parents = parents.iter().map(|&(member, cell)| (member, cell - anchor)).collect();
+                contests.push(Contest { time: time % 2, site: site.place - anchor, parents });
             }
         });
         start += cells.len();
@@ -87,17 +90,15 @@ fn islands(phases: &[Vec<Cell>], law: &Law, adjacent: u16) -> (Sets, Vec<Contest
 }
 
 impl Contest {
-    /// What each part of a partition adds to the neighbourhood.
-    fn parts(&self, sets: &mut Sets) -> Vec<(usize, u16)> {
-        let mut parts: Vec<(usize, u16)> = Vec::new();
-        for &(island, bits) in &self.islands {
-            let part = sets.find(island);
-            match parts.iter_mut().find(|known| known.0 == part) {
-                Some(known) => known.1 |= bits,
-                None => parts.push((part, bits)),
-            }
+    /// A part of a partition that alone would give birth here, and its rivals.
+    fn unsettled(&self, law: &Law, sets: &mut Sets) -> Option<(usize, Vec<usize>)> {
+        let parents: Vec<Parent> = self.parents.iter().map(|&(island, cell)| (sets.find(island), cell)).collect();
+        let mut parts: Vec<usize> = Vec::new();
+        for &(part, _) in parents.iter().rev() {
+            parts.extend((!parts.contains(&part)).then_some(part));
         }
-        parts
+        let at = parts.iter().position(|&part| law.next_by(self.time, self.site, &parents, part) != 0)?;
+        Some((parts.swap_remove(at), parts))
     }
 }
 
@@ -115,17 +116,13 @@ impl Search<'_> {
     fn explore(&mut self, mut sets: Sets, mut merges: usize) -> Result<(), Halt> {
         while self.best.as_ref().is_none_or(|best| merges < best.0) {
             self.monitor.check()?;
-            let unsettled = self.contests.iter().find_map(|contest| {
-                let mut parts = contest.parts(&mut sets);
-                let at = parts.iter().position(|&(_, bits)| self.law.next(contest.time, bits))?;
-                Some((parts.swap_remove(at).0, parts))
-            });
+            let unsettled = self.contests.iter().find_map(|contest| contest.unsettled(self.law, &mut sets));
             let Some((part, rivals)) = unsettled else {
                 self.best = Some((merges, sets));
                 break;
             };
             merges += 1;
-            for &(rival, _) in &rivals[1..] {
+            for &rival in &rivals[1..] {
                 if self.effort > 0 {
                     self.effort -= 1;
                     let mut merged = sets.clone();
@@ -133,7 +130,7 @@ impl Search<'_> {
                     self.explore(merged, merges)?;
                 }
             }
-            sets.join(part, rivals[0].0);
+            sets.join(part, rivals[0]);
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ pub(crate) type Velocity = (Cell, i64);
 #[derive(Clone)]
 pub(super) struct Track {
     velocity: Velocity,
-    /// For each axis, its first and last line at time 0, with a margin of one cell.
+    /// For each axis, its first and last line at time 0, with a margin of the rule's reach.
     lines: [(BigInt, BigInt); 2],
 }
 
@@ -24,8 +24,9 @@ pub(super) fn relative((own_shift, own_period): Velocity, (shift, period): Veloc
 }
 
 impl Track {
+    /// The `area` has that margin.
     pub fn new(area: Area, velocity: Velocity, frame: &Frame) -> Self {
-        let (low, high) = (frame.place(area.grown(1).low), frame.place(area.grown(1).high));
+        let (low, high) = (frame.place(area.low), frame.place(area.high));
         Self { velocity, lines: [(low.0, high.0), (low.1, high.1)] }
     }
 

@@ -4,7 +4,7 @@
 //! among bodies of one velocity and by lane between two velocities, and each moment at which a
 //! pair is near is then checked cell by cell. So a ship may graze something and still be clear.
 
-use super::cells::{Area, Cell, sweep};
+use super::cells::{Area, Cell};
 use super::frame::Frame;
 use super::species::{Body, Catalogue, Species};
 use super::track::{Track, Velocity, relative};
@@ -71,10 +71,10 @@ fn fleets(bodies: &[Body]) -> Vec<Fleet> {
 }
 
 /// Whether the bodies of any two velocities are apart along some axis, and not closing along it.
-pub(crate) fn have_parted(bodies: &[Body]) -> bool {
+pub(crate) fn have_parted(bodies: &[Body], reach: i64) -> bool {
     let leaves_behind = |first: &Fleet, second: &Fleet| {
         let (gap, gain) = (first.area.low - second.area.high, relative(second.velocity, first.velocity));
-        (gap.x > 2 && gain.x >= 0) || (gap.y > 2 && gain.y >= 0)
+        (gap.x > 2 * reach && gain.x >= 0) || (gap.y > 2 * reach && gain.y >= 0)
     };
     let fleets = fleets(bodies);
     let mut pairs =
@@ -82,7 +82,7 @@ pub(crate) fn have_parted(bodies: &[Body]) -> bool {
     pairs.all(|(first, second)| leaves_behind(first, second) || leaves_behind(second, first))
 }
 
-/// A body at some moment of its own, whose first cell was at `origin` at its time 0.
+/// A body at some moment of its own, which was at `origin` at its time 0.
 #[derive(Clone, Copy)]
 struct Posed {
     number: usize,
@@ -121,7 +121,8 @@ impl<'a> Traffic<'a> {
     }
 
     fn survey_fleet(&mut self, fleet: &Fleet, visit: Visit) -> Result<(), End> {
-        let reach = |number: usize| self.bodies[number].swept().grown(1);
+        let (bodies, margin) = (self.bodies, self.catalogue.law.reach);
+        let reach = |number: usize| bodies[number].swept().grown(margin);
         let bands = |number: usize| reach(number).low.y >> BAND..=reach(number).high.y >> BAND;
         let in_bands = |&number: &usize| bands(number).map(move |band| (band, reach(number).low.x, number));
         let mut sorted: Vec<(i64, i64, usize)> = fleet.members.iter().flat_map(in_bands).collect();
@@ -148,9 +149,12 @@ impl<'a> Traffic<'a> {
         let are_listed = first.species.phases().and(second.species.phases()).is_some();
         if (together > BRIEF || !are_listed)
             && let Some((own, other)) = first.species.envelope().zip(second.species.envelope())
-            && shared_neighbours((own, first.at), (other, second.at)).is_empty()
         {
-            return Ok(true);
+            let mut are_apart = true;
+            self.catalogue.law.for_each_shared_site([(own, first.at), (other, second.at)], |_, _| are_apart = false);
+            if are_apart {
+                return Ok(true);
+            }
         }
         if !are_listed || together > LONGEST {
             return Ok(false);
@@ -174,11 +178,11 @@ impl<'a> Traffic<'a> {
         fleets.sort_by_key(|fleet| fleet.members.len());
         let direction = relative(fleets[0].velocity, fleets[1].velocity);
         // Most ships have left the other fleet behind, which spares looking at its members.
-        let mut sorted = Vec::new();
+        let (mut sorted, reach) = (Vec::new(), self.catalogue.law.reach);
         for (side, fleet) in fleets.into_iter().enumerate() {
-            let others = Track::new(fleets[1 - side].area, fleets[1 - side].velocity, self.frame);
+            let others = Track::new(fleets[1 - side].area.grown(reach), fleets[1 - side].velocity, self.frame);
             for &number in &fleet.members {
-                let track = Track::new(self.bodies[number].swept(), fleet.velocity, self.frame);
+                let track = Track::new(self.bodies[number].swept().grown(reach), fleet.velocity, self.frame);
                 if track.near(&others, since, until).is_some() {
                     sorted.push((track.lanes(direction), side, number, track));
                 }
@@ -258,9 +262,10 @@ impl<'a> Traffic<'a> {
         let [Some(first), Some(second)] = drawn else { return false };
         let are_exact = species.iter().all(|species| species.phases().is_some());
         let mut is_harmless = true;
-        for (cell, neighbourhoods) in shared_neighbours(first, second) {
-            // Where the background strobes every period is even, so a body's time has the true parity.
-            is_harmless &= are_exact && self.catalogue.law.is_harmless(poses[0].time, &neighbourhoods);
+        let law = &self.catalogue.law;
+        law.for_each_shared_site([first, second], |cell, parents| {
+            // Where the parity of a time matters every period is even, so a body's own time has the true one.
+            is_harmless &= are_exact && law.is_harmless(poses[0].time, cell, parents);
             for (side, origin) in [first.1, second.1].into_iter().enumerate() {
                 let (phase, partner) = (poses[side].time % species[side].period, poses[1 - side].number);
                 let earlier = self.touches.entry((poses[side].number, phase, cell - origin)).or_default();
@@ -272,28 +277,7 @@ impl<'a> Traffic<'a> {
                     earlier.push(touch);
                 }
             }
-        }
+        });
         is_harmless
     }
-}
-
-/// The cells that have neighbours in both of two lists, each moved as given, and the
-/// neighbourhood that each list gives them.
-fn shared_neighbours(first: (&[Cell], Cell), second: (&[Cell], Cell)) -> Vec<(Cell, [u16; 2])> {
-    let near = |(cells, moved): (&[Cell], Cell), others: Area| -> Vec<Cell> {
-        others.grown(2).moved(Cell::ZERO - moved).select(cells).map(|cell| cell + moved).collect()
-    };
-    let own = near(first, Area::of(second.0).moved(second.1));
-    if own.is_empty() {
-        return Vec::new();
-    }
-    let mut surroundings = Vec::new();
-    sweep(&near(second, Area::of(&own)), |around| surroundings.push((around.cell, around.bits)));
-    let mut shared = Vec::new();
-    sweep(&own, |around| {
-        if let Ok(index) = surroundings.binary_search_by_key(&around.cell, |(cell, _)| *cell) {
-            shared.push((around.cell, [around.bits, surroundings[index].1]));
-        }
-    });
-    shared
 }

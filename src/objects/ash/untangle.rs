@@ -4,7 +4,7 @@
 //! at one parity may then touch at the other, to no effect. Looking for gaps in every phase makes
 //! them two objects, whichever phase is the present.
 
-use super::cells::{Area, Cell, clusters};
+use super::cells::{Area, Cell};
 use super::law::Law;
 use super::sets::Sets;
 use crate::base::budget::Monitor;
@@ -21,9 +21,9 @@ pub(super) fn independent_groups(
     monitor: &Monitor,
 ) -> Result<Option<Vec<Vec<Cell>>>, Halt> {
     let cycle = Cycle { phases, shift, law };
-    let steps_in_a_period: usize = phases.iter().map(Vec::len).sum();
+    let steps_in_a_period = phases.iter().map(Vec::len).sum::<usize>() * law.cost();
     for start in (0..phases.len()).take(MOST_STEPS / steps_in_a_period.max(1)) {
-        let mut groups = clusters(&phases[start]);
+        let mut groups = law.clusters(&phases[start]);
         while groups.len() > 1 {
             monitor.check()?;
             let Some(mut linked) = cycle.links(&groups, start) else {
@@ -51,7 +51,7 @@ impl Cycle<'_> {
             let next: Vec<Vec<Cell>> = now.iter().map(|group| self.law.step(time as u64, group)).collect();
             let wrong = self.wrong_cells(&sorted_union(next.clone()), time + 1);
             for &cell in &wrong {
-                let around = Area::of(&[cell]).grown(1);
+                let around = Area::of(&[cell]).grown(self.law.reach);
                 let parents: Vec<usize> =
                     (0..now.len()).filter(|&number| around.select(&now[number]).next().is_some()).collect();
                 parents.iter().for_each(|&number| sets.join(parents[0], number));

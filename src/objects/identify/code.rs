@@ -96,7 +96,7 @@ impl Trial<'_> {
             (whole, rest) = (self.step(&whole, stride.clone())?, self.step(&rest, stride)?);
             let time = BigInt::from(&whole.generation - &now.generation);
             let drawn = draw_bodies(self.space, &whole, &ash.frame, bodies, &time)?;
-            if rest != self.combine(Op::Xor, &whole, &drawn)? {
+            if rest != self.without_shared(&whole, &drawn)? {
                 return Ok(false);
             }
         }

@@ -42,7 +42,11 @@ impl Engine {
             let period = multiple * window.fit.period as u64;
             let later = trial.step(origin, period)?;
             let Some(cells) = trial.cells(&later)? else { return Ok(None) };
-            let shifts = if strays.is_empty() { escorted(&ash, period) } else { places(&strays, &cells, period) };
+            let shifts = if strays.is_empty() {
+                escorted(&ash, period)
+            } else {
+                places(&strays, &cells, period * u64::from(origin.rule.reach()))
+            };
             for motion in shifts.into_iter().flat_map(|shift| divisors(Motion { period, shift })) {
                 if tried.insert(motion)
                     && let Some(model) = Model::propose(trial, origin, &ash, motion)?
@@ -64,8 +68,7 @@ impl Engine {
         for shorter in divisors(model.motion).filter(|&motion| motion != model.motion) {
             let later = trial.step(&proved, shorter.period)?;
             let seen = trial.moved(&later, shorter.shift * -1)?;
-            let is_in_step = shorter.period % 2 == 0 || !proved.rule.strobes();
-            if is_in_step && trial.space.crop(&seen, &surroundings)? == now {
+            if shorter.suits(&proved.rule) && trial.space.crop(&seen, &surroundings)? == now {
                 return Ok(None);
             }
         }
@@ -98,12 +101,12 @@ fn listed_ash_of(trial: &mut Trial, pattern: &Pattern, effort: Effort) -> Result
     Ok(take_apart(trial.space, pattern, effort)?.filter(|ash| ash.repeated.is_empty() && ash.frame.is_plain()))
 }
 
-/// The shifts, no faster than light, that take all of `sought` to some of `cells`, the least first.
-fn places(sought: &[Cell], cells: &[Cell], generations: u64) -> Vec<Cell> {
+/// The shifts, none further than the `farthest`, that take all of `sought` to some of `cells`, the least first.
+fn places(sought: &[Cell], cells: &[Cell], farthest: u64) -> Vec<Cell> {
     let Some(&first) = sought.first() else { return Vec::new() };
     let distance = |shift: &Cell| shift.x.unsigned_abs().max(shift.y.unsigned_abs());
     let fits = |shift: &Cell| sought.iter().all(|&cell| cells.binary_search(&(cell + *shift)).is_ok());
-    let shifts = cells.iter().map(|&cell| cell - first).filter(|shift| distance(shift) <= generations);
+    let shifts = cells.iter().map(|&cell| cell.place() - first).filter(|shift| distance(shift) <= farthest);
     let mut shifts: Vec<Cell> = shifts.filter(fits).collect();
     shifts.sort_by_key(distance);
     shifts.truncate(PLACES);

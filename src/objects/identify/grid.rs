@@ -8,6 +8,7 @@ use super::fit::Fit;
 use super::growth::{SAMPLE_BYTES, Window};
 use super::trial::{Cut, Trial};
 use crate::base::error::Error;
+use crate::objects::analysis::full_period;
 use crate::objects::analysis::{first_cycling, take_apart};
 use crate::objects::ash::Effort;
 use crate::space::{Pattern, Space};
@@ -25,7 +26,7 @@ impl Window {
         let (mut now, mut elapsed) = (start.clone(), 0);
         loop {
             let stride = elapsed.max(FIRST_STRIDE);
-            if let Some(found) = trial.space.period(&now, stride)? {
+            if let Some(found) = full_period(trial.space, &now, stride)? {
                 let first = first_cycling(trial.space, start, &now, &found)?;
                 return Self::over(trial, first, found.period).map(Some);
             }
@@ -49,7 +50,7 @@ impl Window {
 /// The common period of a pattern's objects, if they are proved never to meet. Ships may take far
 /// longer than that to come round a torus.
 fn period_of_free_objects(space: &mut Space, pattern: &Pattern) -> Result<Option<u64>, Error> {
-    if !pattern.rule.is_binary() {
+    if !pattern.rule.has_parities_of_plane() {
         return Ok(None);
     }
     let effort = Effort::for_periods(Effort::BRIEF, &space.population(pattern)?);

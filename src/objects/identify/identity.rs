@@ -12,8 +12,10 @@ use super::trial::{Cut, Trial, unless_spent};
 use super::wick::Wick;
 use crate::base::answer::{answer, choices};
 use crate::base::error::Error;
+use crate::objects::analysis::full_period;
 use crate::objects::analysis::{
-    Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, first_cycling, off_grid, settle,
+    Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, corner_of, first_cycling, least_period,
+    off_grid, settle,
 };
 use crate::objects::ash::Cell;
 use crate::rule::RuleRange;
@@ -124,8 +126,7 @@ enum Search {
 
 impl Space {
     /// What a pattern is, or becomes within `limit` generations; `None` if that is not proved. The
-    /// limit also bounds the work on a pattern that grows. In a rule of more than two states or a
-    /// larger neighbourhood, only a pattern that returns as a whole is identified, by its period alone.
+    /// limit also bounds the work on a pattern that grows.
     ///
     /// ```
     /// use hashlife::{Kind, Rule, Space};
@@ -138,7 +139,7 @@ impl Space {
     /// ```
     pub fn identify(&mut self, pattern: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
         let pattern = &self.live_cells_alone(pattern, "identifying")?;
-        if let Some(found) = self.period(pattern, limit.min(SHORT_PERIOD))? {
+        if let Some(found) = full_period(self, pattern, limit.min(SHORT_PERIOD))? {
             return identify_cycle(self, pattern, &found).map(Some);
         }
         if pattern.rule.bounds().is_some() {
@@ -147,15 +148,6 @@ impl Space {
         let preview = Preview::of(&mut Trial::new(self, limit), pattern, limit)?;
         if preview.outgrows_engines() {
             return Ok(None);
-        }
-        if !pattern.rule.is_binary() {
-            // Nothing else can be proved, and a box may swell and shrink within a period, so only
-            // costly growth is not worth the search.
-            if preview.is_costly && preview.rises() {
-                return Ok(None);
-            }
-            let end = self.step(&preview.last, &pattern.generation + limit - &preview.last.generation)?;
-            return identify_return(self, pattern, &end, limit);
         }
         // A large machine is much cheaper to see return as a whole than to take apart.
         if !preview.is_costly
@@ -185,7 +177,7 @@ impl Space {
 
 /// What `start` becomes, if `later`, which it runs into, returns within `limit` generations.
 fn identify_return(space: &mut Space, start: &Pattern, later: &Pattern, limit: u64) -> Result<Option<Identity>, Error> {
-    let Some(found) = space.period(later, limit)? else { return Ok(None) };
+    let Some(found) = full_period(space, later, limit)? else { return Ok(None) };
     let first = first_cycling(space, start, later, &found)?;
     identify_cycle(space, &first, &found).map(Some)
 }
@@ -195,7 +187,8 @@ fn seek_engine_near_origin(space: &mut Space, pattern: &Pattern, limit: u64) -> 
         return Ok(Search::Unproved);
     };
     // Lists of cells need small coordinates.
-    let start = if bounds.bits() > 24 { space.shift(pattern, -bounds.x, -bounds.y)? } else { pattern.clone() };
+    let (x, y) = corner_of(space, pattern);
+    let start = if bounds.bits() > 24 { space.moved(pattern, -x, -y)? } else { pattern.clone() };
     seek_engine(&mut Trial::new(space, limit), &start, limit)
 }
 
@@ -215,8 +208,8 @@ fn identify_objects(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<I
     if species().any(|species| species.velocity() != (shift, generations)) {
         return Ok(Identity::new(Kind::Ash, &pattern.generation));
     }
-    let background_period = BigUint::from(if pattern.rule.strobes() { 2u32 } else { 1 });
-    let period = species().fold(background_period, |all, species| all.lcm(&species.period.into()));
+    let least = BigUint::from(if pattern.rule.has_even_periods() { 2u32 } else { 1 });
+    let period = species().fold(least, |all, species| all.lcm(&species.period.into()));
     let steps = BigInt::from(period.clone()) / generations;
     let (dx, dy) = (&steps * shift.x, &steps * shift.y);
     if let Some(period) = period.to_u64() {
@@ -227,7 +220,9 @@ fn identify_objects(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<I
     Ok(Identity { period: Some(period), dx: Some(dx), dy: Some(dy), speed, ..Identity::new(kind, &pattern.generation) })
 }
 
-fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Result<Identity, Error> {
+/// A pattern that has this [full period](full_period).
+fn identify_cycle(space: &mut Space, pattern: &Pattern, full: &Period) -> Result<Identity, Error> {
+    let found = &least_period(space, pattern, full)?;
     let kind = match found.period {
         _ if pattern.is_empty() => return Ok(Identity::returning(Kind::Empty, &pattern.generation, found)),
         _ if found.speed.is_some() => Kind::Spaceship,
@@ -235,22 +230,22 @@ fn identify_cycle(space: &mut Space, pattern: &Pattern, found: &Period) -> Resul
         _ => Kind::Oscillator,
     };
     let mut identity = Identity::returning(kind, &pattern.generation, found);
-    if !pattern.rule.is_binary() {
+    if !pattern.rule.has_parities_of_plane() {
         return Ok(identity);
     }
     identity.statistics = statistics_of(space, pattern, found)?;
-    identity.rules = affordable_range(space, pattern, found.period)?;
+    identity.rules = affordable_range(space, pattern, full.period)?;
     // A code names an object of the unbounded plane.
     let plane = off_grid(space, pattern)?;
-    if !pattern.rule.has_grid() || space.period(&plane, found.period.min(NAMED))?.as_ref() == Some(found) {
-        identity.apgcode = Some(code_of_cycle(space, &plane, found)?);
-        identity.name = name_of_cycle(space, &plane, found.period)?;
+    if !pattern.rule.has_grid() || full_period(space, &plane, full.period.min(NAMED))?.as_ref() == Some(full) {
+        identity.apgcode = Some(code_of_cycle(space, &plane, full)?);
+        identity.name = name_of_cycle(space, &plane, full.period)?;
     }
     Ok(identity)
 }
 
 fn affordable_range(space: &mut Space, pattern: &Pattern, generations: u64) -> Result<Option<RuleRange>, Error> {
-    if space.population(pattern)? * generations > RANGE_STEPS.into() {
+    if !pattern.rule.is_binary() || space.population(pattern)? * generations > RANGE_STEPS.into() {
         return Ok(None);
     }
     range_within(space, pattern, generations, RANGE_STEPS)
@@ -266,7 +261,9 @@ pub(super) fn engine_proved_by(space: &mut Space, pattern: &Pattern, limit: u64)
 }
 
 fn name_of_cycle(space: &mut Space, pattern: &Pattern, period: u64) -> Result<Option<&'static str>, Error> {
-    let Some(cells) = cells_of(space, pattern, NAMED)?.filter(|_| period <= NAMED) else { return Ok(None) };
+    let Some(cells) = cells_of(space, pattern, NAMED)?.filter(|_| period <= NAMED && pattern.rule.is_binary()) else {
+        return Ok(None);
+    };
     let (catalogue, _room) = catalogue_for(space, pattern)?;
     let cycle = catalogue.law.cycle(cells, period, catalogue.listable());
     Ok(cycle.and_then(|(phases, shift)| catalogue.piece(&phases, shift).name))

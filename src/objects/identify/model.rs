@@ -8,8 +8,9 @@ use super::trial::{Cut, Trial};
 use crate::base::error::Error;
 use crate::base::limits;
 use crate::engine::tree::Op;
-use crate::objects::analysis::{Ash, CensusEntry, cells_of, census_entries, draw_bodies, take_apart};
+use crate::objects::analysis::{Ash, CensusEntry, cells_of, census_entries, corner_of, draw_bodies, take_apart};
 use crate::objects::ash::{Area, Body, Cell, Effort, Frame};
+use crate::rule::Rule;
 use crate::space::Pattern;
 use hashbrown::HashMap;
 use num_integer::Integer;
@@ -50,6 +51,11 @@ pub(super) struct Model {
 }
 
 impl Motion {
+    /// Whether cells that have moved so have the same future.
+    pub fn suits(self, rule: &Rule) -> bool {
+        (self.period.is_multiple_of(2) || !rule.has_even_periods()) && rule.parity().allows(self.shift)
+    }
+
     /// The `cycle` and the `drift` of a body's convoy.
     fn against(self, body: &Body) -> (u64, Cell) {
         let common = self.period.gcd(&body.species.period);
@@ -146,8 +152,7 @@ impl Convoy {
 impl Model {
     /// The model of a pattern, taken apart as `ash`, if one period of this motion bears one out.
     pub fn propose(trial: &mut Trial, origin: &Pattern, ash: &Ash, motion: Motion) -> Result<Option<Self>, Cut> {
-        // Where the background strobes, the same cells an odd number of generations later are another state.
-        if origin.rule.strobes() && motion.period % 2 == 1 {
+        if !motion.suits(&origin.rule) {
             return Ok(None);
         }
         let later = trial.step(origin, motion.period)?;
@@ -235,13 +240,13 @@ impl Model {
 
 impl Trial<'_> {
     pub(super) fn moved(&mut self, pattern: &Pattern, by: Cell) -> Result<Pattern, Error> {
-        self.space.shift(pattern, by.x, by.y)
+        self.space.moved(pattern, by.x, by.y)
     }
 
     /// The live cells in reading order, unless they are too many or too far out.
     pub(super) fn cells(&mut self, pattern: &Pattern) -> Result<Option<Vec<Cell>>, Cut> {
-        let Some(bounds) = self.space.bounding_box(pattern)? else { return Ok(Some(Vec::new())) };
-        let (Ok(x), Ok(y)) = (i32::try_from(bounds.x), i32::try_from(bounds.y)) else { return Ok(None) };
+        let (x, y) = corner_of(self.space, pattern);
+        let (Ok(x), Ok(y)) = (i32::try_from(x), i32::try_from(y)) else { return Ok(None) };
         let Some(cells) = cells_of(self.space, pattern, limits::ANALYSED_CELLS)? else { return Ok(None) };
         self.charge(cells.len() as u64)?;
         Ok(Some(cells.into_iter().map(|cell| cell + Cell::new(x.into(), y.into())).collect()))

@@ -51,8 +51,11 @@ impl Model {
     /// The periods after which each box is out of sight of every other box, and of every ray in
     /// another direction, with room for a light cone between it and where such rays part.
     fn periods_to_part(&self) -> Option<u64> {
-        let Cell { x: width, y: height } = self.area.size();
-        let cone = 2 * (self.motion.period as i64 + self.motion.shift.x.abs().max(self.motion.shift.y.abs()) + 1);
+        let Cell { x: width, y: height, .. } = self.area.size();
+        let cone = 2
+            * (self.motion.period as i64 * i64::from(self.origin.rule.reach())
+                + self.motion.shift.x.abs().max(self.motion.shift.y.abs())
+                + 1);
         let sight = ((width + cone) as f64).hypot((height + cone) as f64);
 
         let mut periods: f64 = 0.0;

@@ -4,7 +4,7 @@
 use super::identity::engine_proved_by;
 use crate::base::error::Error;
 use crate::base::limits;
-use crate::objects::analysis::{binary_cells, list_cells, require_plane};
+use crate::objects::analysis::{binary_cells, list_cells};
 use crate::objects::ash::{self, Catalogue, Cell, Effort, Frame, Law, have_parted, sweep};
 use crate::rule::RuleRange;
 use crate::space::{Pattern, Space};
@@ -36,7 +36,6 @@ impl Space {
         generations: impl Into<BigUint>,
     ) -> Result<Option<RuleRange>, Error> {
         let pattern = &binary_cells(self, pattern, "a range of rules")?;
-        require_plane(pattern, "a range of rules")?;
         let mut generations = generations.into().to_u64().unwrap_or(u64::MAX);
         if generations > LONG_RUN {
             generations = generations
@@ -58,7 +57,7 @@ pub(super) fn range_within(
     }
     let (frame, mut cells, mut room) = list_cells(space, pattern)?;
     let mut catalogue = Catalogue::new(&pattern.rule, pattern.generation.bit(0), CATALOGUE_BYTES, &space.monitor());
-    let (law, monitor) = (catalogue.law, space.monitor());
+    let (law, monitor) = (catalogue.law.clone(), space.monitor());
     // Which neighbourhoods occur at even times and at odd ones.
     let mut occurs = [[false; 512]; 2];
     let (mut time, mut landmark) = (0, (0, cells.clone()));
@@ -102,7 +101,7 @@ fn common_period(cells: &[Cell], catalogue: &mut Catalogue) -> Result<Option<u64
     let parts = ash::take_apart(cells, &Frame::default(), LOOK_EFFORT, catalogue, &mut ())?;
     let mut periods = parts.bodies.iter().map(|body| body.species.period);
     let common = periods.try_fold(1u64, |all, period| (all / all.gcd(&period)).checked_mul(period));
-    Ok(common.filter(|_| parts.is_clear && have_parted(&parts.bodies)))
+    Ok(common.filter(|_| parts.is_clear && have_parted(&parts.bodies, 1)))
 }
 
 fn agreeing_rules(law: &Law, occurs: &[[bool; 512]; 2]) -> Option<RuleRange> {

@@ -6,7 +6,6 @@ use crate::base::error::Error;
 use crate::base::limits;
 use crate::engine::tree::Op;
 use crate::objects::analysis::{Period, cells_of, off_grid};
-use crate::objects::ash::oriented;
 use crate::rule::Symmetry;
 use crate::space::{Pattern, Space};
 use num_bigint::BigUint;
@@ -36,6 +35,10 @@ answer! {
         pub stator: Option<BigUint>,
         /// The rotor's share of the cells that are ever live.
         pub volatility: Option<Mean>,
+        /// The share of those cells that change with the whole period, and no shorter one.
+        pub strict_volatility: Option<Mean>,
+        /// The heat, over the number of those cells.
+        pub temperature: Option<Mean>,
     }
 }
 
@@ -76,7 +79,7 @@ fn are_congruent(space: &mut Space, first: &Pattern, second: &Pattern, symmetrie
     let first = cells_of(space, &first, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
     let second = cells_of(space, &second, limits::ANALYSED_CELLS)?.ok_or(Cut::Spent)?;
     Ok(shears.into_iter().any(|shear| {
-        let mut turned = oriented(&second, shear);
+        let mut turned = shear.oriented(&second);
         turned.sort_unstable();
         turned == first
     }))
@@ -91,27 +94,50 @@ fn gather(trial: &mut Trial, first: &Pattern, found: &Period) -> Result<Statisti
     let (mut phase, mut rotor, mut modulus) = (first.clone(), trial.space.empty(first.rule.clone()), None);
     for time in 1..=found.period {
         let next = trial.space.step(&phase, 1u32)?;
-        let changed = trial.combine(Op::Xor, &phase, &next)?;
+        let changed = trial.combine(Op::Unlike, &phase, &next)?;
         changes += trial.space.population(&changed)?;
         if has_rotor {
             rotor = trial.combine(Op::Or, &rotor, &changed)?;
         }
         let count = trial.space.population(&next)?;
-        let may_be_itself = count == population && (time % 2 == 0 || !first.rule.strobes());
-        if modulus.is_none() && may_be_itself && are_congruent(trial.space, first, &next, &symmetries)? {
+        let may_be_itself = count == population && (time % 2 == 0 || !first.rule.has_even_periods());
+        if modulus.is_none() && may_be_itself && are_congruent(trial.space, first, &next, symmetries)? {
             modulus = Some(time);
         }
         (least, most, phase) = (least.min(count.clone()), most.max(count), next);
     }
     let stator = trial.combine(Op::Minus, first, &rotor)?;
     let [rotor, stator] = [trial.space.population(&rotor)?, trial.space.population(&stator)?];
+    let strict = if has_rotor { cells_of_whole_period(trial, first, found.period)? } else { BigUint::ZERO };
+    let share = |part: BigUint, times: u64| has_rotor.then(|| Mean(Fraction(part, (&rotor + &stator) * times)));
     Ok(Statistics {
         r#mod: modulus.unwrap_or(found.period),
         min_population: least,
         max_population: most,
+        temperature: share(changes.clone(), found.period),
+        strict_volatility: share(strict, 1),
         heat: is_steady.then(|| Mean(Fraction(changes, found.period.into()))),
-        volatility: has_rotor.then(|| Mean(Fraction(rotor.clone(), &rotor + &stator))),
+        volatility: share(rotor.clone(), 1),
         rotor: has_rotor.then_some(rotor),
         stator: has_rotor.then_some(stator),
     })
+}
+
+/// How many cells of an oscillator have no shorter period. Any shorter one divides the whole less one prime factor.
+fn cells_of_whole_period(trial: &mut Trial, first: &Pattern, period: u64) -> Result<BigUint, Cut> {
+    let (mut strict, mut unfactored) = (None, period);
+    while let Some(prime) = (2..=unfactored).find(|factor| unfactored.is_multiple_of(*factor)) {
+        let (mut phase, mut later) = (first.clone(), trial.space.step(first, period / prime)?);
+        let mut differing = trial.space.empty(first.rule.clone());
+        for _ in period / prime..period {
+            let unlike = trial.combine(Op::Unlike, &phase, &later)?;
+            differing = trial.combine(Op::Or, &differing, &unlike)?;
+            (phase, later) = (trial.space.step(&phase, 1u32)?, trial.space.step(&later, 1u32)?);
+        }
+        strict = Some(strict.map_or(Ok(differing.clone()), |strict| trial.combine(Op::And, &strict, &differing))?);
+        while unfactored.is_multiple_of(prime) {
+            unfactored /= prime;
+        }
+    }
+    Ok(strict.map(|strict| trial.space.population(&strict)).transpose()?.unwrap_or_default())
 }

@@ -5,7 +5,7 @@ use super::model::Motion;
 use super::trial::{Cut, Trial};
 use super::wick::{Ends, Wick, area_of, slab};
 use crate::objects::analysis::{Ash, CensusEntry, census_entries, take_apart};
-use crate::objects::ash::{Area, Cell, Effort, clusters, islands};
+use crate::objects::ash::{Area, Cell, Effort, linked};
 use crate::space::Pattern;
 use std::collections::BTreeSet;
 
@@ -30,7 +30,7 @@ impl Wick {
     /// What the head makes in each `motion`; `None` if it is the other end that makes the wick,
     /// if both make objects, or if the wick is neither objects nor all of a piece.
     pub fn trail(&self, trial: &mut Trial, motion: Motion) -> Result<Option<Trail>, Cut> {
-        let Ends { period, forwards, head, tail } = self.ends;
+        let Ends { period, forwards, head, tail, .. } = self.ends;
         let Some(ash) = self.objects_of_a_repeat(trial)? else {
             let is_faster_end = head.dot(head) >= tail.dot(tail);
             return Ok((is_faster_end && self.is_joined(trial)?).then_some(Trail::Joined));
@@ -56,15 +56,15 @@ impl Wick {
     /// Whether in some phase the wick is one cluster from end to end. Without that, it may be
     /// objects that were only not recognised.
     fn is_joined(&self, trial: &mut Trial) -> Result<bool, Cut> {
-        let mut now = self.proved.clone();
+        let (mut now, reach) = (self.proved.clone(), i64::from(self.proved.rule.reach()));
         for time in 0..self.ends.period.min(PHASES) as i64 {
-            // The ends are felt a line further in with each generation.
-            let (first, last) = (self.stretch.0 + time, self.stretch.1 - time);
+            // The ends are felt further in with each generation.
+            let (first, last) = (self.stretch.0 + time * reach, self.stretch.1 - time * reach);
             let spans = |cluster: &Vec<Cell>| {
                 let length = Area::of(cluster).size().dot(self.ends.forwards).abs();
-                length + 2 >= last - first
+                length + 2 * reach >= last - first
             };
-            if clusters(&self.cells_between(trial, &now, first, last)?).iter().any(spans) {
+            if linked(&self.cells_between(trial, &now, first, last)?, 2 * reach).iter().any(spans) {
                 return Ok(true);
             }
             now = trial.step(&now, 1u32)?;
@@ -87,8 +87,10 @@ impl Wick {
             let Area { low, high } = Area::of(island);
             low.dot(forwards).min(high.dot(forwards))
         };
-        let islands: Vec<(i64, Vec<Cell>)> =
-            islands(&cells).into_iter().map(|island| (starts_at(&island), island)).collect();
+        let islands: Vec<(i64, Vec<Cell>)> = linked(&cells, self.proved.rule.reach().into())
+            .into_iter()
+            .map(|island| (starts_at(&island), island))
+            .collect();
         let repeat_from = |line: i64| line..line + self.ends.gain();
         let middle = repeat_from(first.midpoint(last));
         let population = cells.iter().filter(|cell| middle.contains(&cell.dot(forwards))).count();
@@ -114,8 +116,7 @@ impl Wick {
 
     /// Some cells taken apart, if they are objects that never meet.
     fn objects_of(&self, trial: &mut Trial, cells: impl Iterator<Item = Cell>) -> Result<Option<Ash>, Cut> {
-        let cells: Vec<(i64, i64)> = cells.map(Cell::pair).collect();
-        let drawn = trial.space.draw(self.proved.rule.clone(), cells)?;
+        let drawn = trial.space.draw_cells(self.proved.rule.clone(), cells)?;
         Ok(take_apart(trial.space, &self.proved.with_cells(drawn.cells), EFFORT)?.filter(|ash| ash.parts.is_clear))
     }
 }

@@ -108,6 +108,15 @@ impl<'a> Trial<'a> {
         self.space.edit(first, |store, cells| tree::combine(store, op, cells, second.tree()))
     }
 
+    /// The cells that one of two patterns has, and the other has not in the same state.
+    pub fn without_shared(&mut self, first: &Pattern, second: &Pattern) -> Result<Pattern, Error> {
+        self.space.edit(first, |store, cells| {
+            let both = tree::combine(store, Op::Or, second.tree(), cells)?;
+            let unlike = tree::combine(store, Op::Unlike, cells, second.tree())?;
+            tree::combine(store, Op::And, both, unlike)
+        })
+    }
+
     /// The populations of so many generations in a row. `now` is left at the one after them.
     pub fn populations(&mut self, now: &mut Pattern, count: u64) -> Result<Vec<BigInt>, Cut> {
         let mut counter = Counter(Fold::new(&self.space.monitor()));

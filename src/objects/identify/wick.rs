@@ -43,6 +43,8 @@ const DIRECTIONS: [Cell; 4] = [Cell::new(1, 0), Cell::new(-1, 0), Cell::new(0, 1
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
     pub period: u64,
+    /// How far a cell can be felt in that time.
+    pub cone: i64,
     /// The axis along which the head lies ahead of the tail, as a move of one cell.
     pub forwards: Cell,
     pub head: Cell,
@@ -68,7 +70,7 @@ impl Wick {
         let escaped = escaped_ships(trial, &now)?;
         for multiple in 1..=MULTIPLES {
             let period = multiple * window.fit.period as u64;
-            if period % 2 == 1 && now.rule.strobes() {
+            if period % 2 == 1 && now.rule.has_even_periods() {
                 continue;
             }
             let later = trial.step(&now, period)?;
@@ -91,12 +93,12 @@ impl Wick {
 
     /// Runs `now` until the wick would be long enough, and puts it to the proof.
     fn prove(trial: &mut Trial, now: &Pattern, escaped: &[Body], ends: Ends) -> Result<Option<Self>, Cut> {
-        let needed = OVERLAP * ends.period as i64;
+        let needed = OVERLAP * ends.cone;
         let generations =
             (trial.space.girth(now) + needed.unsigned_abs()) / ends.gain().unsigned_abs() * ends.period + ends.period;
         let whole = trial.step(now, generations.clone())?;
         let ships = draw_bodies(trial.space, &whole, &Frame::default(), escaped, &generations.into())?;
-        if !trial.combine(Op::Minus, &ships, &whole)?.is_empty() {
+        if trial.combine(Op::And, &whole, &ships)? != ships {
             return Ok(None);
         }
         let proved = trial.combine(Op::Minus, &whole, &ships)?;
@@ -114,24 +116,25 @@ impl Wick {
 
     /// Whether, in some direction, a ship is out of reach and no slower than either end.
     fn is_left_by(&self, trial: &Trial, ship: &Body) -> bool {
-        let (Ends { period, head, tail, .. }, (shift, generations)) = (self.ends, ship.species.velocity());
+        let (Ends { period, cone, head, tail, .. }, (shift, generations)) = (self.ends, ship.species.velocity());
         let Area { low, high } = ship.swept();
         DIRECTIONS.into_iter().any(|way| {
             let keeps_ahead = shift.dot(way) * period as i64 >= head.dot(way).max(tail.dot(way)) * generations;
             let rear = low.dot(way).min(high.dot(way));
             keeps_ahead
-                && last_line(trial, &self.proved, way).is_some_and(|front| rear - front > 2 * (period as i64 + 1))
+                && last_line(trial, &self.proved, way)
+                    .is_some_and(|front| rear - front > 2 * (cone + i64::from(self.proved.rule.reach())))
         })
     }
 
     /// The shortest motion after which the head and the wick behind it return.
     pub fn head_motion(&self, trial: &mut Trial) -> Result<Motion, Cut> {
-        let Ends { period, forwards, head, .. } = self.ends;
+        let Ends { period, cone, forwards, head, .. } = self.ends;
         let longest = Motion { period, shift: head };
-        for motion in divisors(longest).filter(|motion| motion.period % 2 == 0 || !self.proved.rule.strobes()) {
+        for motion in divisors(longest).filter(|motion| motion.suits(&self.proved.rule)) {
             let later = trial.step(&self.proved, motion.period)?;
             let differences = differences(trial, &self.proved, &later, motion.shift)?;
-            if last_line(trial, &differences, forwards).is_some_and(|line| line < self.stretch.0 + 2 * period as i64) {
+            if last_line(trial, &differences, forwards).is_some_and(|line| line < self.stretch.0 + 2 * cone) {
                 return Ok(motion);
             }
         }
@@ -166,12 +169,13 @@ impl Ends {
         period: u64,
         forwards: Cell,
     ) -> Result<Option<Self>, Cut> {
+        let cone = period as i64 * i64::from(first.rule.reach());
         let mut moved = |way: Cell| -> Result<Option<Cell>, Cut> {
             let shift = tip(trial, first, way)?.zip(tip(trial, second, way)?).map(|(from, to)| to - from);
-            Ok(shift.filter(|shift| shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= period))
+            Ok(shift.filter(|shift| shift.x.abs().max(shift.y.abs()) <= cone && first.rule.parity().allows(*shift)))
         };
         let ends =
-            moved(forwards)?.zip(moved(forwards * -1)?).map(|(head, tail)| Self { period, forwards, head, tail });
+            moved(forwards)?.zip(moved(forwards * -1)?).map(|(head, tail)| Self { period, cone, forwards, head, tail });
         Ok(ends.filter(|ends| ends.gain() > 0))
     }
 
@@ -200,7 +204,7 @@ impl Ends {
 /// The cells of `earlier`, live or dead, that `later` does not have so much further on.
 fn differences(trial: &mut Trial, earlier: &Pattern, later: &Pattern, shift: Cell) -> Result<Pattern, Error> {
     let moved_back = trial.moved(later, shift * -1)?;
-    trial.combine(Op::Xor, earlier, &moved_back)
+    trial.combine(Op::Unlike, earlier, &moved_back)
 }
 
 /// The box of a pattern, unless it is empty or lies too far out for lists of cells.
@@ -248,5 +252,5 @@ fn escaped_ships(trial: &mut Trial, pattern: &Pattern) -> Result<Vec<Body>, Erro
 /// A pattern without some ships, which are drawn so many generations on. If one is not there, it is added.
 fn without(trial: &mut Trial, pattern: &Pattern, ships: &[Body], time: BigInt) -> Result<Pattern, Error> {
     let drawn = draw_bodies(trial.space, pattern, &Frame::default(), ships, &time)?;
-    trial.combine(Op::Xor, pattern, &drawn)
+    trial.without_shared(pattern, &drawn)
 }

@@ -1,13 +1,26 @@
 //! Which way a soup is going that has not settled. It spares the engine questions that are costly and
 //! all but hopeless.
 
+use crate::objects::ash::Cell;
 use crate::objects::trend::Trend;
 
 /// A smaller population may triple in an epoch just because a puffer has started late.
 const LARGE_POPULATION: u32 = 20_000;
+/// A soup may be exploding once it has this many cells.
+pub(super) const EXPLODED_CELLS: usize = 50_000;
+/// It is, if it has also spread over a third of a box at least this wide and tall. Guns and puffers
+/// draw lines, which cover less.
+const EXPLODED_SIDE: i64 = 576;
+
+/// The tiles of the soup have `covered` so many cells of a box of this `size`.
+pub(super) fn has_exploded(population: usize, size: Cell, covered: i64) -> bool {
+    population >= EXPLODED_CELLS && size.x.min(size.y) >= EXPLODED_SIDE && 3 * covered >= size.x.saturating_mul(size.y)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Course {
+    /// It has not been run.
+    Unknown,
     /// It may yet settle.
     Open,
     /// It spreads, and its population rises, as with a gun or a puffer.

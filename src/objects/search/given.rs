@@ -3,7 +3,7 @@
 use super::{Haul, Settlers, count_soups};
 use crate::base::error::Error;
 use crate::base::limits;
-use crate::objects::analysis::{binary_cells, cells_from};
+use crate::objects::analysis::{cells_from, corner_of, separable_cells};
 use crate::objects::ash::Cell;
 use crate::space::{Pattern, Space};
 use std::time::Duration;
@@ -27,12 +27,11 @@ impl Space {
     pub fn given_soup(&mut self, haul: &Haul, pattern: &Pattern, source: String) -> Result<GivenSoup, Error> {
         let live = self.live_cells_alone(pattern, "a soup search")?;
         let mut soup = self.phase(&live, haul.rule(), 0u32)?;
-        // A soup starts on a dead background.
-        soup = self.step(&soup, u32::from(soup.has_live_background()))?;
+        // A soup starts in an even generation.
+        soup = self.step(&soup, u32::from(soup.is_out_of_step()))?;
         soup = self.with_rule(&soup, haul.rule().clone())?;
-        soup = binary_cells(self, &soup, "a soup search")?;
-        let corner = self.bounds(&soup).filter(|_| !soup.rule.has_grid()).map(|bounds| (bounds.x, bounds.y));
-        let (x, y) = corner.unwrap_or_default();
+        soup = separable_cells(self, &soup, "a soup search")?;
+        let (x, y) = if soup.rule.has_grid() { Default::default() } else { corner_of(self, &soup) };
         let cells = cells_from(self, &soup, &(x.into(), y.into()), limits::SOUP_CELLS)?;
         let cells =
             cells.filter(|cells| cells.iter().all(|cell| cell.x.abs().max(cell.y.abs()) < 1 << 32)).ok_or_else(

@@ -1,9 +1,9 @@
-//! The soups that tiles cannot decide, and those on bounded grids, go to the engine.
+//! The soups that tiles cannot decide, those on bounded grids, and those of the families that tiles cannot step go to the engine.
 //!
 //! Each question gets a new [`Space`] of one size and one thread, which may fill up only so many
 //! times. That bounds its cost, and leaves no way for other soups to affect its answer.
 
-use super::course::Course;
+use super::course::{Course, EXPLODED_CELLS, has_exploded};
 use super::lifespan::End;
 use crate::base::budget::Monitor;
 use crate::base::error::Error;
@@ -41,12 +41,15 @@ pub(super) struct Judge<'a> {
 impl Judge<'_> {
     pub fn verdict(&self, soup: &[Cell], course: Course) -> Result<Verdict, Error> {
         let settles = |space: &mut Space, soup: &Pattern| {
+            if course == Course::Unknown && explodes(space, soup)? {
+                return Ok(Some(Verdict::Undecided));
+            }
             let (ash, true) = space.stabilize(soup, LIMIT)? else { return Ok(None) };
             let lifespan = ash.generation().to_u64().expect("it is within the limit");
             let end = End { lifespan, population: space.population(&ash)?.to_u64().unwrap_or(u64::MAX) };
             Ok(space.census(&ash, LIMIT)?.map(|census| Verdict::Settles(census.objects, end)))
         };
-        if course == Course::Open
+        if matches!(course, Course::Unknown | Course::Open)
             && let Some(verdict) = self.ask(soup, settles)?
         {
             return Ok(verdict);
@@ -69,7 +72,7 @@ impl Judge<'_> {
         room.resize(self.monitor.spare().clamp(LEAST, MEMORY)).map_err(|halt| self.monitor.explain(halt))?;
         let mut space = Space::new(Options { memory: room.bytes(), threads: 1, ..self.options.clone() });
         space.monitor().serve(self.monitor, COLLECTIONS);
-        let drawn = space.draw(self.rule.clone(), soup.iter().map(|cell| cell.pair()));
+        let drawn = space.draw_cells(self.rule.clone(), soup.iter().copied());
         match drawn.and_then(|soup| question(&mut space, &soup)) {
             Err(Error::Stopped) if self.monitor.is_stopped() => Err(Error::Stopped),
             // With less than the usual memory, giving up would make the result depend on the limit.
@@ -80,4 +83,26 @@ impl Judge<'_> {
             answer => answer,
         }
     }
+}
+
+/// Whether a soup explodes while it keeps gaining cells.
+fn explodes(space: &mut Space, soup: &Pattern) -> Result<bool, Error> {
+    /// The area that each of its cells stands for.
+    const THINNEST: i64 = 32;
+    let (mut now, mut before, mut stride) = (soup.clone(), space.population(soup)?, 32u64);
+    if soup.rule.has_grid() || before >= EXPLODED_CELLS.into() {
+        return Ok(false);
+    }
+    while stride < LIMIT {
+        now = space.step(&now, stride)?;
+        let population = space.population(&now)?;
+        let Some(bounds) = space.bounds(&now).filter(|_| &population * 2u32 > before * 3u32) else { break };
+        let [cells, width, height] =
+            [&population, &bounds.width, &bounds.height].map(|number| number.to_i32().unwrap_or(i32::MAX));
+        if has_exploded(cells as usize, Cell::new(width.into(), height.into()), i64::from(cells) * THINNEST) {
+            return Ok(true);
+        }
+        (before, stride) = (population, now.generation.to_u64().unwrap_or(LIMIT));
+    }
+    Ok(false)
 }

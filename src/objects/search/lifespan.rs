@@ -14,6 +14,29 @@ pub(crate) struct End {
     pub population: u64,
 }
 
+/// Catagolue remarks on a soup of Life that lives so long, dies out so late, or leaves so many cells.
+const METHUSELAH: u64 = 25_000;
+const MESSLESS: u64 = 500;
+const MEGASIZED: u64 = 3000;
+
+impl End {
+    /// Catagolue's codes for such a soup of Life as a whole.
+    pub(super) fn remarks(self) -> impl Iterator<Item = String> {
+        let Self { lifespan, population } = self;
+        let remarks = [
+            (lifespan >= METHUSELAH).then(|| format!("methuselah_{}k", lifespan / 1000)),
+            (lifespan >= MESSLESS && population == 0).then(|| format!("messless_{}h", lifespan / 100)),
+            (population >= MEGASIZED).then(|| format!("megasized_{}h", population / 100)),
+        ];
+        remarks.into_iter().flatten()
+    }
+
+    /// Whether a soup may get one, that is seen to have settled at a time. Its population depends on its phase.
+    pub(super) fn may_be_remarkable(time: u64, population: u64) -> bool {
+        Self { lifespan: time, population: population + population / 4 }.remarks().next().is_some()
+    }
+}
+
 /// The end of a soup that `world` has run until it is these clear `bodies`. `snapshots` are
 /// its cells at earlier times, from 0. `None` if a ship grazed something late, which only the
 /// engine follows up.

@@ -4,8 +4,11 @@
 //! soups on plain tiles instead ([`sieve`]), and proves that they have settled with the same
 //! taking-apart as a census. The few that this leaves open go to the engine ([`hard`]).
 
+mod catagolue;
 mod course;
 mod given;
+mod glance;
+mod handedness;
 mod hard;
 mod haul;
 mod ledger;
@@ -28,8 +31,8 @@ use crate::base::budget::Monitor;
 use crate::base::error::Error;
 use crate::objects::ash::Cell;
 use crate::space::Space;
+use handedness::Handedness;
 use ledger::Ledger;
-use soup::Handedness;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tally::Tally;
@@ -57,13 +60,13 @@ impl Space {
 
 /// As [`Space::search`], but it takes no more soups once it is time to `pause`.
 pub(crate) fn search_awhile(space: &mut Space, haul: &mut Haul, count: u64, pause: Duration) -> Result<(), Error> {
-    crate::objects::analysis::require_binary(haul.rule(), "a soup search")?;
+    crate::objects::analysis::require_objects(haul.rule(), "a soup search")?;
     if haul.sources.is_some() {
         return Err(Error::Invalid("a haul of given patterns has no soups of its own".into()));
     }
     let mut settlers = Settlers::new(space, haul.rule(), count)?;
     let (symmetry, seed, handedness) = (haul.symmetry(), haul.seed().to_owned(), Handedness::of(haul.rule()));
-    let soup = |number| handedness.arrange(&symmetry.soup(&format!("{seed}{number}")));
+    let soup = |number| symmetry.soup(&format!("{seed}{number}"), handedness);
     count_soups(&mut settlers, &space.monitor(), haul, count, pause, soup)
 }
 

@@ -20,12 +20,13 @@ use std::ops::Range;
 impl Haul {
     /// Which soups were counted and what they left, as text that every later release reads.
     pub fn record(&self) -> String {
-        let Tally { kinds, undecided, longest } = &self.tally;
+        let Tally { kinds, remarks, undecided, longest } = &self.tally;
         let spaced = |numbers: &[u64]| numbers.iter().map(|number| format!(" {number}")).collect::<String>();
-        let object = |(apgcode, kind): (&String, &Kind)| {
-            format!("object {}{}\t{apgcode}\t{}\n", kind.count, spaced(&kind.samples), kind.name.unwrap_or_default())
+        let line = |word: &str, (apgcode, kind): (&String, &Kind)| {
+            format!("{word} {}{}\t{apgcode}\t{}\n", kind.count, spaced(&kind.samples), kind.name.unwrap_or_default())
         };
-        let mut lines: Vec<String> = kinds.iter().map(object).collect();
+        let mut lines: Vec<String> = kinds.iter().map(|kind| line("object", kind)).collect();
+        lines.extend(remarks.iter().map(|kind| line("remark", kind)));
         lines.sort();
         lines.extend(self.ranges.iter().map(|range| format!("soups {} {}\n", range.start, range.end)));
         lines.extend(longest.iter().map(|(Reverse(lifespan), soup)| format!("lived {lifespan} {soup}\n")));
@@ -70,9 +71,10 @@ fn read_line(
         ("soups", &[start, end]) if start <= end && ranges.last().is_none_or(|last| last.end < start) => {
             ranges.push(start..end);
         }
-        ("object", &[count, ref samples @ ..]) => {
+        ("object" | "remark", &[count, ref samples @ ..]) => {
             let (apgcode, name) = (texts.next()?, crate::objects::ash::known_name(texts.next()?));
-            tally.kinds.insert(apgcode.into(), Kind { name, count, samples: samples.into() });
+            let kinds = if word == "object" { &mut tally.kinds } else { &mut tally.remarks };
+            kinds.insert(apgcode.into(), Kind { name, count, samples: samples.into() });
         }
         ("undecided", _) => tally.undecided = numbers,
         ("lived", &[lifespan, soup]) => tally.longest.push((Reverse(lifespan), soup)),

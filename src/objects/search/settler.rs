@@ -28,14 +28,14 @@ pub(crate) struct Settlers {
     /// For the engine.
     options: Options,
     monitor: Monitor,
-    /// One for each thread.
-    sieves: Vec<Sieve>,
+    /// One for each thread, if tiles can step the rule.
+    sieves: Vec<Option<Sieve>>,
 }
 
 /// One thread's share of the [`Settlers`].
 pub(crate) struct Settler<'a> {
     judge: Judge<'a>,
-    sieve: &'a mut Sieve,
+    sieve: Option<&'a mut Sieve>,
 }
 
 impl Settlers {
@@ -60,7 +60,8 @@ impl Settlers {
     /// Runs `work` on each thread. If the system has no thread to spare, the others must do its share.
     pub fn run(&mut self, work: impl Fn(&mut Settler) + Sync) {
         let Self { rule, options, monitor, sieves } = self;
-        let mut settlers = sieves.iter_mut().map(|sieve| Settler { judge: Judge { rule, options, monitor }, sieve });
+        let mut settlers =
+            sieves.iter_mut().map(|sieve| Settler { judge: Judge { rule, options, monitor }, sieve: sieve.as_mut() });
         let own = settlers.next();
         thread::scope(|scope| {
             let work = &work;
@@ -71,18 +72,19 @@ impl Settlers {
 }
 
 impl Settler<'_> {
-    fn fate(&mut self, cells: &[Cell], notable: u64) -> Result<Fate, Error> {
-        if self.judge.rule.has_grid() || cells.len() > MOST_SIEVED_CELLS {
-            return Ok(Fate::Hard(Course::Open));
+    /// What the tiles make of some cells.
+    fn fate(&mut self, cells: &[Cell], notable: u64) -> Result<Fate<'_>, Error> {
+        match self.sieve.as_mut() {
+            Some(sieve) if cells.len() <= MOST_SIEVED_CELLS => sieve.fate(cells, notable),
+            _ => Ok(Fate::Hard(Course::Unknown)),
         }
-        self.sieve.fate(cells, notable)
     }
 
     /// What becomes of some cells, which are in reading order.
     pub fn verdict(&mut self, cells: &[Cell]) -> Result<Verdict, Error> {
         match self.fate(cells, 0)? {
-            Fate::Settles(bodies, end) => {
-                let objects = tally(&self.sieve.catalogue, bodies.iter().map(|body| (&body.species, 1u32.into())))?;
+            Fate::Settles(bodies, catalogue, end) => {
+                let objects = tally(catalogue, bodies.iter().map(|body| (&body.species, 1u32.into())))?;
                 Ok(Verdict::Settles(objects, end.expect("every lifespan is notable")))
             }
             Fate::Hard(course) => self.judge.verdict(cells, course),
@@ -93,12 +95,12 @@ impl Settler<'_> {
     /// `notable` are of no interest.
     pub(super) fn count(&mut self, soup: &[Cell], number: u64, notable: u64, tally: &mut Tally) -> Result<(), Error> {
         let verdict = match self.fate(soup, notable)? {
-            Fate::Settles(bodies, end) => {
-                let pieces = bodies.iter().map(|body| self.sieve.catalogue.pieces(&body.species));
+            Fate::Settles(bodies, catalogue, end) => {
+                let pieces = bodies.iter().map(|body| catalogue.pieces(&body.species));
                 for piece in pieces.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten() {
                     tally.count(number, &piece.apgcode, piece.name, 1);
                 }
-                end.into_iter().for_each(|end| tally.note_lifespan(number, end.lifespan));
+                end.into_iter().for_each(|end| tally.note_end(number, end, &catalogue.law.rule));
                 return Ok(());
             }
             Fate::Hard(course) => self.judge.verdict(soup, course)?,
@@ -106,10 +108,10 @@ impl Settler<'_> {
         match verdict {
             Verdict::Settles(objects, end) => {
                 for entry in objects {
-                    let count = entry.count.to_u64().expect("a soup spreads at most a cell a generation");
+                    let count = entry.count.to_u64().expect("a soup spreads no faster than light");
                     tally.count(number, &entry.apgcode, entry.name, count);
                 }
-                tally.note_lifespan(number, end.lifespan);
+                tally.note_end(number, end, self.judge.rule);
             }
             Verdict::Grows(code) => tally.count(number, &code, None, 1),
             Verdict::Undecided => tally.undecided.push(number),

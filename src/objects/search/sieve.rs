@@ -2,13 +2,14 @@
 //!
 //! Every limit here counts generations, tiles or cells, so a soup's fate is the same on any machine.
 
-use super::course::{Course, Epochs};
+use super::course::{Course, Epochs, has_exploded};
+use super::glance::{self, Glance};
 use super::lifespan::{End, lifespan};
 use super::period_guesser::PeriodGuesser;
 use super::world::{Tile, World};
 use crate::base::budget::{Lease, Monitor};
 use crate::base::error::Error;
-use crate::engine::kernel::{Kernel, Simd};
+use crate::engine::kernel::Simd;
 use crate::objects::ash::{self, Area, Body, Catalogue, Cell, Effort, Frame};
 use crate::rule::Rule;
 
@@ -18,11 +19,6 @@ const ROUND: u64 = 4 * Tile::STRIDE;
 const MOST_GENERATIONS: u64 = 1 << 15;
 const MOST_TILES: usize = 4096;
 const MOST_WINDOWS: usize = 1 << 20;
-/// A soup may be exploding once it has this many cells.
-const EXPLODED_CELLS: usize = 50_000;
-/// It is, if it has also spread over a third of a box at least this wide and tall. Guns and puffers
-/// draw lines, which cover less.
-const EXPLODED_SIDE: i64 = 12 * Tile::SIDE;
 /// A soup of more cells than this is not listed.
 const MOST_LISTED_CELLS: usize = 20_000;
 const BYTES_PER_LISTED_CELL: usize = 256;
@@ -33,29 +29,30 @@ const SNAPSHOT_INTERVAL: u64 = 128;
 /// The latest three lists are kept, to find its lifespan from.
 const SNAPSHOTS_KEPT: usize = 3;
 
-pub(super) enum Fate {
-    /// The bodies of its ash, and its end if its lifespan may be as long as was asked for.
-    Settles(Vec<Body>, Option<End>),
+pub(super) enum Fate<'a> {
+    /// The bodies of its ash, their catalogue, and its end if its lifespan may be as long as was asked for.
+    Settles(Vec<Body>, &'a Catalogue, Option<End>),
     /// If anything can tell, it is the engine.
     Hard(Course),
 }
 
 pub(super) struct Sieve {
-    pub catalogue: Catalogue,
+    catalogue: Catalogue,
     world: World,
+    glance: Glance,
     catalogue_bytes: usize,
     room: Lease,
 }
 
 impl Sieve {
-    pub fn new(rule: &Rule, simd: Simd, catalogue_bytes: usize, monitor: &Monitor) -> Self {
-        let catalogue = Catalogue::new(rule, false, catalogue_bytes, monitor);
-        let world = World::new(Kernel::new(rule, simd));
-        Self { catalogue, world, catalogue_bytes, room: monitor.lease() }
+    /// `None` if tiles cannot step the rule.
+    pub fn new(rule: &Rule, simd: Simd, catalogue_bytes: usize, monitor: &Monitor) -> Option<Self> {
+        let (catalogue, world) = (Catalogue::new(rule, false, catalogue_bytes, monitor), World::new(rule, simd)?);
+        Some(Self { catalogue, world, glance: Glance::default(), catalogue_bytes, room: monitor.lease() })
     }
 
     /// What becomes of a soup. Lifespans under `notable` are of no interest.
-    pub fn fate(&mut self, soup: &[Cell], notable: u64) -> Result<Fate, Error> {
+    pub fn fate(&mut self, soup: &[Cell], notable: u64) -> Result<Fate<'_>, Error> {
         let soup = in_one_tile(soup);
         self.world.load(&soup, 0);
         let (mut snapshots, mut guesser) = (vec![(0, soup)], PeriodGuesser::new());
@@ -76,11 +73,13 @@ impl Sieve {
                 if let Some(rounds) = steady_rounds
                     && let Some(bodies) = self.clear_bodies(u64::from(rounds) * ROUND)?
                 {
-                    if time < notable {
-                        return Ok(Fate::Settles(bodies, None));
+                    if time < notable && !End::may_be_remarkable(time, population as u64) {
+                        return Ok(Fate::Settles(bodies, &self.catalogue, None));
                     }
                     let found = lifespan(&mut self.world, &snapshots, &bodies, &self.catalogue)?;
-                    return Ok(found.map_or(Fate::Hard(Course::Open), |found| Fate::Settles(bodies, Some(found))));
+                    return Ok(found.map_or(Fate::Hard(Course::Open), |found| {
+                        Fate::Settles(bodies, &self.catalogue, Some(found))
+                    }));
                 }
                 if time.is_multiple_of(SNAPSHOT_INTERVAL) && time + SNAPSHOT_INTERVAL * SNAPSHOTS_KEPT as u64 >= notable
                 {
@@ -90,7 +89,7 @@ impl Sieve {
                     snapshots.push((time, self.world.cells()));
                 }
             }
-            if population >= EXPLODED_CELLS && self.has_spread_over(size) {
+            if has_exploded(population, size, self.world.field.tiles().len() as i64 * Tile::SIDE * Tile::SIDE) {
                 return Ok(Fate::Hard(Course::Wild));
             }
             if self.world.field.tiles().len() > MOST_TILES || self.world.field.work > MOST_WINDOWS {
@@ -102,20 +101,23 @@ impl Sieve {
 
     /// The bodies of a soup that has looked steady for so many generations, if they never meet.
     fn clear_bodies(&mut self, steady_for: u64) -> Result<Option<Vec<Body>>, Error> {
+        if self.world.field.is_asleep()
+            && self.catalogue.law.rule.is_binary()
+            && let Some(bodies) = self.glance.bodies(&mut self.world, &mut self.catalogue)?
+        {
+            return Ok(Some(bodies));
+        }
         let generations = (steady_for / 4).clamp(ROUND, LONGEST_PERIOD);
         let effort = Effort { generations, steps: 2000 * generations as usize };
         let parts = ash::take_apart(&self.world.cells(), &Frame::default(), effort, &mut self.catalogue, &mut ())?;
         Ok(parts.is_clear.then_some(parts.bodies))
     }
 
-    fn has_spread_over(&self, size: Cell) -> bool {
-        let covered = self.world.field.tiles().len() as i64 * Tile::SIDE * Tile::SIDE;
-        size.x.min(size.y) >= EXPLODED_SIDE && 3 * covered >= size.x * size.y
-    }
-
     fn pay_for(&mut self, population: usize) -> Result<(), Error> {
-        let bytes =
-            self.catalogue_bytes + self.world.field.bytes() + population.min(MOST_LISTED_CELLS) * BYTES_PER_LISTED_CELL;
+        let bytes = self.catalogue_bytes
+            + glance::BYTES
+            + self.world.field.bytes()
+            + population.min(MOST_LISTED_CELLS) * BYTES_PER_LISTED_CELL;
         if bytes > self.room.bytes() {
             self.room.resize(bytes).map_err(|halt| self.room.monitor().explain(halt))?;
         }

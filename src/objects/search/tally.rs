@@ -1,5 +1,7 @@
 //! The totals of some soups. Totals add up in any order, to the same result.
 
+use super::lifespan::End;
+use crate::rule::Rule;
 use hashbrown::HashMap;
 use std::cmp::Reverse;
 
@@ -10,6 +12,8 @@ const KEPT: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     pub kinds: HashMap<String, Kind>,
+    /// Catagolue's codes for whole soups, such as `methuselah_25k`.
+    pub remarks: HashMap<String, Kind>,
     /// In order.
     pub undecided: Vec<u64>,
     /// Lifespans and soups, the longest first, and of equals the earliest.
@@ -24,19 +28,27 @@ pub(super) struct Kind {
     pub samples: Vec<u64>,
 }
 
+impl Kind {
+    fn add(&mut self, name: Option<&'static str>, count: u64, soups: &[u64]) {
+        self.name = self.name.or(name);
+        self.count += count;
+        if self.samples.last() != soups.first() {
+            keep_first(&mut self.samples, soups, KEPT);
+        }
+    }
+}
+
 impl Tally {
     /// Counts objects of a soup. Soups must come in order.
     pub fn count(&mut self, soup: u64, apgcode: &str, name: Option<&'static str>, count: u64) {
-        let kind = self.kinds.entry_ref(apgcode).or_default();
-        kind.name = kind.name.or(name);
-        kind.count += count;
-        if kind.samples.len() < KEPT && kind.samples.last() != Some(&soup) {
-            kind.samples.push(soup);
-        }
+        self.kinds.entry_ref(apgcode).or_default().add(name, count, &[soup]);
     }
 
-    pub fn note_lifespan(&mut self, soup: u64, lifespan: u64) {
-        keep_first(&mut self.longest, &[(Reverse(lifespan), soup)], KEPT);
+    pub fn note_end(&mut self, soup: u64, end: End, rule: &Rule) {
+        keep_first(&mut self.longest, &[(Reverse(end.lifespan), soup)], KEPT);
+        for remark in end.remarks().filter(|_| rule.is_life()) {
+            self.remarks.entry(remark).or_default().add(None, 1, &[soup]);
+        }
     }
 
     /// No shorter lifespan can be among the longest.
@@ -46,11 +58,10 @@ impl Tally {
 
     /// Adds the totals of other soups.
     pub fn add(&mut self, other: &Self) {
-        for (apgcode, more) in &other.kinds {
-            let kind = self.kinds.entry_ref(apgcode.as_str()).or_default();
-            kind.name = kind.name.or(more.name);
-            kind.count += more.count;
-            keep_first(&mut kind.samples, &more.samples, KEPT);
+        for (own, others) in [(&mut self.kinds, &other.kinds), (&mut self.remarks, &other.remarks)] {
+            for (code, more) in others {
+                own.entry_ref(code.as_str()).or_default().add(more.name, more.count, &more.samples);
+            }
         }
         keep_first(&mut self.undecided, &other.undecided, usize::MAX);
         keep_first(&mut self.longest, &other.longest, KEPT);

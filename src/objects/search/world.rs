@@ -5,9 +5,10 @@
 //! anything in the field could reach it. Ships in flight can never meet each other, so the field
 //! and the ships together are always exactly the pattern.
 
-use crate::engine::kernel::Kernel;
+use crate::engine::kernel::{Kernel, Layered, Simd, depth_for};
 use crate::engine::tiles;
 use crate::objects::ash::{Area, Body, Catalogue, Cell};
+use crate::rule::{Family, Rule};
 
 /// Tiles of 48 cells, which are stepped eight generations at a time.
 pub(super) type Tile = tiles::Tile<24>;
@@ -31,7 +32,9 @@ struct Flight {
 
 pub(super) struct World {
     pub field: Field,
-    kernel: Kernel,
+    pub kernel: Kernel,
+    /// In Generations: how cells age, and the slices that this takes.
+    ageing: Option<(Layered, usize)>,
     /// The generation, which is even.
     pub time: u64,
     flights: Vec<Flight>,
@@ -39,8 +42,18 @@ pub(super) struct World {
 }
 
 impl World {
-    pub fn new(kernel: Kernel) -> Self {
-        Self { field: Field::new(Cell::ZERO, Area::PLANE), kernel, time: 0, flights: Vec::new(), sightings: Vec::new() }
+    /// `None` unless the rule is binary or Generations, on the plane.
+    pub fn new(rule: &Rule, simd: Simd) -> Option<Self> {
+        let (Family::Binary(tables) | Family::Generations(tables)) = rule.family() else { return None };
+        let (depth, last) = (depth_for(rule.states()), (rule.states() - 1) as u8);
+        (!rule.has_grid()).then(|| Self {
+            field: Field::new(Cell::ZERO, Area::PLANE, depth),
+            kernel: Kernel::of_tables(tables, simd),
+            ageing: (depth > 1).then_some((Layered::Ageing { last }, depth)),
+            time: 0,
+            flights: Vec::new(),
+            sightings: Vec::new(),
+        })
     }
 
     pub fn load(&mut self, cells: &[Cell], time: u64) {
@@ -52,16 +65,26 @@ impl World {
 
     /// Advances [`Tile::STRIDE`] generations.
     pub fn stride(&mut self) {
+        self.advance(false);
+    }
+
+    fn advance(&mut self, notes_sightings: bool) {
         self.land_ships();
-        self.field.stride(&self.kernel, false, None);
+        let Self { field, kernel, ageing, sightings, .. } = self;
+        let advance = |windows: &mut _| match *ageing {
+            None => kernel.advance(windows, Tile::STRIDE as u32, false),
+            Some((ageing, depth)) => ageing.advance(kernel, windows, depth, Tile::STRIDE as u32, false),
+        };
+        kernel.widened(
+            #[inline(always)]
+            || field.stride(advance, notes_sightings.then_some(sightings)),
+        );
         self.time += Tile::STRIDE;
     }
 
     /// As [`Self::stride`], and then lets the ships that it has seen take off.
     pub fn stride_and_launch(&mut self, catalogue: &mut Catalogue) {
-        self.land_ships();
-        self.field.stride(&self.kernel, false, Some(&mut self.sightings));
-        self.time += Tile::STRIDE;
+        self.advance(true);
         while let Some(area) = self.sightings.pop() {
             self.launch(area.grown(1), catalogue);
         }
@@ -100,7 +123,21 @@ impl World {
 
     pub fn population(&mut self) -> usize {
         let size = |flight: &Flight| flight.body.cells_at((self.time - flight.since) as i64).len();
-        self.flights.iter().map(size).sum::<usize>() + self.field.population()
+        let in_field = self.kernel.widened(
+            #[inline(always)]
+            || self.field.population(),
+        );
+        self.flights.iter().map(size).sum::<usize>() + in_field
+    }
+
+    /// The ships in flight, as they are now, if each will plainly pass by all these bodies at rest.
+    pub fn ships_passing(&self, at_rest: &[Body], catalogue: &mut Catalogue) -> Option<Vec<Body>> {
+        let ship = |flight: &Flight| {
+            let (own, shift) = (flight.area(self.time), flight.body.species.shift);
+            at_rest.iter().all(|body| never_reaches(own, shift, body.swept())).then_some(())?;
+            catalogue.body(&Vec::from_iter(flight.body.cells_at((self.time - flight.since) as i64)), LONGEST_PERIOD)
+        };
+        self.flights.iter().map(ship).collect()
     }
 
     /// The live cells, in reading order.
@@ -148,20 +185,40 @@ impl Flight {
     }
 }
 
+/// Whether a box that keeps moving in some direction stays more than two cells from one at rest.
+fn never_reaches(moving: Area, direction: Cell, at_rest: Area) -> bool {
+    // The moves that would bring it that near.
+    let Area { low, high } = Area { low: at_rest.low - moving.high, high: at_rest.high - moving.low }.grown(2);
+    let is_behind = |low: i64, high: i64, speed: i64| (high < 0 && speed >= 0) || (low > 0 && speed <= 0);
+    let sides = [(low.x, low.y), (low.x, high.y), (high.x, low.y), (high.x, high.y)]
+        .map(|(x, y)| (x * direction.y - y * direction.x).signum());
+    is_behind(low.x, high.x, direction.x)
+        || is_behind(low.y, high.y, direction.y)
+        || sides == [1; 4]
+        || sides == [-1; 4]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::base::budget::Monitor;
-    use crate::engine::kernel::Simd;
-    use crate::reference::CellSet;
-    use crate::rule::Rule;
+    use crate::reference::StateMap;
 
     /// Small scattered soups send ships at each other and into each other's ash.
     #[test]
     fn the_field_and_its_ships_are_what_the_set_stepper_gives() {
         let (mut random, mut landings) = (fastrand::Rng::with_seed(1), 0);
-        let rules =
-            [("B3/S23", 800), ("B3/S23", 800), ("B36/S23", 400), ("B2-a/S12", 400), ("B0124/S013", 48), ("B1/S", 32)];
+        let rules = [
+            ("B3/S23", 800),
+            ("B3/S23", 800),
+            ("B36/S23", 400),
+            ("B2-a/S12", 400),
+            ("B0124/S013", 48),
+            ("B1/S", 32),
+            ("/2/3", 48),
+            ("23/3/7", 200),
+            ("B3/S23|B36/S23", 400),
+        ];
         for (rule, generations) in rules {
             let rule: Rule = rule.parse().unwrap();
             let mut cells = Vec::new();
@@ -176,15 +233,15 @@ mod tests {
                 cells.extend(shape.into_iter().map(|cell| cell + corner));
             }
             let mut catalogue = Catalogue::new(&rule, false, 1 << 20, &Monitor::new(1 << 20));
-            let mut world = World::new(Kernel::new(&rule, Simd::detect()));
-            let mut set: CellSet = cells.iter().map(|cell| cell.pair()).collect();
+            let mut world = World::new(&rule, Simd::detect()).unwrap();
+            let mut set: StateMap = cells.iter().map(|cell| (cell.pair(), 1)).collect();
             world.load(&cells, 0);
             while world.time < generations {
                 (world.time..world.time + Tile::STRIDE).for_each(|generation| set.step(&rule, generation));
                 let flying = world.flights.len();
                 world.stride_and_launch(&mut catalogue);
                 landings += flying - world.flights.iter().filter(|flight| flight.since < world.time).count();
-                let cells: Vec<_> = world.cells().into_iter().map(Cell::pair).collect();
+                let cells: Vec<_> = world.cells().into_iter().map(|cell| (cell.pair(), cell.state)).collect();
                 assert_eq!((world.population(), &cells), (cells.len(), &set.cells()), "{rule} at {}", world.time);
             }
         }

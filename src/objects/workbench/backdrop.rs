@@ -21,7 +21,8 @@ pub(super) struct Backdrop {
 
 impl Backdrop {
     pub fn new(law: Law, body: Option<Body>) -> Self {
-        let period = body.as_ref().map_or(if law.strobes { 2 } else { 1 }, |body| body.species.period as usize);
+        let period =
+            body.as_ref().map_or(if law.has_even_periods { 2 } else { 1 }, |body| body.species.period as usize);
         let mut backdrop = Self { law, body, period, neighbourhoods: HashMap::new() };
         for phase in 0..period {
             sweep(&backdrop.cells_at(phase as i64), |around| {
@@ -73,7 +74,7 @@ impl Backdrop {
         let felt: Vec<&[u16]> =
             cells.filter_map(|cell| self.neighbourhoods.get(&cell)).map(|phases| &phases[..]).collect();
         let is_period = |&period: &usize| {
-            let is_in_step = self.period.is_multiple_of(period) && (period % 2 == 0 || !self.law.strobes);
+            let is_in_step = self.period.is_multiple_of(period) && (period % 2 == 0 || !self.law.has_even_periods);
             is_in_step && felt.iter().all(|phases| phases[period..] == phases[..self.period - period])
         };
         (1..self.period).find(is_period).unwrap_or(self.period)
@@ -86,7 +87,7 @@ impl Backdrop {
         }
         let ships =
             parted_bodies(disturbance, catalogue)?.filter(|bodies| bodies.iter().all(|body| body.species.moves()));
-        Ok(ships.filter(|ships| have_parted(&Vec::from_iter(ships.iter().chain(&self.body).cloned()))))
+        Ok(ships.filter(|ships| have_parted(&Vec::from_iter(ships.iter().chain(&self.body).cloned()), 1)))
     }
 
     /// Whether the whole pattern, at an even time, is objects that have left each other for good.
@@ -97,5 +98,5 @@ impl Backdrop {
 
 fn parted_bodies(cells: &[Cell], catalogue: &mut Catalogue) -> Result<Option<Vec<Body>>, Error> {
     let parts = ash::take_apart(cells, &Frame::default(), EFFORT, catalogue, &mut ())?;
-    Ok((parts.is_clear && have_parted(&parts.bodies)).then_some(parts.bodies))
+    Ok((parts.is_clear && have_parted(&parts.bodies, 1)).then_some(parts.bodies))
 }

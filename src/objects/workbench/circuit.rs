@@ -6,12 +6,13 @@
 use super::backdrop::Backdrop;
 use super::outputs::{Output, Shapes, without_outputs};
 use super::repeat::Passage;
-use super::ships::{cells_on_plane, either, ships_among, whole_body};
+use super::ships::{either, ships_among, whole_body};
 use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::base::geometry::Transform;
 use crate::base::limits;
-use crate::objects::analysis::{catalogue_for, cells_of, listed_ash, settle};
+use crate::objects::analysis::full_period;
+use crate::objects::analysis::{binary_cells, catalogue_for, cells_of, listed_ash, settle};
 use crate::objects::ash::{Area, Body, Catalogue, Cell, Piece};
 use crate::objects::builtin;
 use crate::rule::Symmetry;
@@ -90,7 +91,7 @@ impl Space {
         input: Option<&Pattern>,
         limit: u64,
     ) -> Result<Option<Circuit>, Error> {
-        let pattern = &cells_on_plane(self, pattern, "timing a circuit")?;
+        let pattern = &binary_cells(self, pattern, "timing a circuit")?;
         let (mut catalogue, _catalogue_room) = catalogue_for(self, pattern)?;
         let too_large =
             || Error::Invalid(format!("a circuit has at most {} cells, less than 2^32 apart", limits::SOUP_CELLS));
@@ -103,7 +104,7 @@ impl Space {
         let rest = either(&cells, &signal);
         let body = if rest.is_empty() { None } else { Some(resting_body(self, &near, &rest, &mut catalogue)?) };
         let _backdrop_room = self.reserve(body.as_ref().map_or(0, Backdrop::bytes_for))?;
-        let backdrop = Backdrop::new(catalogue.law, body);
+        let backdrop = Backdrop::new(catalogue.law.clone(), body);
         let (limit_in_time, widest) = (limit.to_i64().unwrap_or(i64::MAX), WIDEST + cells.len());
         let mut tracer =
             Tracer { backdrop: &backdrop, catalogue: &mut catalogue, shapes: &shapes, limit: limit_in_time, widest };
@@ -129,7 +130,14 @@ impl Space {
             let is_free = |&at: &i64| backdrop.has_alone(at, passage.at(at), &Vec::from_iter(ship.cells_at(at - time)));
             let since = (0..=time).rev().take_while(is_free).last().unwrap_or(time);
             let generation = &pattern.generation + since.unsigned_abs();
-            outputs.push(ship_signal(self, (&ship, &piece), since - time, generation, &catalogue.symmetries, place)?);
+            outputs.push(ship_signal(
+                self,
+                (&ship, &piece),
+                since - time,
+                generation,
+                catalogue.law.rule.symmetries(),
+                place,
+            )?);
         }
         let (repeat_time, overclocks) = passage.timing(self)?;
         Ok(Some(Circuit { restored: true, outputs: in_order(outputs), repeat_time, overclocks }))
@@ -201,8 +209,8 @@ fn shapes_of(
     let input = space.phase(&input, &like.rule, 0u32)?;
     let too_large = || Error::Invalid(format!("the input has more than {} cells", limits::SOUGHT_CELLS));
     let cells = cells_of(space, &input, limits::SOUGHT_CELLS)?.ok_or_else(too_large)?;
-    let is_ship = space.period(&input, limits::SOUGHT_PERIOD)?.is_some_and(|found| found.speed.is_some());
-    Ok(Shapes::of(if is_ship { &[] } else { &cells }, &catalogue.symmetries))
+    let is_ship = full_period(space, &input, limits::SOUGHT_PERIOD)?.is_some_and(|found| found.speed.is_some());
+    Ok(Shapes::of(if is_ship { &[] } else { &cells }, catalogue.law.rule.symmetries()))
 }
 
 /// The cells of the signal that goes in.
@@ -213,7 +221,7 @@ fn signal_in(
     shapes: &Shapes,
     catalogue: &mut Catalogue,
 ) -> Result<Vec<Cell>, Error> {
-    let mut copies = shapes.copies(&Backdrop::new(catalogue.law, None), 0, cells);
+    let mut copies = shapes.copies(&Backdrop::new(catalogue.law.clone(), None), 0, cells);
     if copies.len() == 1 {
         return Ok(copies.remove(0).cells);
     }
@@ -272,7 +280,7 @@ fn wreck(
             (ship, piece),
             0,
             end.generation.clone(),
-            &ash.catalogue.symmetries,
+            pattern.rule.symmetries(),
             |cell| ash.frame.place(cell),
         )?);
     }

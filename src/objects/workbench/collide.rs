@@ -8,17 +8,17 @@ use crate::base::answer::answer;
 use crate::base::error::Error;
 use crate::format::Format;
 use crate::objects::analysis::{CensusEntry, catalogue_for};
-use crate::objects::ash::{Area, Body, Catalogue, Cell, Law, oriented, sweep};
+use crate::objects::ash::{Area, Body, Catalogue, Cell, Law};
 use crate::objects::builtin;
 use crate::objects::search::{Settlers, Verdict};
-use crate::rule::{Rule, Symmetry};
+use crate::rule::Rule;
 use crate::space::{Pattern, Space};
 use hashbrown::HashSet;
 use num_integer::Integer;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Cells further apart than this share no neighbour, and a box that moves evenly is out by less than this.
+/// At range 1, cells further apart than this share no neighbour, and a box that moves evenly is out by less than this.
 const MARGIN: i64 = 2;
 /// What a collision costs for each of its cells: as a start, as what it is known by, and as text.
 const BYTES_PER_CELL: usize = 3 * size_of::<Cell>();
@@ -62,7 +62,7 @@ impl Space {
             None => self.read_bytes(builtin::find("glider").unwrap_or_default().as_bytes(), &Default::default())?,
         };
         let ship = self.phase(&ship, &target.rule, 0u32)?;
-        let [target, ship] = [target, ship].map(|each| self.step(&each, u32::from(each.has_live_background())));
+        let [target, ship] = [target, ship].map(|each| self.step(&each, u32::from(each.is_out_of_step())));
         let (target, ship) = (target?, ship?);
         let (mut catalogue, _catalogue_room) = catalogue_for(self, &target)?;
         let rule = target.rule.clone();
@@ -76,8 +76,7 @@ impl Space {
                 self.heed_stop()?;
                 let Some((start, last)) = approach.meeting(&catalogue.law) else { continue };
                 let cells = approach.cells_at(last);
-                if seen.insert((catalogue.law.shows_live_cells(last as u64), canonical(&cells, &catalogue.symmetries)))
-                {
+                if seen.insert(canonical(&cells, last % 2 == 1, &rule)) {
                     let bytes = room.bytes() + cells.len() * BYTES_PER_CELL + BYTES_PER_COLLISION;
                     self.resize(&mut room, bytes)?;
                     starts.push(approach.cells_at(start));
@@ -116,8 +115,8 @@ impl Space {
 /// The ship, turned in each way that the rule allows and that is no phase of another.
 fn orientations(ship: &Body, catalogue: &mut Catalogue) -> Vec<Body> {
     let mut turned: Vec<Body> = Vec::new();
-    for symmetry in catalogue.symmetries.clone() {
-        let mut cells = oriented(ship.species.first(), symmetry);
+    for symmetry in catalogue.law.rule.clone().symmetries() {
+        let mut cells = symmetry.oriented(ship.species.first());
         cells.sort_unstable();
         let is_phase_of = |other: &Body| {
             let phases = other.species.phases().unwrap_or_default().iter().zip(0..);
@@ -150,20 +149,23 @@ fn approaches<'a>(target: &'a Body, ship: &'a Body, law: &Law) -> impl Iterator<
         false => (Cell::new(0, drift.y.signum()), Cell::new(1, 0)),
     };
     // The moves of the ship that bring it near the target.
-    let slack = 2 * MARGIN + ship.species.shift.x.abs().max(ship.species.shift.y.abs());
+    let slack = 2 * MARGIN * law.reach + ship.species.shift.x.abs().max(ship.species.shift.y.abs());
     let near =
         Area { low: target.swept().low - ship.swept().high, high: target.swept().high - ship.swept().low }.grown(slack);
     let first = near.low.dot(along).min(near.high.dot(along));
     let cycles = near.size().dot(along).abs() / drift.dot(along).max(1) + 2;
     let sideways = drift.dot(across) * cycles;
     let lanes = near.low.dot(across) - sideways.max(0)..=near.high.dot(across) - sideways.min(0);
-    let leads = (0..timings).step_by(if law.strobes { 2 } else { 1 });
-    let starts = leads.flat_map(move |lead| (first - drift.dot(along)..first).map(move |distance| (lead, distance)));
-    starts.flat_map(move |(lead, distance)| {
-        lanes.clone().map(move |lane| {
-            let ship = Body { at: ship.at + along * distance + across * lane, ..ship.clone() };
-            Approach { target, ship, lead, generations: cycles * cycle }
-        })
+    let rule = law.rule.clone();
+    let starts =
+        (0..timings).flat_map(move |lead| (first - drift.dot(along)..first).map(move |distance| (lead, distance)));
+    let moves = starts
+        .flat_map(move |(lead, distance)| lanes.clone().map(move |lane| (lead, along * distance + across * lane)));
+    moves.filter(move |&(lead, shift)| rule.keeps_future(shift, lead % 2 == 1)).map(move |(lead, shift)| Approach {
+        target,
+        ship: Body { at: ship.at + shift, ..ship.clone() },
+        lead,
+        generations: cycles * cycle,
     })
 }
 
@@ -172,24 +174,20 @@ impl Approach<'_> {
     fn meeting(&self, law: &Law) -> Option<(i64, i64)> {
         let mut start = None;
         for time in 0..self.generations {
-            let (cells, moved) = self.target.species.at(time as u64).expect("the target is listed");
-            let origin = self.target.at + moved;
-            let ship_area = swept_at(&self.ship, time + self.lead).moved(origin * -1).grown(MARGIN);
-            if !ship_area.overlaps(swept_at(self.target, time).moved(origin * -1)) {
+            if !swept_at(&self.ship, time + self.lead).grown(MARGIN * law.reach).overlaps(swept_at(self.target, time)) {
                 continue;
             }
-            let nearby: Vec<Cell> = ship_area.select(cells).collect();
-            if nearby.is_empty() {
-                continue;
-            }
+            let placed = [(&self.ship, time + self.lead), (self.target, time)].map(|(body, time)| {
+                let (cells, moved) = body.species.at(time as u64).expect("both are listed");
+                (cells, body.at + moved)
+            });
             let (mut is_near, mut is_harmless) = (false, true);
-            sweep(&Vec::from_iter(self.ship.cells_at(time + self.lead).map(|cell| cell - origin)), |around| {
-                let others = around.cell.neighbourhood_in(&nearby);
-                is_near |= others != 0;
-                is_harmless &= law.is_harmless(time as u64, &[around.bits, others]);
+            law.for_each_shared_site(placed, |site, parents| {
+                is_near = true;
+                is_harmless = is_harmless && law.is_harmless(time as u64, site, parents);
             });
             if is_near {
-                // A start is an even generation, in case the background flips.
+                // A start is an even generation, in case that matters.
                 let start = *start.get_or_insert((time - 1) & !1);
                 if !is_harmless {
                     return Some((start, time));
@@ -210,18 +208,20 @@ fn swept_at(body: &Body, time: i64) -> Area {
     body.swept().moved(Cell::new(far.x / period, far.y / period)).grown(1)
 }
 
-/// The same for all cells that differ only by a shift and one of the symmetries.
-fn canonical(cells: &[Cell], symmetries: &[Symmetry]) -> Vec<Cell> {
-    let sorted = |&symmetry| {
-        let mut turned = oriented(cells, symmetry);
+/// The same for all cells, of an even generation or an `odd` one, that differ only by a shift and a symmetry.
+fn canonical(cells: &[Cell], odd: bool, rule: &Rule) -> (bool, Vec<Cell>) {
+    let to_even = if odd { rule.shift_for_a_generation() } else { Some(Cell::ZERO) };
+    let cells: Vec<Cell> = cells.iter().map(|&cell| cell + to_even.unwrap_or_default()).collect();
+    let turned = rule.symmetries().iter().map(|symmetry| {
+        let mut turned = symmetry.oriented(&cells);
         turned.sort_unstable();
         turned
-    };
-    symmetries.iter().map(sorted).min().unwrap_or_default()
+    });
+    (to_even.is_some(), turned.min().unwrap_or_default())
 }
 
 fn one_line_of_rle(space: &mut Space, rule: &Rule, cells: &[Cell]) -> Result<String, Error> {
-    let (pattern, mut text) = (space.draw(rule.clone(), cells.iter().map(|cell| cell.pair()))?, Vec::new());
+    let (pattern, mut text) = (space.draw_cells(rule.clone(), cells.iter().copied())?, Vec::new());
     space.write(&pattern, Format::Rle, &mut text)?;
     let text = String::from_utf8_lossy(&text);
     let mut lines = text.lines().skip_while(|line| line.starts_with('#'));

@@ -6,11 +6,11 @@
 //! Most of the tree is large patterns that never return. So it is searched again and again, with a higher *ceiling* on
 //! the population each time, and a search that is stopped has what is smallest.
 
-use super::ships::cells_on_plane;
 use crate::base::answer::answer;
 use crate::base::budget::{Activity, Lease, Monitor, machine};
 use crate::base::error::{Error, Halt};
 use crate::base::limits;
+use crate::objects::analysis::binary_cells;
 use crate::objects::analysis::{Period, cells_of};
 use crate::objects::ash::{Area, Cell, sweep};
 use crate::rule::{Rule, RuleBound, RuleRange};
@@ -65,7 +65,7 @@ impl Space {
         exploration: &mut Exploration,
     ) -> Result<(), Error> {
         *exploration = Exploration { stopped: true, ..Exploration::default() };
-        let pattern = &cells_on_plane(self, pattern, "exploring rules")?;
+        let pattern = &binary_cells(self, pattern, "exploring rules")?;
         let mut range = range_between(rules)?;
         let start = cells_of(self, pattern, limits::SOUGHT_CELLS)?
             .filter(|cells| !cells.is_empty() && !pattern.has_live_background());

@@ -5,7 +5,7 @@
 
 use super::backdrop::Backdrop;
 use super::ships::either;
-use crate::objects::ash::{Body, Catalogue, Cell, islands, oriented};
+use crate::objects::ash::{Body, Catalogue, Cell};
 use crate::rule::Symmetry;
 
 /// An output's first ship is awaited for so many generations, and must then fly free for so many.
@@ -39,7 +39,7 @@ impl Shapes {
     pub fn of(cells: &[Cell], symmetries: &[Symmetry]) -> Self {
         let mut shapes: Vec<(Symmetry, Vec<Cell>)> = Vec::new();
         for &symmetry in symmetries.iter().filter(|_| !cells.is_empty()) {
-            let mut turned = oriented(cells, symmetry);
+            let mut turned = symmetry.oriented(cells);
             turned.sort_unstable();
             if shapes.iter().all(|(_, earlier)| *earlier != turned) {
                 shapes.push((symmetry, turned));
@@ -70,13 +70,13 @@ impl Shapes {
 impl Output {
     /// The ways to take it away once it has let its first ship go, if it soon does.
     pub fn after_first_ship(&self, catalogue: &mut Catalogue) -> Vec<Self> {
-        let law = catalogue.law;
+        let law = catalogue.law.clone();
         let alone = std::iter::successors(Some(self.cells.clone()), |cells| Some(law.step(0, cells)));
         let future: Vec<Vec<Cell>> = alone.take(LATEST_SHIP + FREE_FLIGHT + 1).collect();
-        let first_ship = (1..=LATEST_SHIP).filter(|_| !law.strobes).find_map(|parted| {
+        let first_ship = (1..=LATEST_SHIP).filter(|_| !law.has_even_periods).find_map(|parted| {
             let is_there = |cell: Cell, time: usize| future[parted + time].binary_search(&cell).is_ok();
             let mut bodies =
-                islands(&future[parted]).into_iter().filter_map(|island| catalogue.body(&island, LONGEST_PERIOD));
+                law.islands(&future[parted]).into_iter().filter_map(|island| catalogue.body(&island, LONGEST_PERIOD));
             let flies_free =
                 |ship: &Body| (0..=FREE_FLIGHT).all(|time| ship.cells_at(time as i64).all(|cell| is_there(cell, time)));
             Some((parted, bodies.find(|body| body.species.moves() && flies_free(body))?))

@@ -47,7 +47,7 @@ impl<'a> Passage<'a> {
         let busy = areas.chain(backdrop.area()).fold(crossings, Area::union);
         // The more alike two slopes can be, the further away they cross.
         let slope = |ship: &Body| {
-            let Cell { x, y } = ship.species.shift;
+            let Cell { x, y, .. } = ship.species.shift;
             x.abs().max(y.abs()) / x.gcd(&y)
         };
         let steepest = ships.iter().chain(incoming).map(slope).max().unwrap_or(1);

@@ -2,17 +2,18 @@
 
 use crate::base::error::Error;
 use crate::base::limits;
-use crate::objects::analysis::{binary_cells, cells_of, require_plane};
+use crate::objects::analysis::full_period;
+use crate::objects::analysis::{cells_of, require_plane, separable_cells};
 use crate::objects::ash::{Body, Catalogue, Cell, Piece};
 use crate::space::{Pattern, Space};
 
 /// The live cells of a pattern, if `what` can work on them.
 pub(super) fn cells_on_plane(space: &Space, pattern: &Pattern, what: &str) -> Result<Pattern, Error> {
     require_plane(pattern, what)?;
-    binary_cells(space, pattern, what)
+    separable_cells(space, pattern, what)
 }
 
-/// A pattern as one body, with the corner of its box at (0, 0). It fails, and calls it `what`, unless it returns.
+/// A pattern as one body, counted from [its corner](crate::objects::analysis::corner_of). It fails, and calls it `what`, unless it returns.
 pub(super) fn whole_body(
     space: &mut Space,
     pattern: &Pattern,
@@ -26,7 +27,7 @@ pub(super) fn whole_body(
     }
     let cells =
         cells_of(space, pattern, catalogue.listable() as u64)?.ok_or_else(|| too_large(catalogue.listable()))?;
-    let Some(found) = space.period(pattern, limits::BENCH_PERIOD)? else {
+    let Some(found) = full_period(space, pattern, limits::BENCH_PERIOD)? else {
         return Err(invalid(format!(
             "does not return within {} generations, in {}",
             limits::BENCH_PERIOD,
@@ -57,7 +58,7 @@ pub(super) fn ships_among(bodies: &[Body], catalogue: &mut Catalogue) -> Result<
     for body in bodies.iter().filter(|body| body.species.moves() && body.species.phases().is_some()) {
         for piece in catalogue.pieces(&body.species)? {
             let cells: Vec<Cell> = piece.ship.iter().flatten().map(|&cell| cell + body.at).collect();
-            ships.extend(catalogue.body(&cells, piece.period).map(|ship| (ship, piece.clone())));
+            ships.extend(catalogue.body(&cells, body.species.period).map(|ship| (ship, piece.clone())));
         }
     }
     Ok(ships)

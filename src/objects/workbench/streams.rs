@@ -6,8 +6,8 @@ use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::base::limits::check_bits;
 use crate::engine::tree::{self, Canvas};
-use crate::objects::analysis::{Period, catalogue_for, listed_ash, returns_after};
-use crate::objects::ash::{Area, Body, Cell, Piece};
+use crate::objects::analysis::{Period, catalogue_for, corner_of, listed_ash, returns_after};
+use crate::objects::ash::{Area, Body, Cell, Law, Piece};
 use crate::space::{Pattern, Space};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -54,8 +54,11 @@ impl Space {
         let leader = &cells_on_plane(self, pattern, "a stream")?;
         let (mut catalogue, _room) = catalogue_for(self, leader)?;
         let ship = whole_ship(self, leader, &mut catalogue, "the leader of a stream")?;
-        if leader.rule.strobes() && gaps.iter().any(|gap| gap.bit(0)) {
-            return Err(Error::Invalid(format!("in {} the background flips, so each gap must be even", leader.rule)));
+        if leader.rule.has_even_periods() && gaps.iter().any(|gap| gap.bit(0)) {
+            let rule = &leader.rule;
+            return Err(Error::Invalid(format!(
+                "in {rule} odd generations differ from even ones, so each gap must be even"
+            )));
         }
         if let Some(stream) = undisturbed(self, leader, &ship, gaps)? {
             return self.among_marks_of(pattern, stream);
@@ -83,7 +86,7 @@ impl Space {
                 continue;
             }
             let place = ash.frame.place(ship.at);
-            let (track, arrival) = track_of(&ship, &place, ash.catalogue.law.strobes);
+            let (track, arrival) = track_of(&ship, &place, &ash.catalogue.law);
             lanes.entry(track).or_insert_with(|| (Stream::of(&ship, piece, &place), Vec::new())).1.push(arrival);
         }
         let measured = |(stream, mut arrivals): (Stream, Vec<BigInt>)| {
@@ -98,7 +101,7 @@ impl Space {
 }
 
 impl Stream {
-    /// With no ships yet, for one whose first cell is at `place`.
+    /// With no ships yet, for one which is at `place`.
     fn of(ship: &Body, Piece { apgcode, name, period, shift, .. }: Piece, (x, y): &(BigInt, BigInt)) -> Self {
         let cells = ship.species.phases().into_iter().flatten().flatten().copied();
         let (across, lane) = Piece::lane_of(cells, shift).expect("a ship has a lane");
@@ -110,20 +113,22 @@ impl Stream {
 /// What the ships of a stream share: one of their phases, and a place that each passes in that phase.
 type Track = (Vec<Cell>, BigInt, BigInt);
 
-/// The track of a ship whose first cell is at `place`, and the time at which it passes that track's place.
-fn track_of(ship: &Body, place: &(BigInt, BigInt), strobes: bool) -> (Track, BigInt) {
+/// The track of a ship which is at `place`, and the time at which it passes that track's place.
+fn track_of(ship: &Body, place: &(BigInt, BigInt), law: &Law) -> (Track, BigInt) {
     let (phases, shift) = (ship.species.phases().unwrap_or_default(), ship.species.shift);
-    let shape = |(phase, time): (&Vec<Cell>, usize)| (Vec::from_iter(phase.iter().map(|&cell| cell - phase[0])), time);
-    let in_step = phases.iter().zip(0..).step_by(if strobes { 2 } else { 1 });
+    let anchor = |time: usize| law.parity.anchor(phases[time][0]);
+    let shape =
+        |(phase, time): (&Vec<Cell>, usize)| (Vec::from_iter(phase.iter().map(|&cell| cell - anchor(time))), time);
+    let in_step = phases.iter().zip(0..).step_by(if law.has_even_periods { 2 } else { 1 });
     let (least, time) = in_step.map(shape).min().expect("a listed ship has phases");
-    let (x, y) = (&place.0 + phases[time][0].x, &place.1 + phases[time][0].y);
+    let (x, y) = (&place.0 + anchor(time).x, &place.1 + anchor(time).y);
     let periods = if shift.x != 0 { x.div_floor(&shift.x.into()) } else { y.div_floor(&shift.y.into()) };
     ((least, x - &periods * shift.x, y - &periods * shift.y), time - periods * ship.species.period)
 }
 
 /// The leader and its followers, if they are all there and return together.
 fn undisturbed(space: &mut Space, leader: &Pattern, ship: &Body, gaps: &[BigUint]) -> Result<Option<Pattern>, Error> {
-    let corner = space.bounds(leader).map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+    let corner = corner_of(space, leader);
     let (period, shift) = (BigInt::from(ship.species.period), ship.species.shift);
     check_bits(gaps.iter().sum::<BigUint>().bits())?;
     let mut population = 0;
@@ -135,7 +140,7 @@ fn undisturbed(space: &mut Space, leader: &Pattern, ship: &Body, gaps: &[BigUint
             let (periods, phase) = time.div_mod_floor(&period);
             let (left, top) = (&periods * shift.x, &periods * shift.y);
             for cell in ship.cells_at(phase.to_i64().expect("it is below the period")) {
-                canvas.draw(&(&left + cell.x).into(), &(&top + cell.y).into(), 1)?;
+                canvas.draw_state(&(&left + cell.x).into(), &(&top + cell.y).into(), 1, cell.state)?;
                 population += 1u64;
             }
         }

@@ -34,7 +34,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["digest", "octodigest"], "hash"),
     (&["match", "replace"], "find"),
     (&["components", "separate"], "objects"),
-    (&["classify", "heat", "volatility"], "identify"),
+    (&["classify", "heat", "volatility", "temperature"], "identify"),
     (&["lifespan", "settle"], "stabilize"),
     (&["metafier"], "metafy"),
     (&["copy"], "store"),

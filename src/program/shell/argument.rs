@@ -169,7 +169,7 @@ readers! {
     };
     Transform => |argument| Ok(Transform::NAMES[argument.choice()?].1);
     PasteMode => |argument| Ok(PasteMode::NAMES[argument.choice()?].1);
-    SoupSymmetry => |argument| Ok(SoupSymmetry::ALL[argument.choice()?]);
+    SoupSymmetry => |argument| String::read(argument)?.parse().or_else(|error: hashlife::Error| argument.refuse(error.to_string()));
     Rect => |argument| {
         let (x, y) = (BigInt::read(argument)?, BigInt::read(argument)?);
         Ok(Rect::new(x, y, argument.count("a width")?, argument.count("a height")?))

@@ -1,5 +1,6 @@
 //! Answers as text for people. This is all that is written by hand for each, and even it has a default.
 
+use hashlife::answer::Mean;
 use hashlife::answer::{Data, Field, Value};
 use hashlife::{
     BigUint, Census, CensusEntry, Comparison, GrowthLaw, Identity, Inventory, Kind, Match, Matches, Object, Pattern,
@@ -219,7 +220,10 @@ fn figure_rows(figures: &Statistics, kind: Kind) -> Vec<(&'static str, String)> 
         rows.extend(figures.heat.as_ref().map(|heat| ("heat", format!("{:.2}", heat.0.to_f64()))));
         rows.extend(figures.rotor.as_ref().map(|rotor| ("rotor", rotor.to_string())));
         rows.extend(figures.stator.as_ref().map(|stator| ("stator", stator.to_string())));
-        rows.extend(figures.volatility.as_ref().map(|share| ("volatility", format!("{:.2}", share.0.to_f64()))));
+        let share = |share: &Option<Mean>| share.as_ref().map(|share| format!("{:.2}", share.0.to_f64()));
+        let volatility = share(&figures.volatility).zip(share(&figures.strict_volatility));
+        rows.extend(volatility.map(|(all, strict)| ("volatility", format!("{all}, strict {strict}"))));
+        rows.extend(share(&figures.temperature).map(|temperature| ("temperature", temperature)));
     }
     rows
 }

@@ -51,6 +51,8 @@ pub struct Parameter {
     pub(super) shorthand: Option<&'static str>,
     pub(super) shorthand_slots: &'static [Slot],
     pub(super) choices: fn() -> Vec<&'static str>,
+    /// Whether a word is a choice that is not listed.
+    pub(super) is_unlisted: fn(&str) -> bool,
     pub(super) least: u64,
     pub(super) most: u64,
     pub(crate) is_optional: bool,
@@ -73,6 +75,7 @@ impl<T> Typed<T> {
             shorthand,
             shorthand_slots: &[],
             choices,
+            is_unlisted: |_| false,
             least,
             most,
             is_optional,
@@ -95,6 +98,10 @@ impl<T> Typed<T> {
 
     const fn or_else(self, word: &'static str, slots: &'static [Slot]) -> Self {
         Self(Parameter { shorthand: Some(word), shorthand_slots: slots, ..self.0 }, PhantomData)
+    }
+
+    const fn or_unlisted(self, is_unlisted: fn(&str) -> bool) -> Self {
+        Self(Parameter { is_unlisted, ..self.0 }, PhantomData)
     }
 
     pub const fn one_of(self, choices: fn() -> Vec<&'static str>) -> Self {
@@ -170,7 +177,9 @@ pub const NAME: Typed<String> = text("NAME", &[Slot::Name]);
 pub const TRANSFORM: Typed<Transform> = choice("T", || names(Transform::NAMES));
 pub const MODE: Typed<PasteMode> = choice("MODE", || names(PasteMode::NAMES)).meaning("The first is the default.");
 pub const SYMMETRY: Typed<SoupSymmetry> =
-    choice("SYMMETRY", || SoupSymmetry::ALL.iter().map(|symmetry| symmetry.name()).collect());
+    choice("SYMMETRY", || SoupSymmetry::ALL.iter().map(|symmetry| symmetry.name()).collect())
+        .or_unlisted(|word| word.parse::<SoupSymmetry>().is_ok())
+        .meaning("Each i before a name makes its cells 2x2.");
 pub const MARKINGS: Typed<String> = choice("on|off|drop", || vec!["on", "off", "drop"]).meaning(
     "With 'on', History and Super patterns loaded from now on have 7 and 26 states. With 'off', questions see only \
      their live cells, and the marks come along. 'drop' takes the marks out of the present pattern.",

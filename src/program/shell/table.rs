@@ -163,7 +163,8 @@ pub static TABLE: Table = Table(&[
         command(&["search"], "Count the ash of many soups, on all threads", "search 100 D2_+1 seed demo",
             in_shell!(Uses, soups::search, SOUPS, SYMMETRY.optional(),
                 text::<String>("seed TEXT", &[Slot::Text]).after("seed").optional(),
-                number::<u64>("from N", "the first soup's number").after("from").optional())),
+                number::<u64>("from N", "the first soup's number").after("from").optional(),
+                text::<PathBuf>("haul FILE", &[Slot::File]).after("haul").optional())),
     ]),
     ("build", &[
         command(&["collide"], "Try every collision with a glider, or SHIP", "load block; collide",

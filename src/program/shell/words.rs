@@ -164,7 +164,8 @@ impl<'a> Unread<'a> {
         }
         let words = self.words.split_off(..slots.len()).ok_or_else(|| self.missing())?;
         let choices = if is_shorthand { parameter.first_words() } else { (parameter.choices)() };
-        if let Some(word) = words.first().filter(|word| slots[0] == Slot::Choice && !self.is_among(word, &choices)) {
+        let is_choice = |word: &Span| self.is_among(word, &choices) || (parameter.is_unlisted)(self.text(word));
+        if let Some(word) = words.first().filter(|word| slots[0] == Slot::Choice && !is_choice(word)) {
             return Err(Failure::new(not_one_of(self.text(word), &choices)).at(word.clone()));
         }
         Ok(slots.iter().copied().zip(words.iter().cloned()).collect())
@@ -179,7 +180,8 @@ impl<'a> Unread<'a> {
     }
 
     fn starts_with_word_of(&self, parameter: &Parameter) -> bool {
-        self.words.first().is_some_and(|word| self.is_among(word, &parameter.first_words()))
+        let is_own = |word| self.is_among(word, &parameter.first_words()) || (parameter.is_unlisted)(self.text(word));
+        self.words.first().is_some_and(is_own)
     }
 
     /// A variable may be called `core` or `scale`. It is taken for one if enough words follow it.

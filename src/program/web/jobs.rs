@@ -134,7 +134,7 @@ pub fn sketch(
             let on_plane = space.with_rule(&later, later.rule().without_grid())?;
             let turned = space.transform(&on_plane, transform)?;
             let (x, y) = space.bounding_box(&turned)?.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-            space.shift(&turned, -x, 1 - y).and_then(|placed| space.scene(&placed))
+            space.moved(&turned, -x, 1 - y).and_then(|placed| space.scene(&placed))
         })?;
         Ok(scene.whole_frame(side))
     })

@@ -94,7 +94,7 @@ impl File {
             Some((_, lines)) => tree::read(&lines)?,
             None => return Ok(None),
         };
-        if tree.inputs.iter().fold(tree.root, |node, _| tree.entries[node as usize]) != 0 {
+        if !tree.keeps_space_empty() {
             return Err(Flaw::overall("the rule brings empty space to life"));
         }
         Ok(Some((states, tree)))

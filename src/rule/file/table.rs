@@ -27,7 +27,7 @@ pub(super) fn read(lines: &[Line], allows_surplus: bool, monitor: &Monitor) -> R
         outcome.map_err(|flaw| flaw.on(number))?;
     }
     let (entries, root) = table.compiler.finish()?;
-    Ok((states, DecisionTree { inputs, entries, root }))
+    Ok((states, DecisionTree::new(inputs, entries, root)))
 }
 
 /// Whether a line is one word, a colon and a value.

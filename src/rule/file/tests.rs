@@ -67,7 +67,7 @@ fn a_compiled_table_gives_the_first_match() {
         for _ in 0..100 {
             let cells: Vec<usize> = (0..size).map(|_| rng.usize(..STATES)).collect();
             let expected = lines.iter().find_map(|line| result_of(line, symmetry, &cells)).unwrap_or(cells[0]);
-            let found = cells.iter().fold(tree.root, |node, state| tree.entries[node as usize + state]);
+            let found = cells.iter().fold(tree.roots[0][0], |node, state| tree.entries[node as usize + state]);
             assert_eq!(found as usize, expected, "{cells:?} under\n{text}");
             changes += usize::from(expected != cells[0]);
         }

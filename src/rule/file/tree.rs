@@ -38,7 +38,7 @@ pub(super) fn read(lines: &[Line]) -> Result<(u32, DecisionTree), Flaw> {
         return Err(Flaw::overall(format!("the last node has level {top}, where the root needs {}", neighbours + 1)));
     }
     let root = entries.len() as u32 - states;
-    Ok((states, DecisionTree { inputs: INPUTS[8 - neighbours..].into(), entries, root }))
+    Ok((states, DecisionTree::new(INPUTS[8 - neighbours..].into(), entries, root)))
 }
 
 /// Adds a node's entries, given the `levels` of the nodes before it, and returns its own.

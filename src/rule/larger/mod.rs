@@ -47,8 +47,12 @@ pub(super) fn parse(text: &str) -> Result<Definition, String> {
 
     let (conditions, strobes) = stored_conditions(&fields, &neighbourhood)?;
     let Neighbourhood { reach, weights, flips, state_weights, .. } = neighbourhood;
-    let family = Family::Larger(Larger { reach, weights, flips, state_weights, conditions });
-    Ok(Definition { strobes, ..Definition::new(fields.name(), fields.states, family) })
+    let family = Family::Larger(Larger { reach, weights, flips, state_weights, conditions, is_cyclic: false });
+    Ok(Definition {
+        strobes,
+        has_b0: fields.birth.contains(0),
+        ..Definition::new(fields.name(), fields.states, family)
+    })
 }
 
 /// The conditions for the cells that differ from the background, as in

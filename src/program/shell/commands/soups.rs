@@ -1,6 +1,8 @@
 //! Counting the ash of many soups.
 
+use super::pictures::write_file;
 use super::{Failure, Outcome, Shell};
+use crate::base::atomic::check_writable;
 use crate::objects::search::search_awhile;
 use crate::program::render::numbers::duration;
 use crate::program::shell::argument::{Soups, locate};
@@ -14,7 +16,7 @@ use hashlife::answer::Data;
 use hashlife::{
     Collection, Error, GivenSoup, Haul, HaulEntry, Lifespan, Monitor, Options, ReadOptions, SoupSymmetry, Space, Totals,
 };
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
@@ -36,11 +38,14 @@ pub fn search(
     symmetry: Option<SoupSymmetry>,
     seed: Option<String>,
     from: Option<u64>,
+    file: Option<PathBuf>,
 ) -> Outcome {
     match soups {
-        Soups::Seeded(count) => search_seeded(shell, count, symmetry, seed, from.unwrap_or(0)),
-        Soups::Given(path) if symmetry.is_none() && seed.is_none() && from.is_none() => search_given(shell, &path),
-        Soups::Given(_) => Err(Failure::new("given patterns have no symmetry, seed or first number")),
+        Soups::Seeded(count) => search_seeded(shell, count, symmetry, seed, from.unwrap_or(0), file),
+        Soups::Given(path) if symmetry.is_none() && seed.is_none() && from.is_none() && file.is_none() => {
+            search_given(shell, &path)
+        }
+        Soups::Given(_) => Err(Failure::new("given patterns have no symmetry, seed, first number or haul")),
     }
 }
 
@@ -50,10 +55,16 @@ fn search_seeded(
     symmetry: Option<SoupSymmetry>,
     seed: Option<String>,
     from: u64,
+    file: Option<PathBuf>,
 ) -> Outcome {
     let any_seed = seed.is_none();
-    let seed = seed.unwrap_or_else(|| std::iter::repeat_with(fastrand::lowercase).take(12).collect());
+    let seed = seed.unwrap_or_else(fresh_seed);
     let mut haul = Haul::new(shell.universe.rule().clone(), symmetry.unwrap_or_default(), &seed, from);
+    if let Some(path) = &file {
+        // A search that could not be written is refused before it starts.
+        haul.to_catagolue()?;
+        check_writable(path).map_err(|error| Failure::during(&format!("write {}", path.display()), error))?;
+    }
     shell.checkpointed(|checkpoint, universe| checkpoint.begin_search(universe, &mut haul, count, any_seed))?;
     let (began, earlier_soups) = (Instant::now(), haul.soups());
     let searched = fill(shell, &mut haul, count);
@@ -62,8 +73,16 @@ fn search_seeded(
         return searched;
     }
     let remaining = count - haul.soups();
+    let written =
+        file.map_or(Ok(()), |path| write_file(&path, |out| Ok(out.write_all(haul.to_catagolue()?.as_bytes())?)));
     conclude(shell, &haul.totals(remaining > 0), remaining, (haul.soups() - earlier_soups, took))?;
-    searched
+    written.and(searched)
+}
+
+/// As apgsearch makes one: it has no letters that look like digits, or digits that look like letters.
+fn fresh_seed() -> String {
+    let letters = std::iter::repeat_with(fastrand::alphanumeric).filter(|letter| !"loIO01".contains(*letter));
+    format!("k_{}", String::from_iter(letters.take(12)))
 }
 
 fn search_given(shell: &mut Shell, path: &Path) -> Outcome {
