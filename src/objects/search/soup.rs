@@ -14,8 +14,8 @@ use std::{fmt, str::FromStr};
 
 /// A name takes at most so many `i`s, each of which doubles the soup's size.
 const MOST_INFLATIONS: usize = 5;
-/// The symmetries that Catagolue has in hexagonal rules besides those of [`Layout::Strip`] and [`Layout::Thirds`].
-const ALSO_HEXAGONAL: [&str; 7] = ["C1", "C2_1", "C2_4", "D2_x", "D2_xo", "D4_x1", "D4_x4"];
+/// The symmetries that Catagolue has both on squares and on hexagons, besides the strips.
+const ALSO_HEXAGONAL: [&str; 6] = ["C1", "C2_1", "C2_4", "D2_x", "D4_x1", "D4_x4"];
 
 /// The symmetry of a soup, by Catagolue's name for it. The default is `C1`, which is none.
 ///
@@ -134,7 +134,7 @@ impl SoupSymmetry {
     /// Whether Catagolue has it in a hexagonal rule, or else in one on squares.
     pub(super) fn is_known_on(self, hexagons: bool) -> bool {
         match self.layout {
-            Layout::Thirds(..) => hexagons,
+            Layout::Thirds(..) | Layout::UpsideDown => hexagons,
             _ if !hexagons => true,
             layout => {
                 self.inflations == 0 && (matches!(layout, Layout::Strip(_)) || ALSO_HEXAGONAL.contains(&self.base))
