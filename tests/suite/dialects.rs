@@ -133,14 +133,9 @@ fn a_rule_tells_of_its_markings_and_its_grid() {
 #[test]
 fn other_families_are_refused_as_such() {
     for (text, expected) in [
-        ("B2o/S2m34H", "isotropic hexagonal"),
-        ("B2-p/S3H:T20", "isotropic hexagonal"),
-        ("B45/S34L", "triangular"),
-        ("B4x/S34LV", "triangular"),
-        ("B2/S12LE", "triangular"),
-        ("B1/S2HT", "hexagonal tripod"),
-        ("B3/S23|B36/S23", "alternating"),
-        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("3D4,5/5", "three-dimensional"),
+        ("B3/S23FC", "far-corners"),
+        ("B3/S23FE:T20", "far-edges"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();
         assert!(matches!(error, RuleError::Unsupported { family, .. } if family == expected), "{error}");

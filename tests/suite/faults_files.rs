@@ -255,7 +255,7 @@ fn names_and_short_forms_mean_what_they_do_elsewhere() {
         assert_eq!(written.parse::<Rule>().unwrap().to_string(), rule);
         assert_eq!(loaded(&format!("x = 1, y = 1, rule = {written}\no!")).rule().to_string(), rule);
     }
-    assert!(matches!("Critters".parse::<Rule>(), Err(RuleError::Unsupported { family: "Margolus", .. })));
+    assert!("Critters".parse::<Rule>().unwrap().to_string().starts_with("M15,14,13,3,"));
     assert!("OLIFE".parse::<Rule>().unwrap_err().to_string().contains("could be meant"));
 }
 

@@ -63,10 +63,6 @@ fn figures(universe: &mut Universe) -> Vec<String> {
     [rule].into_iter().chain(numbers.map(|number| number.to_string())).chain([states.join(" ")]).collect()
 }
 
-fn supported_rows() -> impl Iterator<Item = Vec<String>> {
-    rows("expected.tsv").into_iter().filter(|row| row[9] != "jvn")
-}
-
 fn archive(members: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
@@ -78,13 +74,12 @@ fn archive(members: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn the_corpus_gives_its_expected_rows() {
-    for row in supported_rows() {
+    for row in rows("expected.tsv") {
         let mut universe =
             load(corpus(&row[0]), &corpus_options()).unwrap_or_else(|error| panic!("{}: {error}", row[0]));
         universe.step(row[1].parse::<u64>().unwrap()).unwrap();
         assert_eq!(figures(&mut universe), row[2..9], "{}", row[0]);
     }
-    assert!(refusal(corpus("jvn-nobili.rle")).contains("JvN"));
 }
 
 #[test]
@@ -118,7 +113,7 @@ fn bad_files_are_refused_with_their_cause() {
 
 #[test]
 fn a_saved_file_opens_whole_without_its_rule_folder_or_the_option_for_markings() {
-    for row in supported_rows() {
+    for row in rows("expected.tsv") {
         let mut universe = load(corpus(&row[0]), &corpus_options()).unwrap();
         let before = universe.snapshot();
         for format in [Format::Rle, Format::Macrocell] {
@@ -196,7 +191,7 @@ fn an_embedded_rule_outranks_any_other_and_limits_the_states() {
 fn mcell_games_are_read_or_refused_by_name() {
     assert_eq!(rle(&mut loaded("#MCell 4.20\n#L .2A$\n#L C")), "#CXRLE Pos=0,0 x = 3, y = 2, rule = B3/S23 b2o$o!");
     assert_eq!(loaded(corpus("mcell-history.mcl")).rule().with_marks().to_string(), "LifeHistory");
-    assert!(refusal("#MCell 4.20\n#GAME Vote for Life\n#RULE 46789\n#L A").contains("Vote for Life"));
+    assert!(refusal("#MCell 4.20\n#GAME 1-D binary\n#RULE R1,W6E\n#L A").contains("1-D binary"));
     assert!(refusal("#MCell 4.20\n#L A2\n#L A").starts_with("line 2:"));
     assert!(refusal("#MCell 4.20\n#L A\n#BOARD 9x9").starts_with("line 3:"));
 }

@@ -188,8 +188,8 @@ pub const SPACING: Typed<Spacing> = Typed::new("by|times N", "N", &[Slot::Choice
     .one_of(|| vec!["by", "times"])
     .meaning("From now on, COUNT rows: each adds N to the generation, or multiplies it by N.");
 pub const RULE: Typed<String> = text("RULE", &[Slot::Rule]).meaning(
-    "RULE is as in Golly: B3/S23, HighLife, B2-a/S12, B2/S34H, W110, B3/S23:T64,64, 345/2/4, WireWorld, \
-     R5,C0,M1,S34..58,B34..45,NM. Any other name is a rule file, sought beside the pattern, in each --rules folder, \
+    "RULE is as in Golly, LifeViewer, Catagolue or MCell: B3/S23, HighLife, B2-a/S12, B2o/S2m34H, B45/S34L, \
+     B3/S23:T64,64, 345/2/4, WireWorld, Critters, R5,C0,M1,S34..58,B34..45,NM. Any other name is a rule file, sought beside the pattern, in each --rules folder, \
      in the working directory, in HASHLIFE_RULES and in Golly's folders.",
 );
 pub const ASSIGNMENT: Typed<Phrase> =
