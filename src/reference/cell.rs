@@ -43,7 +43,7 @@ fn lives(table: &Table, block: Block, is_live: impl Fn(u8) -> bool) -> bool {
 }
 
 /// States 0 and 1 become 1 if the rule says so. Otherwise any state but 0 goes up, and round to 0.
-fn aged(state: u8, lives: bool, states: u32) -> u8 {
+pub(crate) fn aged(state: u8, lives: bool, states: u32) -> u8 {
     match state {
         0 | 1 if lives => 1,
         0 => 0,

@@ -23,8 +23,10 @@ impl Definition {
 
     /// No rule here reaches further than two cells.
     pub fn step(&self, generation: u64, cells: &States) -> States {
-        let near: BTreeSet<Place> = cells.keys().flat_map(|&(x, y)| square(2).map(move |to| (x + to.0, y + to.1))).collect();
-        let next = |(x, y): Place| (self.next)(generation, (x, y), &|(dx, dy)| *cells.get(&(x + dx, y + dy)).unwrap_or(&0));
+        let near: BTreeSet<Place> =
+            cells.keys().flat_map(|&(x, y)| square(2).map(move |to| (x + to.0, y + to.1))).collect();
+        let next =
+            |(x, y): Place| (self.next)(generation, (x, y), &|(dx, dy)| *cells.get(&(x + dx, y + dy)).unwrap_or(&0));
         near.into_iter().map(|place| (place, next(place))).filter(|&(_, state)| state != 0).collect()
     }
 }
@@ -87,7 +89,9 @@ fn isotropic_hexagonal(rng: &mut Rng) -> Definition {
     let mut half = |first: usize| -> (String, Vec<String>) {
         let shapes = SHAPES.split_whitespace().skip(first).filter(|_| rng.u8(..5) < 2);
         let (names, rings): (Vec<_>, Vec<_>) = shapes.map(|shape| shape.split_once(':').unwrap()).unzip();
-        let name = |(at, name): (usize, &&str)| if at > 0 && names[at - 1][..1] == name[..1] { name[1..].to_owned() } else { name.to_string() };
+        let name = |(at, name): (usize, &&str)| {
+            if at > 0 && names[at - 1][..1] == name[..1] { name[1..].to_owned() } else { name.to_string() }
+        };
         (names.iter().enumerate().map(name).collect(), rings.iter().map(|ring| ring.repeat(2)).collect())
     };
     let ((birth, born), (survival, survives), states) = (half(1), half(0), rng.u8(2..5));
@@ -109,16 +113,19 @@ fn tripod(rng: &mut Rng) -> Definition {
 }
 
 fn triangular(rng: &mut Rng) -> Definition {
-    let (suffix, picture) = rng.choice([
-        ("L", "##### ##.## .###."),
-        ("LE", "..#.. .#.#. ....."),
-        ("LV", "##.## #...# .###."),
-        ("LI", "#.#.# .#.#. ..#.."),
-        ("LO", ".#.#. #...# .#.#."),
-        ("LR", "#...# ..... ..#.."),
-        ("LB", ".###. ##.## .#.#."),
-    ]).unwrap();
-    let offsets: Vec<Place> = picture.match_indices('#').map(|(at, _)| (at as i64 % 6 - 2, at as i64 / 6 - 1)).collect();
+    let (suffix, picture) = rng
+        .choice([
+            ("L", "##### ##.## .###."),
+            ("LE", "..#.. .#.#. ....."),
+            ("LV", "##.## #...# .###."),
+            ("LI", "#.#.# .#.#. ..#.."),
+            ("LO", ".#.#. #...# .#.#."),
+            ("LR", "#...# ..... ..#.."),
+            ("LB", ".###. ##.## .#.#."),
+        ])
+        .unwrap();
+    let offsets: Vec<Place> =
+        picture.match_indices('#').map(|(at, _)| (at as i64 % 6 - 2, at as i64 / 6 - 1)).collect();
     let (birth, survival, states) = (some_of(rng, 1..=offsets.len()), some_of(rng, 0..=offsets.len()), rng.u8(2..4));
     let (b, s) = (digits(&birth), digits(&survival));
     let rule = if states == 2 { format!("B{b}/S{s}{suffix}") } else { format!("{s}/{b}/{states}{suffix}") };
@@ -197,9 +204,11 @@ fn bsfkl(rng: &mut Rng) -> Definition {
 }
 
 fn extended_generations(rng: &mut Rng) -> Definition {
-    let (birth, survival, runs) = (some_of(rng, 2..9), some_of(rng, 0..9), [rng.usize(..3), rng.usize(1..3), rng.usize(1..3)]);
+    let (birth, survival, runs) =
+        (some_of(rng, 2..9), some_of(rng, 0..9), [rng.usize(..3), rng.usize(1..3), rng.usize(1..3)]);
     let is_active = [vec![false], vec![true; runs[0]], vec![false; runs[1]], vec![true; runs[2]]].concat();
-    let (rule, states) = (format!("b{}s{}d{}", digits(&birth), digits(&survival), joined(&runs, "-")), is_active.len() as u8);
+    let (rule, states) =
+        (format!("b{}s{}d{}", digits(&birth), digits(&survival), joined(&runs, "-")), is_active.len() as u8);
     Definition::new(rule, states, move |_, _, at| {
         let count = CLOCKWISE.iter().filter(|&&offset| is_active[at(offset) as usize]).count();
         match at((0, 0)) {
@@ -217,13 +226,15 @@ fn weighted_life(rng: &mut Rng) -> Definition {
     let sums = survival.iter().map(|sum| format!("RS{sum}")).chain(birth.iter().map(|sum| format!("RB{sum}")));
     let rule = Vec::from_iter(places.chain([format!("HI{states}")]).chain(sums)).join(",");
     Definition::new(rule, states, move |_, _, at| {
-        let sum = square(1).zip(weights).map(|(offset, weight)| weight * i32::from(at(offset) == 1)).sum::<i32>().max(0) as usize;
+        let sum = square(1).zip(weights).map(|(offset, weight)| weight * i32::from(at(offset) == 1)).sum::<i32>().max(0)
+            as usize;
         aged(at((0, 0)), states, sum > 0 && birth.contains(&sum), survival.contains(&sum))
     })
 }
 
 fn weighted_generations(rng: &mut Rng) -> Definition {
-    let (of_states, of_places) = ([0, rng.usize(1..3), rng.usize(..3), rng.usize(..3)], [(); 8].map(|()| rng.usize(..3)));
+    let (of_states, of_places) =
+        ([0, rng.usize(1..3), rng.usize(..3), rng.usize(..3)], [(); 8].map(|()| rng.usize(..3)));
     let (birth, survival) = (some_of(rng, 2..12), some_of(rng, 0..12));
     let [sw, pw, rs, rb] = [&of_states[..], &of_places, &survival, &birth].map(|list| joined(list, ";"));
     Definition::new(format!("WeightedGen,C4,SW{sw},PW{pw},RS{rs},RB{rb}"), 4, move |_, _, at| {
@@ -241,7 +252,8 @@ fn general_binary(rng: &mut Rng) -> Definition {
         String::from_iter(bits.chunk_by(|a, b| a == b).map(|run| format!("{}{}", run.len(), run[0])))
     });
     Definition::new(format!("C{states},{name},S{s},B{b}"), states, move |_, _, at| {
-        let index = CLOCKWISE.iter().step_by(skip).zip(0..).map(|(&offset, bit)| usize::from(at(offset) == 1) << bit).sum();
+        let index =
+            CLOCKWISE.iter().step_by(skip).zip(0..).map(|(&offset, bit)| usize::from(at(offset) == 1) << bit).sum();
         aged(at((0, 0)), states, birth.contains(&index), survival.contains(&index))
     })
 }
@@ -250,14 +262,22 @@ fn neumann_binary(rng: &mut Rng) -> Definition {
     let states = rng.u8(2..4);
     let table = Vec::from_iter((0..states.pow(5)).map(|index| if index == 0 { 0 } else { rng.u8(..states) }));
     Definition::new(format!("{states}{}", joined(&table, "")), states, move |_, _, at| {
-        table[[(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)].into_iter().fold(0, |index, offset| index * states + at(offset)) as usize]
+        table[[(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)]
+            .into_iter()
+            .fold(0, |index, offset| index * states + at(offset)) as usize]
     })
 }
 
 fn rules_table(rng: &mut Rng) -> Definition {
     let (is_square, counts_itself, counts_odd, states) = (rng.bool(), rng.bool(), rng.bool(), rng.u8(3..6));
     let table = Vec::from_iter((0..10 * states).map(|index| if index == 0 { 0 } else { rng.u8(..states) }));
-    let rule = format!("{},{},{},{}", 2 - u8::from(is_square), u8::from(counts_itself), u8::from(counts_odd), joined(&table, ","));
+    let rule = format!(
+        "{},{},{},{}",
+        2 - u8::from(is_square),
+        u8::from(counts_itself),
+        u8::from(counts_odd),
+        joined(&table, ",")
+    );
     Definition::new(rule, states, move |_, _, at| {
         let counted = square(1).filter(|&(x, y)| (is_square || x * y == 0) && (counts_itself || (x, y) != (0, 0)));
         let count = counted.map(at).filter(|&state| state == 1 || (counts_odd && state % 2 == 1)).count();
@@ -266,8 +286,13 @@ fn rules_table(rng: &mut Rng) -> Definition {
 }
 
 fn cyclic(rng: &mut Rng) -> Definition {
-    let (range, threshold, states, is_square, ages) = (rng.i64(1..3), rng.usize(1..4), rng.u8(3..6), rng.bool(), rng.bool());
-    let rule = format!("R{range}/T{threshold}/C{states}/{}{}", if is_square { "NM" } else { "NN" }, if ages { "/GH" } else { "" });
+    let (range, threshold, states, is_square, ages) =
+        (rng.i64(1..3), rng.usize(1..4), rng.u8(3..6), rng.bool(), rng.bool());
+    let rule = format!(
+        "R{range}/T{threshold}/C{states}/{}{}",
+        if is_square { "NM" } else { "NN" },
+        if ages { "/GH" } else { "" }
+    );
     Definition::new(rule, states, move |_, _, at| {
         let (state, near) = (at((0, 0)), square(range).filter(|&(x, y)| is_square || x.abs() + y.abs() <= range));
         let next = (state + 1) % states;

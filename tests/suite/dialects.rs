@@ -132,11 +132,9 @@ fn a_rule_tells_of_its_markings_and_its_grid() {
 
 #[test]
 fn other_families_are_refused_as_such() {
-    for (text, expected) in [
-        ("3D4,5/5", "three-dimensional"),
-        ("B3/S23FC", "far-corners"),
-        ("B3/S23FE:T20", "far-edges"),
-    ] {
+    for (text, expected) in
+        [("3D4,5/5", "three-dimensional"), ("B3/S23FC", "far-corners"), ("B3/S23FE:T20", "far-edges")]
+    {
         let error = text.parse::<Rule>().unwrap_err();
         assert!(matches!(error, RuleError::Unsupported { family, .. } if family == expected), "{error}");
     }

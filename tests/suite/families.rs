@@ -25,7 +25,8 @@ pub fn states(space: &mut Space, pattern: &Pattern) -> States {
 /// A square at a place of any parity, across the borders of the nodes.
 pub fn soup(rng: &mut Rng, states: u8, side: i64) -> States {
     let (left, top) = (-rng.i64(0..side), 64 - rng.i64(0..side));
-    let cells = (0..side * side).map(|at| ((left + at % side, top + at / side), [0, 1, rng.u8(..states)][rng.usize(..3)]));
+    let cells =
+        (0..side * side).map(|at| ((left + at % side, top + at / side), [0, 1, rng.u8(..states)][rng.usize(..3)]));
     cells.filter(|&(_, state)| state != 0).collect()
 }
 
@@ -146,7 +147,9 @@ fn a_transform_in_a_symmetric_rule_transforms_the_future() {
 
 #[test]
 fn a_move_to_the_other_parity_is_pointed_out() {
-    for (rule, dx, dy, warns) in [(BBM, 2, 4, false), (BBM, 1, 1, true), ("B45/S34L", 1, 1, false), ("B45/S34L", 0, 1, true)] {
+    for (rule, dx, dy, warns) in
+        [(BBM, 2, 4, false), (BBM, 1, 1, true), ("B45/S34L", 1, 1, false), ("B45/S34L", 0, 1, true)]
+    {
         let mut universe = loaded(&format!("x = 2, y = 1, rule = {rule}\n2o!"));
         universe.shift(dx, dy).unwrap();
         assert_eq!(universe.take_warnings().contains(&Warning::OtherParity), warns, "{rule} by {dx}, {dy}");
@@ -158,5 +161,8 @@ fn a_move_to_the_other_parity_is_pointed_out() {
 fn a_jump_keeps_parity() {
     let far = power(10, 30) + 1u32;
     assert_eq!(eval(&format!("rule {BBM}; set 0 0; step {far}; bbox")), format!("{far} {far} 1 1"));
-    assert_eq!(eval(&format!("rule {BBM}; set 1 0; step 1; step {far} - 1; shift -2 0; bbox")), format!("-{} {far} 1 1", &far + 1u32));
+    assert_eq!(
+        eval(&format!("rule {BBM}; set 1 0; step 1; step {far} - 1; shift -2 0; bbox")),
+        format!("-{} {far} 1 1", &far + 1u32)
+    );
 }

@@ -37,7 +37,8 @@ fn what_a_census_names_cycles_as_its_code_says() {
         options.default_rule = ash.rule().clone();
         for entry in space.census(&ash, 200u32).unwrap().unwrap().objects {
             let (rule, code) = (&definition.rule, entry.apgcode);
-            let object = space.read_bytes(code.as_bytes(), &options).unwrap_or_else(|error| panic!("{code} in {rule}: {error}"));
+            let object =
+                space.read_bytes(code.as_bytes(), &options).unwrap_or_else(|error| panic!("{code} in {rule}: {error}"));
             let number: u64 = code[2..].split('_').next().unwrap().parse().unwrap();
             let (cells, period) = (states(&mut space, &object), if code.starts_with("xs") { 1 } else { number });
             assert!(returns_after(&definition, &cells, period), "{code} in {rule}");

@@ -1,5 +1,6 @@
 //! Steps windows by a rule, on the widest vectors that the CPU has.
 
+use super::ageing::Ageing;
 use super::gates::Signals;
 use super::program::Program;
 use super::vector::{Portable, Vector};
@@ -66,25 +67,45 @@ impl Kernel {
         work()
     }
 
-    /// The same on the widest vectors, for short loops over whole windows.
+    /// Runs a task on the widest vectors.
     #[inline(always)]
-    pub fn widened<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn perform(&self, task: impl Task) {
         #[cfg(target_arch = "x86_64")]
-        if self.simd == Simd::Avx512 {
+        {
             #[target_feature(enable = "avx512f,avx512vl,popcnt")]
-            fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
-                work()
+            fn on_avx512(task: impl Task) {
+                task.run(super::x86::Avx512::zero());
             }
-            // SAFETY: as above.
-            return unsafe { with_avx512(work) };
+            #[target_feature(enable = "avx2,popcnt")]
+            fn on_avx2(task: impl Task) {
+                task.run(super::x86::Avx2::zero());
+            }
+            match self.simd {
+                // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
+                Simd::Avx512 => return unsafe { on_avx512(task) },
+                // SAFETY: as above.
+                Simd::Avx2 => return unsafe { on_avx2(task) },
+                Simd::Portable => {}
+            }
         }
-        self.vectorised(work)
+        task.run(Portable::default());
     }
 
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
     /// Cells within `generations` of a window's border are left with no meaning.
     pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
+        // Over more generations, a full vector of windows gains more by leaving out the spoilt rows.
+        #[cfg(target_arch = "x86_64")]
+        if self.simd == Simd::Avx512 && self.programs.is_empty() && generations <= 8 {
+            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
+            return unsafe { life::advance_singly(windows, generations) };
+        }
         self.run(Input::Windows(windows), Lattice::Plain, generations, odd);
+    }
+
+    /// As [`Self::advance`] in Generations, for squares that are each `depth` slices in a row.
+    pub(super) fn advance_ageing(&self, squares: &mut [Window], depth: usize, last: u8, generations: u32, odd: bool) {
+        self.perform(Ageing { kernel: self, squares, depth, last, generations: generations as usize, odd });
     }
 
     /// As [`Self::advance`], from the quadrants of each square to its centre.
@@ -99,16 +120,34 @@ impl Kernel {
         self.run(Input::Squares(squares, centres), lattice, generations, odd);
     }
 
-    fn run(&self, input: Input, lattice: Lattice, generations: u32, odd: bool) {
-        let job = Job { programs: &self.programs, lattice, generations: generations as usize, odd };
-        match self.simd {
-            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => unsafe { job.run_avx512(input) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => unsafe { job.run_avx2(input) },
-            _ => job.run(Portable::default(), input),
+    fn run<'a>(&'a self, input: Input<'a>, lattice: Lattice, generations: u32, odd: bool) {
+        self.perform(Job { kernel: self, input, lattice, generations: generations as usize, odd });
+    }
+}
+
+/// Work that is written once for every type of vector. All of it must be inlined, to be compiled for that type.
+pub(crate) trait Task {
+    fn run<V: Vector>(self, zero: V);
+}
+
+/// A kernel with the room that it needs to step [`Rows`].
+pub(super) struct RowStepper<'a, V> {
+    programs: &'a [Program],
+    signals: Option<Signals<V>>,
+}
+
+impl<'a, V: Vector> RowStepper<'a, V> {
+    #[inline(always)]
+    pub fn new(Kernel { programs, .. }: &'a Kernel, zero: V) -> Self {
+        Self { programs, signals: if programs.is_empty() { None } else { Some(Signals::new(zero, programs)) } }
+    }
+
+    /// Steps at least the first `reach` folded rows, from a generation of this parity.
+    #[inline(always)]
+    pub fn generation(&mut self, rows: &mut Rows<V>, reach: usize, parity: usize) {
+        match &mut self.signals {
+            None => life::generation(rows, reach),
+            Some(signals) => signals.generation(&self.programs[parity % self.programs.len()], rows, reach),
         }
     }
 }
@@ -119,28 +158,17 @@ enum Input<'a> {
 }
 
 struct Job<'a> {
-    programs: &'a [Program],
+    kernel: &'a Kernel,
+    input: Input<'a>,
     lattice: Lattice,
     generations: usize,
     odd: bool,
 }
 
-impl Job<'_> {
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx512f,avx512vl")]
-    fn run_avx512(&self, input: Input) {
-        self.run(super::vector::Avx512::zero(), input);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn run_avx2(&self, input: Input) {
-        self.run(super::vector::Avx2::zero(), input);
-    }
-
+impl Task for Job<'_> {
     #[inline(always)]
-    fn run<V: Vector>(&self, zero: V, mut input: Input) {
-        let mut signals = if self.programs.is_empty() { None } else { Some(Signals::new(zero, self.programs)) };
+    fn run<V: Vector>(self, zero: V) {
+        let (mut stepper, mut input) = (RowStepper::new(self.kernel, zero), self.input);
         let mut rows: Rows<V> = [zero; 33];
         let mut opened = matches!(input, Input::Squares(..)).then(|| [Window::EMPTY; 4]);
         let opened = opened.as_mut().map_or(&mut [][..], |opened| opened);
@@ -164,23 +192,17 @@ impl Job<'_> {
                 }
             };
             for (r, row) in rows[..side].iter_mut().enumerate() {
-                *row = zero.load(group, r);
+                *row = zero.load(group, 1, r);
             }
             for done in 0..self.generations {
                 // One leaf a generation, so that the next windows arrive while the kernel runs.
                 if let Some(leaf) = coming.get(done) {
                     leaf.0.chunks(16).for_each(|line| prefetch(line.as_ptr()));
                 }
-                match &mut signals {
-                    None => life::generation(&mut rows, side - 1 - done),
-                    Some(signals) => {
-                        let program = &self.programs[(done + usize::from(self.odd)) % self.programs.len()];
-                        signals.generation(program, &mut rows, side - 1 - done);
-                    }
-                }
+                stepper.generation(&mut rows, side - 1 - done, done + usize::from(self.odd));
             }
             for (r, row) in rows[..side - self.generations].iter().enumerate() {
-                row.store(group, r);
+                row.store(group, 1, r);
             }
             if let Input::Squares(_, centres) = &mut input {
                 for (centre, window) in centres[start..end].iter_mut().zip(&*opened) {

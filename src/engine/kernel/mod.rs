@@ -4,6 +4,7 @@
 //! is known up to 16 generations ahead: that is the base case of the recursion.
 //! Rules of more states or a longer reach have [`Layered`], [`TreeStepper`] and [`SummedAreaStepper`] for it.
 
+mod ageing;
 mod binary;
 mod circuit;
 mod decision_tree;
@@ -18,15 +19,18 @@ mod program;
 mod summed_area;
 mod vector;
 mod window;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
-pub(crate) use binary::Kernel;
 pub use binary::Simd;
+pub(crate) use binary::{Kernel, Task};
 pub(crate) use decision_tree::TreeStepper;
 pub(crate) use lattice::Lattice;
 pub(crate) use layered::Layered;
 pub(crate) use motion::Motion;
 pub(crate) use patch::{Block, Patch, SLICES, depth_for, joined, sliced};
 pub(crate) use summed_area::{Sheet, SummedAreaStepper};
+pub(crate) use vector::{Portable, Vector};
 pub(crate) use window::Window;
 
 use crate::base::geometry::Transform;

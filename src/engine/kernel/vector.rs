@@ -1,22 +1,33 @@
 //! The vector types that the kernel is written over.
 //!
-//! A vector holds one folded row (two 64-bit lanes) of each of `WINDOWS` windows. Holding a
-//! value of a type proves that the CPU has its instructions: the first value comes from an
+//! A vector holds `WINDOWS` folded rows, each of two 64-bit lanes: one row of so many windows, or a *run* of rows
+//! of one. Holding a value of a type proves that the CPU has its instructions: the first value comes from an
 //! `unsafe` constructor, and all others from that one.
 
 use super::Window;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub(super) trait Vector:
+pub(crate) trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const WINDOWS: usize;
     /// Whether [`Vector::ternary`] is a single instruction.
     const TERNARY: bool = false;
 
-    /// Folded row `r` of the first `WINDOWS` windows. If there are fewer, the last one repeats.
-    fn load(self, windows: &[Window], r: usize) -> Self;
-    fn store(self, windows: &mut [Window], r: usize);
+    /// Folded row `r` of `WINDOWS` windows that are so far `apart`. If there are fewer, the last one repeats.
+    fn load(self, windows: &[Window], apart: usize, r: usize) -> Self;
+    fn store(self, windows: &mut [Window], apart: usize, r: usize);
+    /// The first `WINDOWS` of some folded rows.
+    fn load_run(self, rows: &[[u64; 2]]) -> Self;
+    fn store_run(self, rows: &mut [[u64; 2]]);
+    /// One word in every lane.
+    fn filled(self, word: u64) -> Self;
+    fn shifted_left(self, bits: u32) -> Self;
+    fn shifted_right(self, bits: u32) -> Self;
+    /// Its lanes from the last to the first.
+    fn reversed(self) -> Self;
+    /// The bits that any of its upper rows has, and those of the lower.
+    fn union(self) -> [u64; 2];
     /// Each cell's neighbour to the west.
     fn west(self) -> Self;
     fn east(self) -> Self;
@@ -97,10 +108,13 @@ macro_rules! operators {
     };
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(super) use operators;
+
 /// Plain words in pairs, which the compiler turns into SSE2 or NEON.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub(super) struct Portable(pub [u64; 2]);
+pub(crate) struct Portable(pub [u64; 2]);
 
 operators!(
     Portable,
@@ -114,12 +128,40 @@ impl Vector for Portable {
     const WINDOWS: usize = 1;
 
     #[inline(always)]
-    fn load(self, windows: &[Window], r: usize) -> Self {
+    fn load(self, windows: &[Window], _: usize, r: usize) -> Self {
         Self(windows[0].0[r])
     }
     #[inline(always)]
-    fn store(self, windows: &mut [Window], r: usize) {
+    fn store(self, windows: &mut [Window], _: usize, r: usize) {
         windows[0].0[r] = self.0;
+    }
+    #[inline(always)]
+    fn load_run(self, rows: &[[u64; 2]]) -> Self {
+        Self(rows[0])
+    }
+    #[inline(always)]
+    fn store_run(self, rows: &mut [[u64; 2]]) {
+        rows[0] = self.0;
+    }
+    #[inline(always)]
+    fn filled(self, word: u64) -> Self {
+        Self([word; 2])
+    }
+    #[inline(always)]
+    fn shifted_left(self, bits: u32) -> Self {
+        Self([self.0[0] << bits, self.0[1] << bits])
+    }
+    #[inline(always)]
+    fn shifted_right(self, bits: u32) -> Self {
+        Self([self.0[0] >> bits, self.0[1] >> bits])
+    }
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        self.swap_halves()
+    }
+    #[inline(always)]
+    fn union(self) -> [u64; 2] {
+        self.0
     }
     #[inline(always)]
     fn west(self) -> Self {
@@ -136,126 +178,5 @@ impl Vector for Portable {
     #[inline(always)]
     fn with_lower(self, other: Self) -> Self {
         Self([self.0[0], other.0[1]])
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-pub(super) use x86::{Avx2, Avx512};
-
-// SAFETY, for every `unsafe` block in this module: a value of the type exists, so its `zero`
-// ran with the target feature that the intrinsic needs. Loads and stores are unaligned, and
-// each covers exactly one `[u64; 2]` that the function has borrowed.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use super::{BitAnd, BitOr, BitXor, Not, Vector, Window};
-    use std::arch::x86_64::*;
-
-    #[derive(Clone, Copy)]
-    pub struct Avx2(__m256i);
-
-    impl Avx2 {
-        #[target_feature(enable = "avx2")]
-        pub fn zero() -> Self {
-            Self(_mm256_setzero_si256())
-        }
-    }
-
-    operators!(
-        Avx2,
-        |a, b| unsafe { _mm256_and_si256(a, b) },
-        unsafe { _mm256_or_si256(a, b) },
-        unsafe { _mm256_xor_si256(a, b) },
-        unsafe { _mm256_xor_si256(a, _mm256_set1_epi64x(-1)) }
-    );
-
-    impl Vector for Avx2 {
-        const WINDOWS: usize = 2;
-
-        #[inline(always)]
-        fn load(self, windows: &[Window], r: usize) -> Self {
-            let second = 1.min(windows.len() - 1);
-            Self(unsafe { _mm256_loadu2_m128i(windows[second].0[r].as_ptr().cast(), windows[0].0[r].as_ptr().cast()) })
-        }
-        #[inline(always)]
-        fn store(self, windows: &mut [Window], r: usize) {
-            let second = 1.min(windows.len() - 1);
-            unsafe {
-                _mm_storeu_si128(windows[0].0[r].as_mut_ptr().cast(), _mm256_castsi256_si128(self.0));
-                _mm_storeu_si128(windows[second].0[r].as_mut_ptr().cast(), _mm256_extracti128_si256::<1>(self.0));
-            }
-        }
-        #[inline(always)]
-        fn west(self) -> Self {
-            Self(unsafe { _mm256_add_epi64(self.0, self.0) })
-        }
-        #[inline(always)]
-        fn east(self) -> Self {
-            Self(unsafe { _mm256_srli_epi64::<1>(self.0) })
-        }
-        #[inline(always)]
-        fn swap_halves(self) -> Self {
-            Self(unsafe { _mm256_shuffle_epi32::<0b0100_1110>(self.0) })
-        }
-        #[inline(always)]
-        fn with_lower(self, other: Self) -> Self {
-            Self(unsafe { _mm256_blend_epi32::<0b1100_1100>(self.0, other.0) })
-        }
-    }
-
-    #[derive(Clone, Copy)]
-    pub struct Avx512(__m512i);
-
-    impl Avx512 {
-        #[target_feature(enable = "avx512f")]
-        pub fn zero() -> Self {
-            Self(_mm512_setzero_si512())
-        }
-    }
-
-    operators!(
-        Avx512,
-        |a, b| unsafe { _mm512_and_si512(a, b) },
-        unsafe { _mm512_or_si512(a, b) },
-        unsafe { _mm512_xor_si512(a, b) },
-        unsafe { _mm512_xor_si512(a, _mm512_set1_epi64(-1)) }
-    );
-
-    // AVX-512F implies AVX2, so each half is loaded and stored as an `Avx2`.
-    impl Vector for Avx512 {
-        const WINDOWS: usize = 4;
-        const TERNARY: bool = true;
-
-        #[inline(always)]
-        fn load(self, windows: &[Window], r: usize) -> Self {
-            let half = Avx2(unsafe { _mm512_castsi512_si256(self.0) });
-            let (low, high) = (half.load(windows, r), half.load(&windows[2.min(windows.len() - 1)..], r));
-            Self(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
-        }
-        #[inline(always)]
-        fn store(self, windows: &mut [Window], r: usize) {
-            Avx2(unsafe { _mm512_castsi512_si256(self.0) }).store(windows, r);
-            let third = 2.min(windows.len() - 1);
-            Avx2(unsafe { _mm512_extracti64x4_epi64::<1>(self.0) }).store(&mut windows[third..], r);
-        }
-        #[inline(always)]
-        fn west(self) -> Self {
-            Self(unsafe { _mm512_add_epi64(self.0, self.0) })
-        }
-        #[inline(always)]
-        fn east(self) -> Self {
-            Self(unsafe { _mm512_srli_epi64::<1>(self.0) })
-        }
-        #[inline(always)]
-        fn swap_halves(self) -> Self {
-            Self(unsafe { _mm512_shuffle_epi32::<0b0100_1110>(self.0) })
-        }
-        #[inline(always)]
-        fn with_lower(self, other: Self) -> Self {
-            Self(unsafe { _mm512_mask_blend_epi64(0b1010_1010, self.0, other.0) })
-        }
-        #[inline(always)]
-        fn ternary<const TABLE: i32>(self, b: Self, c: Self) -> Self {
-            Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(self.0, b.0, c.0) })
-        }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::tile::{Change, Tile};
 use crate::base::cell::{Area, Cell};
-use crate::engine::kernel::{Kernel, Window, bits};
+use crate::engine::kernel::{Kernel, Portable, Vector, Window, bits};
 use hashbrown::HashMap;
 
 /// The plot that stands for every one that has not been made. It stays empty.
@@ -19,11 +19,18 @@ struct Plot {
     place: Cell,
     /// The nine plots around it in reading order, with itself in the middle.
     around: [u32; 9],
-    is_awake: bool,
+    /// A bit for each of those that may yet be made.
+    missing: u64,
     /// A bit for each column that may have live cells.
     columns: u64,
-    /// `None` if it has changed since it was counted.
-    population: Option<u32>,
+    /// It holds only if the tile has not changed since it was counted.
+    population: u32,
+    is_counted: bool,
+}
+
+impl Plot {
+    const BLANK: Self =
+        Self { place: Cell::ZERO, around: [BLANK; 9], missing: 0, columns: 0, population: 0, is_counted: true };
 }
 
 pub(crate) struct Field<const HALF: usize> {
@@ -38,7 +45,8 @@ pub(crate) struct Field<const HALF: usize> {
     by_place: HashMap<Cell, u32>,
     /// The box around the places of all plots.
     extent: Option<Area>,
-    awake: Vec<u32>,
+    /// A bit for each plot that the next stride must step.
+    awake: Vec<u64>,
     stepped: Vec<u32>,
     windows: Vec<Window>,
     /// The windows stepped since it was cleared.
@@ -55,16 +63,10 @@ impl<const HALF: usize> Field<HALF> {
             places: Area { low: Self::place_of(within.low - origin), high: Self::place_of(within.high - origin) },
             tiles: vec![Tile::EMPTY; depth],
             depth,
-            plots: vec![Plot {
-                place: Cell::ZERO,
-                around: [BLANK; 9],
-                is_awake: false,
-                columns: 0,
-                population: Some(0),
-            }],
+            plots: vec![Plot::BLANK],
             by_place: HashMap::new(),
             extent: None,
-            awake: Vec::new(),
+            awake: vec![0],
             stepped: Vec::new(),
             windows: Vec::new(),
             work: 0,
@@ -75,13 +77,14 @@ impl<const HALF: usize> Field<HALF> {
         self.tiles.truncate(self.depth);
         self.plots.truncate(1);
         self.by_place.clear();
-        self.awake.clear();
+        self.awake.truncate(1);
+        self.awake[0] = 0;
         self.extent = None;
         self.work = 0;
     }
 
     pub fn is_asleep(&self) -> bool {
-        self.awake.is_empty()
+        self.awake[0] >> 1 == 0 && self.awake[1..].iter().all(|&word| word == 0)
     }
 
     /// The first slice of each plot that has been made, with its first cell.
@@ -120,53 +123,63 @@ impl<const HALF: usize> Field<HALF> {
     /// Advances [`Tile::STRIDE`] generations, which is what `advance` must do to the slices of each window. To
     /// `sightings` it adds the box of each tile's change, if that is small.
     #[inline(always)]
-    pub fn stride(&mut self, advance: impl FnOnce(&mut [Window]), mut sightings: Option<&mut Vec<Area>>) {
-        let stepped = std::mem::replace(&mut self.awake, std::mem::take(&mut self.stepped));
-        self.awake.clear();
+    pub fn stride<V: Vector>(
+        &mut self,
+        zero: V,
+        advance: impl FnOnce(&mut [Window]),
+        mut sightings: Option<&mut Vec<Area>>,
+    ) {
+        let mut stepped = std::mem::take(&mut self.stepped);
+        stepped.clear();
+        self.awake[0] &= !(1 << BLANK);
+        for (word, first) in self.awake.iter_mut().zip((0..).step_by(64)) {
+            bits(std::mem::take(word)).for_each(|bit| stepped.push(first + bit));
+        }
         self.work += stepped.len();
-        advance(self.windows_of(&stepped));
+        advance(self.windows_of(zero, &stepped, self.depth));
         for (index, &number) in stepped.iter().enumerate() {
-            let (first, windows) = (number as usize * self.depth, &self.windows[index * self.depth..][..self.depth]);
-            let before = sightings.as_ref().map(|_| self.tiles[first]);
+            let windows = &mut self.windows[index * self.depth..][..self.depth];
             let mut change = Change::default();
-            for (tile, window) in self.tiles[first..].iter_mut().zip(windows) {
-                change = change | tile.take_from(window);
+            for (tile, window) in self.tiles[number as usize * self.depth..].iter_mut().zip(&mut *windows) {
+                change = change | tile.take_from(zero, window);
             }
-            if Tile::<HALF>::changed_columns(change) == 0 {
-                continue;
-            }
-            if let (Some(sightings), Some(before)) = (&mut sightings, &before) {
-                let corner = self.corner_of(self.plots[number as usize].place);
-                sightings.extend(small_change(before, &self.tiles[first], change).map(|area| area.moved(corner)));
+            if let Some(sightings) = &mut sightings
+                && let Some(area) = Tile::<HALF>::small_change(&windows[0], change, SMALL)
+            {
+                sightings.push(area.moved(self.corner_of(self.plots[number as usize].place)));
             }
             self.note(number, change);
         }
         self.stepped = stepped;
     }
 
-    /// The window of each slice of some plots, which are then no longer awake.
+    /// The windows of the first `depth` slices of some plots.
     #[inline(always)]
-    fn windows_of(&mut self, numbers: &[u32]) -> &mut [Window] {
-        let count = numbers.len() * self.depth;
+    fn windows_of<V: Vector>(&mut self, zero: V, numbers: &[u32], depth: usize) -> &mut [Window] {
+        let count = numbers.len() * depth;
         if self.windows.len() < count {
             self.windows.resize(count, Window::EMPTY);
         }
         for (index, &number) in numbers.iter().enumerate() {
-            let plot = &mut self.plots[number as usize];
-            plot.is_awake = false;
-            for slice in 0..self.depth {
+            let plot = &self.plots[number as usize];
+            for slice in 0..depth {
                 let mut around = [&Tile::EMPTY; 9];
                 for (tile, &neighbour) in around.iter_mut().zip(&plot.around) {
                     *tile = &self.tiles[neighbour as usize * self.depth + slice];
                 }
-                Tile::surround(around, &mut self.windows[index * self.depth + slice]);
+                Tile::surround(zero, around, &mut self.windows[index * depth + slice]);
             }
         }
         &mut self.windows[..count]
     }
 
-    /// For a sleeping field of two states: shows each tile that has cells now or in the next generation, as it is in
-    /// both, with its first cell.
+    /// Whether any cell is in a state above 1.
+    pub fn has_higher_states(&self) -> bool {
+        self.tiles.chunks(self.depth).any(|slices| slices[1..].iter().any(|tile| tile.columns() != 0))
+    }
+
+    /// For a sleeping field without higher states: shows each tile that has cells now or that the kernel gives
+    /// some, as it is in both generations, with its first cell.
     #[inline(always)]
     pub fn foresee(&mut self, kernel: &Kernel, mut visit: impl FnMut(Cell, [&Tile<HALF>; 2])) {
         // A cell can be born in an empty tile only across its edge.
@@ -176,11 +189,12 @@ impl<const HALF: usize> Field<HALF> {
         let may_have_cells =
             |&number: &u32| (0..9).any(|side| has(&self.plots[number as usize], side, edges[side % 3]));
         let numbers: Vec<u32> = (1..self.plots.len() as u32).filter(may_have_cells).collect();
-        kernel.advance(self.windows_of(&numbers), 1, false);
-        for (&number, window) in numbers.iter().zip(&self.windows) {
+        kernel.advance(self.windows_of(Portable::default(), &numbers, 1), 1, false);
+        for (index, &number) in numbers.iter().enumerate() {
             let (plot, mut next) = (&self.plots[number as usize], Tile::EMPTY);
-            if Tile::<HALF>::changed_columns(next.take_from(window)) | plot.columns != 0 {
-                visit(self.corner_of(plot.place), [&self.tiles[number as usize], &next]);
+            let change = next.take_from(Portable::default(), &mut self.windows[index]);
+            if Tile::<HALF>::changed_columns(change) | plot.columns != 0 {
+                visit(self.corner_of(plot.place), [&self.tiles[number as usize * self.depth], &next]);
             }
         }
     }
@@ -198,25 +212,25 @@ impl<const HALF: usize> Field<HALF> {
     }
 
     pub fn wake_all(&mut self) {
-        self.awake.clear();
-        self.awake.extend(1..self.plots.len() as u32);
-        self.plots.iter_mut().for_each(|plot| plot.is_awake = true);
+        (1..self.plots.len()).for_each(|number| self.awake[number / 64] |= 1 << (number % 64));
     }
 
-    /// Wakes the plots that can see a change.
+    /// Wakes the plots that can see a change. Which those are cannot be predicted, so it does not branch on them.
     #[inline(always)]
     fn note(&mut self, number: u32, change: Change) {
+        let (seen_by, columns) = (Tile::<HALF>::seen_by(change), Tile::<HALF>::changed_columns(change));
+        let Plot { place, missing, .. } = self.plots[number as usize];
+        for side in bits(seen_by & missing) {
+            self.make(place + offset(side as usize));
+        }
         let plot = &mut self.plots[number as usize];
-        (plot.population, plot.columns) = (None, plot.columns | Tile::<HALF>::changed_columns(change));
-        for side in bits(Tile::<HALF>::seen_by(change)) {
-            let plot = &self.plots[number as usize];
-            let neighbour = match plot.around[side as usize] {
-                BLANK if !self.places.holds(plot.place + offset(side as usize)) => continue,
-                BLANK => self.make(plot.place + offset(side as usize)),
-                made => made,
-            };
-            if !std::mem::replace(&mut self.plots[neighbour as usize].is_awake, true) {
-                self.awake.push(neighbour);
+        (plot.is_counted, plot.columns) = (plot.is_counted & (columns == 0), plot.columns | columns);
+        let awake = &mut self.awake[..];
+        if let [only] = awake {
+            *only |= (0..9).fold(0, |all, side| all | (seen_by >> side & 1) << plot.around[side]);
+        } else {
+            for (side, neighbour) in plot.around.into_iter().enumerate() {
+                awake[neighbour as usize / 64] |= (seen_by >> side & 1) << (neighbour % 64);
             }
         }
     }
@@ -225,11 +239,21 @@ impl<const HALF: usize> Field<HALF> {
     fn make(&mut self, place: Cell) -> u32 {
         let number = self.plots.len() as u32;
         self.by_place.insert(place, number);
-        let around = std::array::from_fn(|side| self.by_place.get(&(place + offset(side))).copied().unwrap_or(BLANK));
+        let mut plot = Plot { place, ..Plot::BLANK };
+        for side in 0..9 {
+            match self.by_place.get(&(place + offset(side))) {
+                Some(&neighbour) => plot.around[side] = neighbour,
+                None => plot.missing |= u64::from(self.places.holds(place + offset(side))) << side,
+            }
+        }
+        let around = plot.around;
         self.tiles.extend(std::iter::repeat_n(Tile::EMPTY, self.depth));
-        self.plots.push(Plot { place, around, is_awake: false, columns: 0, population: Some(0) });
+        self.plots.push(plot);
+        self.awake.resize(self.plots.len().div_ceil(64), 0);
         for (side, neighbour) in around.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != BLANK) {
-            self.plots[neighbour as usize].around[8 - side] = number;
+            let neighbour = &mut self.plots[neighbour as usize];
+            neighbour.around[8 - side] = number;
+            neighbour.missing &= !(256 >> side);
         }
         let alone = Area { low: place, high: place };
         self.extent = Some(self.extent.map_or(alone, |extent| extent.union(alone)));
@@ -240,11 +264,11 @@ impl<const HALF: usize> Field<HALF> {
     pub fn population(&mut self) -> usize {
         let mut population = 0;
         for (number, plot) in self.plots.iter_mut().enumerate() {
-            if plot.population.is_none() {
+            if !plot.is_counted {
                 let tile = &self.tiles[number * self.depth];
-                (plot.population, plot.columns) = (Some(tile.population()), tile.columns());
+                (plot.population, plot.columns, plot.is_counted) = (tile.population(), tile.columns(), true);
             }
-            population += plot.population.unwrap_or(0) as usize;
+            population += plot.population as usize;
         }
         population
     }
@@ -297,17 +321,4 @@ impl<const HALF: usize> Field<HALF> {
 /// Where one of nine plots in reading order is, from the middle one.
 fn offset(side: usize) -> Cell {
     Cell::new(side as i64 % 3 - 1, side as i64 / 3 - 1)
-}
-
-/// The box of the cells in which two tiles differ, if it is small.
-#[inline(always)]
-fn small_change<const HALF: usize>(before: &Tile<HALF>, after: &Tile<HALF>, change: Change) -> Option<Area> {
-    let ends = |lines: u64| {
-        let (first, last) = (i64::from(lines.trailing_zeros()), i64::from(lines.ilog2()));
-        (last - first < SMALL).then_some((first, last))
-    };
-    let (left, right) = ends(Tile::<HALF>::changed_columns(change))?;
-    let rows: u64 = (0..2 * HALF).map(|y| u64::from(before.row(y) != after.row(y)) << y).sum();
-    let (top, bottom) = ends(Some(rows).filter(|&rows| rows != 0)?)?;
-    Some(Area { low: Cell::new(left, top), high: Cell::new(right, bottom) })
 }

@@ -9,7 +9,7 @@ use crate::base::budget::Lease;
 use crate::base::cell::{Area, Cell};
 use crate::base::error::{Error, Fault, Halt};
 use crate::base::geometry::Coord;
-use crate::engine::kernel::{Kernel, bits};
+use crate::engine::kernel::{Kernel, Portable, bits};
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Canvas, Tree};
 use crate::rule::{Grid, Rule};
@@ -69,7 +69,7 @@ impl GridTiles {
             if self.alternates {
                 self.field.wake_all();
             }
-            self.field.stride(|windows| kernel.advance(windows, 1, self.odd), None);
+            self.field.stride(Portable::default(), |windows| kernel.advance(windows, 1, self.odd), None);
             self.field.crop(self.inside);
             self.odd = !self.odd;
             self.pay()?;

@@ -1,7 +1,7 @@
 //! The middle of a [`Window`], for stepping a plane without a tree.
 
 use crate::base::cell::{Area, Cell};
-use crate::engine::kernel::{Window, bits};
+use crate::engine::kernel::{Vector, Window, bits};
 use std::ops::BitOr;
 
 /// A square of 2 * `HALF` rows, folded and placed as they are in a window. The rest of the window is
@@ -27,24 +27,26 @@ impl<const HALF: usize> Tile<HALF> {
     const EAST_EDGE: u64 = ((1 << Self::MARGIN) - 1) << Self::SIDE;
     pub const EMPTY: Self = Self([[0; 2]; HALF]);
 
-    /// Fills the window of the middle one of nine tiles, which are in reading order.
+    /// Fills the window of the middle one of nine tiles, which are in reading order. Here and in [`Self::take_from`],
+    /// the rows of a vector must divide those of the margin.
     #[inline(always)]
-    pub fn surround([nw, north, ne, west, own, east, sw, south, se]: [&Self; 9], window: &mut Window) {
-        let join = |west: u64, own: u64, east: u64| west >> Self::SIDE | own | east << Self::SIDE;
-        let (middle, margin) = window.0.split_at_mut(HALF);
-        for (at, word) in middle.as_flattened_mut().iter_mut().enumerate() {
-            *word = join(west.words()[at], own.words()[at], east.words()[at]);
+    pub fn surround<V: Vector>(zero: V, around: [&Self; 9], window: &mut Window) {
+        let [nw, north, ne, west, own, east, sw, south, se] = around;
+        for r in (0..HALF).step_by(V::WINDOWS) {
+            Self::joined(zero, [west, own, east], r).store_run(&mut window.0[r..]);
         }
-        // Whole vectors are joined, though only the lower rows of one are wanted, and the upper rows of the other.
-        let mut edges = [[0; 32]; 2];
-        for (edge, [west, own, east]) in edges.iter_mut().zip([[nw, north, ne], [sw, south, se]]) {
-            for (word, at) in edge.iter_mut().zip(2 * (HALF - Self::MARGIN)..2 * HALF) {
-                *word = join(west.words()[at], own.words()[at], east.words()[at]);
-            }
+        // The margin is the upper rows of the south and the lower rows of the north, folded the other way.
+        for r in (HALF - Self::MARGIN..HALF).step_by(V::WINDOWS) {
+            let edges = Self::joined(zero, [sw, south, se], r).with_lower(Self::joined(zero, [nw, north, ne], r));
+            edges.reversed().store_run(&mut window.0[2 * HALF - V::WINDOWS - r..]);
         }
-        for (row, within) in margin.iter_mut().zip((0..Self::MARGIN).rev()) {
-            *row = [edges[0][2 * within + 1], edges[1][2 * within]];
-        }
+    }
+
+    /// A run of rows of the middle one of three tiles, with what it sees of the others.
+    #[inline(always)]
+    fn joined<V: Vector>(zero: V, [west, own, east]: [&Self; 3], r: usize) -> V {
+        let (west, east) = (zero.load_run(&west.0[r..]), zero.load_run(&east.0[r..]));
+        west.shifted_right(Self::SIDE as u32) | zero.load_run(&own.0[r..]) | east.shifted_left(Self::SIDE as u32)
     }
 
     #[inline(always)]
@@ -52,16 +54,34 @@ impl<const HALF: usize> Tile<HALF> {
         self.0.as_flattened()
     }
 
-    /// Becomes the middle of `window`.
+    /// Becomes the middle of `window`, and leaves there the cells that have changed.
     #[inline(always)]
-    pub fn take_from(&mut self, window: &Window) -> Change {
-        let mut changed = [0; 64];
-        for ((own, new), changed) in self.0.as_flattened_mut().iter_mut().zip(window.words()).zip(&mut changed) {
-            (*changed, *own) = (new & Self::OWN ^ *own, new & Self::OWN);
+    pub fn take_from<V: Vector>(&mut self, zero: V, window: &mut Window) -> Change {
+        let (mut anywhere, mut edges) = (zero, zero);
+        for r in (0..HALF).step_by(V::WINDOWS) {
+            let new = zero.load_run(&window.0[r..]) & zero.filled(Self::OWN);
+            let changed = new ^ zero.load_run(&self.0[r..]);
+            new.store_run(&mut self.0[r..]);
+            changed.store_run(&mut window.0[r..]);
+            anywhere = anywhere | changed;
+            if r >= HALF - Self::MARGIN {
+                edges = edges | changed;
+            }
         }
-        let rim = changed[2 * (HALF - Self::MARGIN)..2 * HALF].as_chunks().0;
-        let edges = rim.iter().fold([0; 2], |[top, bottom], [upper, lower]| [top | upper, bottom | lower]);
-        Change { anywhere: changed[..2 * HALF].iter().fold(0, |all, word| all | word), edges }
+        let [upper, lower] = anywhere.union();
+        Change { anywhere: upper | lower, edges: edges.union() }
+    }
+
+    /// The box of the cells that [`Self::take_from`] has left in a window, if it is at most so wide and tall.
+    #[inline(always)]
+    pub fn small_change(window: &Window, change: Change, most: i64) -> Option<Area> {
+        let ends = |lines: u64| {
+            let (first, last) = (i64::from(lines.trailing_zeros()), i64::from(lines.checked_ilog2()?));
+            (last - first < most).then_some((first, last))
+        };
+        let (left, right) = ends(Self::changed_columns(change))?;
+        let (top, bottom) = ends((0..2 * HALF).map(|y| u64::from(window.row(Self::MARGIN + y) != 0) << y).sum())?;
+        Some(Area { low: Cell::new(left, top), high: Cell::new(right, bottom) })
     }
 
     /// Inverts some columns of row `y`; bit 0 is the leftmost.

@@ -2,7 +2,7 @@
 
 use super::cells::{Area, Cell, linked, sweep};
 use super::sites::for_each_site;
-use crate::reference::cell::{after_count, next_state};
+use crate::reference::cell::{after_count, aged, next_state};
 use crate::rule::{Family, Parity, Rule, Symmetry, Table};
 
 /// A cell that bears on some site, with the number of the group or body that it belongs to.
@@ -59,6 +59,12 @@ impl Law {
         match self.rule.family() {
             Family::Binary(_) => {
                 self.next(time, parents.fold(0, |bits, (offset, _)| bits | 256 >> index(offset))).into()
+            }
+            Family::Generations(tables) => {
+                let (own, live) = parents.fold((0, 0), |(own, live), (offset, state)| {
+                    (if offset == (0, 0) { state } else { own }, live | u16::from(state == 1) << (8 - index(offset)))
+                });
+                aged(own, tables[(generation % 2) as usize].next(live), self.rule.states())
             }
             Family::Larger(rule) => {
                 let own = parents.clone().find(|&(offset, _)| offset == (0, 0)).map_or(0, |(_, state)| state);

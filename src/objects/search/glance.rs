@@ -1,4 +1,4 @@
-//! Takes apart the usual ash of a binary rule on its bitmaps, which is ten times as quick as on lists.
+//! Takes apart the usual ash, whose cells are all in state 1, on its bitmaps, which is ten times as quick as on lists.
 //!
 //! The cells of two generations are drawn on one sheet, where they form *clumps* that share no neighbour. If each clump
 //! alone is bodies of period 1 or 2, it never leaves its marks on the sheet. So no two will ever meet.
@@ -56,7 +56,7 @@ impl Glance {
     /// Draws the field, and gives the cell of the sheet's first bit.
     fn draw(&mut self, World { field, kernel, .. }: &mut World) -> Option<Cell> {
         const TILE_BYTES: usize = Tile::SIDE as usize / 8;
-        let extent = field.extent()?;
+        let extent = field.extent().filter(|_| !field.has_higher_states())?;
         self.pitch = extent.size().x as usize / 8 + 2 * BORDER;
         let bytes = self.pitch.checked_mul(extent.size().y as usize + ROWS).filter(|&bytes| bytes <= MOST_BYTES)?;
         for sheet in [&mut self.now, &mut self.marks] {
@@ -72,7 +72,7 @@ impl Glance {
                     .copy_from_slice(&(now.row(row) | next.row(row)).to_le_bytes()[..TILE_BYTES]);
             }
         };
-        kernel.widened(
+        kernel.vectorised(
             #[inline(always)]
             || field.foresee(kernel, draw_tile),
         );

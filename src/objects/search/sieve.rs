@@ -102,7 +102,6 @@ impl Sieve {
     /// The bodies of a soup that has looked steady for so many generations, if they never meet.
     fn clear_bodies(&mut self, steady_for: u64) -> Result<Option<Vec<Body>>, Error> {
         if self.world.field.is_asleep()
-            && self.catalogue.law.rule.is_binary()
             && let Some(bodies) = self.glance.bodies(&mut self.world, &mut self.catalogue)?
         {
             return Ok(Some(bodies));

@@ -5,7 +5,7 @@
 //! anything in the field could reach it. Ships in flight can never meet each other, so the field
 //! and the ships together are always exactly the pattern.
 
-use crate::engine::kernel::{Kernel, Layered, Simd, depth_for};
+use crate::engine::kernel::{Kernel, Layered, Simd, Task, Vector, depth_for};
 use crate::engine::tiles;
 use crate::objects::ash::{Area, Body, Catalogue, Cell};
 use crate::rule::{Family, Rule};
@@ -41,6 +41,24 @@ pub(super) struct World {
     sightings: Vec<Area>,
 }
 
+struct Stride<'a> {
+    field: &'a mut Field,
+    kernel: &'a Kernel,
+    ageing: Option<(Layered, usize)>,
+    sightings: Option<&'a mut Vec<Area>>,
+}
+
+impl Task for Stride<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, zero: V) {
+        let advance = |windows: &mut _| match self.ageing {
+            None => self.kernel.advance(windows, Tile::STRIDE as u32, false),
+            Some((ageing, depth)) => ageing.advance(self.kernel, windows, depth, Tile::STRIDE as u32, false),
+        };
+        self.field.stride(zero, advance, self.sightings);
+    }
+}
+
 impl World {
     /// `None` unless the rule is binary or Generations, on the plane.
     pub fn new(rule: &Rule, simd: Simd) -> Option<Self> {
@@ -71,14 +89,7 @@ impl World {
     fn advance(&mut self, notes_sightings: bool) {
         self.land_ships();
         let Self { field, kernel, ageing, sightings, .. } = self;
-        let advance = |windows: &mut _| match *ageing {
-            None => kernel.advance(windows, Tile::STRIDE as u32, false),
-            Some((ageing, depth)) => ageing.advance(kernel, windows, depth, Tile::STRIDE as u32, false),
-        };
-        kernel.widened(
-            #[inline(always)]
-            || field.stride(advance, notes_sightings.then_some(sightings)),
-        );
+        kernel.perform(Stride { field, kernel, ageing: *ageing, sightings: notes_sightings.then_some(sightings) });
         self.time += Tile::STRIDE;
     }
 
@@ -123,7 +134,7 @@ impl World {
 
     pub fn population(&mut self) -> usize {
         let size = |flight: &Flight| flight.body.cells_at((self.time - flight.since) as i64).len();
-        let in_field = self.kernel.widened(
+        let in_field = self.kernel.vectorised(
             #[inline(always)]
             || self.field.population(),
         );
