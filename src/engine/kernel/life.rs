@@ -32,13 +32,7 @@ pub(super) fn generation<V: Vector>(rows: &mut Rows<V>, reach: usize) {
 #[inline(always)]
 fn pair<V: Vector>(rows: &mut Rows<V>, r: usize, [inner, first]: [Sum<V>; 2]) -> [Sum<V>; 2] {
     let (second, outer) = (rows[r + 1].row_sum(), rows[r + 2].row_sum());
-    if V::TERNARY {
-        rows[r] = next_by_ternaries(first, second, inner, rows[r]);
-        rows[r + 1] = next_by_ternaries(second, outer, first, rows[r + 1]);
-    } else {
-        rows[r] = next_by_gates(first, second, inner, rows[r]);
-        rows[r + 1] = next_by_gates(first, second, outer, rows[r + 1]);
-    }
+    [rows[r], rows[r + 1]] = next_pair([inner, first, second, outer], [rows[r], rows[r + 1]]);
     [second, outer]
 }
 
@@ -62,12 +56,13 @@ pub(super) fn advance_singly(windows: &mut [super::Window], generations: u32) {
         }
         for _ in 0..generations {
             let across = |(low, high): Sum<Avx512>, lanes| (low.permuted(lanes), high.permuted(lanes));
-            let mut own = rows[0].row_sum();
-            let mut inner = across(own, &CREASES[0]);
-            for k in 0..8 {
-                let outer = if k < 7 { rows[k + 1].row_sum() } else { across(own, &CREASES[1]) };
-                rows[k] = next_by_ternaries(own, outer, inner, rows[k]);
-                (inner, own) = (own, outer);
+            let mut first = rows[0].row_sum();
+            let mut inner = across(first, &CREASES[0]);
+            for k in [0, 2, 4, 6] {
+                let second = rows[k + 1].row_sum();
+                let outer = if k < 6 { rows[k + 2].row_sum() } else { across(second, &CREASES[1]) };
+                [rows[k], rows[k + 1]] = next_pair([inner, first, second, outer], [rows[k], rows[k + 1]]);
+                (inner, first) = (second, outer);
             }
         }
         for (&rows, starts) in rows.as_chunks().0.iter().zip(starts) {
@@ -75,6 +70,16 @@ pub(super) fn advance_singly(windows: &mut [super::Window], generations: u32) {
                 run.store_run(&mut window[start..]);
             }
         }
+    }
+}
+
+/// The next states of two rows, from their sums and those on either side.
+#[inline(always)]
+fn next_pair<V: Vector>([inner, a, b, outer]: [Sum<V>; 4], [first, second]: [V; 2]) -> [V; 2] {
+    if V::TERNARY {
+        [next_by_ternaries(a, b, inner, first), next_by_ternaries(a, b, outer, second)]
+    } else {
+        [next_by_gates(a, b, inner, first), next_by_gates(a, b, outer, second)]
     }
 }
 
@@ -88,12 +93,14 @@ fn next_by_gates<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
     ((low_odd ^ other.0) | cell) & !(lows_differ ^ (other.1 ^ high_odd)) & fits
 }
 
+/// The same in gates of three inputs: four for both rows, and four for each.
 #[inline(always)]
 fn next_by_ternaries<V: Vector>(a: Sum<V>, b: Sum<V>, other: Sum<V>, cell: V) -> V {
-    let (ones, carry) = other.0.add(a.0, b.0);
-    let (twos, fours) = other.1.add(a.1, b.1);
-    let one_of_three = fours.ternary::<0x16>(carry, ones);
-    one_of_three.ternary::<0x9e>(fours, twos).ternary::<0x0e>(cell, ones)
+    let (low_odd, many) = (a.0 ^ b.0, b.1.ternary::<0xe8>(b.0, a.1));
+    let middle = b.0.ternary::<0xc6>(a.1, a.0).ternary::<0x96>(b.1, b.0);
+    let first = middle.ternary::<0xda>(many, other.1);
+    let second = first.ternary::<0x3a>(many, cell);
+    second.ternary::<0xd4>(low_odd, other.0).ternary::<0x58>(second, first)
 }
 
 #[cfg(test)]

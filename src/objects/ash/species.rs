@@ -259,7 +259,24 @@ impl Catalogue {
         if objects.len() == 1 {
             return Ok(vec![self.piece(phases, shift)]);
         }
-        Ok(objects.into_iter().map(alone).map(|(phases, shift)| self.piece(&phases, shift)).collect())
+        let piece = |cells: Vec<Cell>| {
+            self.known_piece(&cells).unwrap_or_else(|| {
+                let (phases, shift) = alone(cells);
+                self.piece(&phases, shift)
+            })
+        };
+        Ok(objects.into_iter().map(piece).collect())
+    }
+
+    /// Some cells as an object, if they are known to be just one, and at rest.
+    fn known_piece(&self, cells: &[Cell]) -> Option<Piece> {
+        let at = self.law.parity.anchor(*cells.first()?);
+        let shape = Vec::from_iter(cells.iter().map(|&cell| cell - at));
+        let Known::Cycles(species) = self.shapes.get(&shape[..])? else { return None };
+        match &species.pieces.get()?[..] {
+            [piece] if !species.moves() => Some(Piece { area: piece.area.moved(at), ..piece.clone() }),
+            _ => None,
+        }
     }
 
     /// A cycle as one object. It has a name if it runs just as one of Life's does.

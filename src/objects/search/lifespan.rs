@@ -38,7 +38,7 @@ impl End {
 }
 
 /// The end of a soup that `world` has run until it is these clear `bodies`. `snapshots` are
-/// its cells at earlier times, from 0. `None` if a ship grazed something late, which only the
+/// its cells, in no order, at earlier times from 0. `None` if a ship grazed something late, which only the
 /// engine follows up.
 pub(super) fn lifespan(
     world: &mut World,
@@ -48,12 +48,9 @@ pub(super) fn lifespan(
 ) -> Result<Option<End>, Error> {
     let end = world.time as i64;
     let agrees = |time: u64, cells: &[Cell]| {
-        let mut expected: Vec<Cell> = bodies.iter().flat_map(|body| body.cells_at(time as i64 - end)).collect();
-        if expected.len() != cells.len() {
-            return false;
-        }
-        expected.sort_unstable();
-        expected == cells
+        let at_time = || bodies.iter().map(|body| body.cells_at(time as i64 - end));
+        at_time().map(|cells| cells.len()).sum::<usize>() == cells.len()
+            && sorted(at_time().flatten().collect()) == sorted(cells.to_vec())
     };
     let mut first = 0;
     if let Some((time, cells)) = snapshots.iter().rfind(|(time, cells)| !agrees(*time, cells)) {
@@ -63,12 +60,13 @@ pub(super) fn lifespan(
         loop {
             catalogue.heed_stop()?;
             world.stride();
-            let later = world.cells();
+            let later = world.unsorted_cells();
             if agrees(world.time, &later) {
                 break;
             }
             (time, cells) = (world.time, later);
         }
+        cells = sorted(cells);
         while !agrees(time, &cells) {
             cells = catalogue.law.step(time, &cells);
             time += 1;
@@ -85,4 +83,9 @@ pub(super) fn lifespan(
     })?;
     let population = bodies.iter().map(|body| body.cells_at(first as i64 - end).len() as u64).sum();
     Ok(lasts.then_some(End { lifespan: first, population }))
+}
+
+fn sorted(mut cells: Vec<Cell>) -> Vec<Cell> {
+    cells.sort_unstable();
+    cells
 }

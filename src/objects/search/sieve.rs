@@ -86,7 +86,7 @@ impl Sieve {
                     if snapshots.len() > SNAPSHOTS_KEPT {
                         snapshots.remove(1);
                     }
-                    snapshots.push((time, self.world.cells()));
+                    snapshots.push((time, self.world.unsorted_cells()));
                 }
             }
             if has_exploded(population, size, self.world.field.tiles().len() as i64 * Tile::SIDE * Tile::SIDE) {

@@ -20,6 +20,7 @@ const REACH: i64 = Tile::STRIDE as i64 + 1;
 const CLEARANCE: i64 = REACH + 3;
 /// Ships of longer periods stay in the field.
 const LONGEST_PERIOD: u64 = 12;
+const FAR_AHEAD: u64 = 4 * Tile::STRIDE;
 const MOST_FLIGHTS: usize = 512;
 
 struct Flight {
@@ -39,6 +40,8 @@ pub(super) struct World {
     pub time: u64,
     flights: Vec<Flight>,
     sightings: Vec<Area>,
+    /// Room for the cells of one.
+    sighted: Vec<Cell>,
 }
 
 struct Stride<'a> {
@@ -71,6 +74,7 @@ impl World {
             time: 0,
             flights: Vec::new(),
             sightings: Vec::new(),
+            sighted: Vec::new(),
         })
     }
 
@@ -102,21 +106,26 @@ impl World {
     }
 
     fn launch(&mut self, area: Area, catalogue: &mut Catalogue) {
-        let mut cells = Vec::new();
+        let mut cells = std::mem::take(&mut self.sighted);
+        cells.clear();
         let is_alone = self.field.all_in(area.grown(CLEARANCE), |cell| {
             cells.push(cell);
             area.holds(cell)
         });
-        if !is_alone || self.flights.len() == MOST_FLIGHTS {
-            return;
+        if is_alone && self.flights.len() < MOST_FLIGHTS {
+            cells.sort_unstable();
+            self.launch_cells(&cells, catalogue);
         }
-        cells.sort_unstable();
+        self.sighted = cells;
+    }
+
+    fn launch_cells(&mut self, cells: &[Cell], catalogue: &mut Catalogue) {
         // The catalogue may know of a longer period, but nothing here may depend on earlier soups.
         let is_ship = |body: &Body| body.species.moves() && body.species.period <= LONGEST_PERIOD;
-        let Some(body) = catalogue.body(&cells, LONGEST_PERIOD).filter(is_ship) else { return };
+        let Some(body) = catalogue.body(cells, LONGEST_PERIOD).filter(is_ship) else { return };
         let flight = Flight { body, since: self.time, safe_until: 0 };
         if self.flights.iter().all(|other| flight.never_meets(other, self.time)) {
-            self.field.flip(&cells);
+            self.field.flip(cells);
             self.flights.push(flight);
         }
     }
@@ -124,7 +133,7 @@ impl World {
     fn land_ships(&mut self) {
         let Self { field, time, flights, .. } = self;
         flights.retain_mut(|flight| {
-            let flies_on = *time < flight.safe_until || flight.has_room(field, *time);
+            let flies_on = *time + Tile::STRIDE <= flight.safe_until || flight.has_room(field, *time);
             if !flies_on {
                 field.flip(&Vec::from_iter(flight.body.cells_at((*time - flight.since) as i64)));
             }
@@ -153,12 +162,17 @@ impl World {
 
     /// The live cells, in reading order.
     pub fn cells(&self) -> Vec<Cell> {
+        let mut cells = self.unsorted_cells();
+        cells.sort_unstable();
+        cells
+    }
+
+    pub fn unsorted_cells(&self) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(256);
         self.field.list(&mut cells);
         for flight in &self.flights {
             cells.extend(flight.body.cells_at((self.time - flight.since) as i64));
         }
-        cells.sort_unstable();
         cells
     }
 }
@@ -170,17 +184,24 @@ impl Flight {
         self.body.swept().moved(Cell::new(far.x / period, far.y / period)).grown(1)
     }
 
-    /// Whether nothing in the field can affect it in the next stride.
+    /// Whether nothing in the field can affect it in the next stride. Now and then it looks further ahead.
     fn has_room(&mut self, field: &Field, time: u64) -> bool {
-        let path = self.area(time).union(self.area(time + Tile::STRIDE)).grown(REACH);
         let Some(extent) = field.extent() else { return true };
-        let (ahead, behind) = (path.low - extent.high, extent.low - path.high);
-        let gap = ahead.x.max(ahead.y).max(behind.x).max(behind.y);
-        if gap <= 0 {
-            return field.all_in(path, |_| false);
-        }
+        let now = self.area(time);
+        let (ahead, behind) = (now.low - extent.high, extent.low - now.high);
         // Neither the ship nor the field's influence moves more than a cell a generation.
-        self.safe_until = time + gap as u64 / 2;
+        let unreached_for = (ahead.x.max(ahead.y).max(behind.x).max(behind.y) - 2).max(0) as u64 / 2;
+        let is_clear_for =
+            |span: u64| field.all_in(now.union(self.area(time + span)).grown(span as i64 + 1), |_| false);
+        let span = match () {
+            _ if unreached_for >= Tile::STRIDE => unreached_for,
+            _ if time.is_multiple_of(FAR_AHEAD) && time > self.since + FAR_AHEAD && is_clear_for(FAR_AHEAD) => {
+                FAR_AHEAD
+            }
+            _ if is_clear_for(Tile::STRIDE) => Tile::STRIDE,
+            _ => return false,
+        };
+        self.safe_until = time + span;
         true
     }
 
