@@ -21,6 +21,8 @@ const EFFORT: Effort = Effort { generations: 128, steps: 1_000_000 };
 const PERIODS_WATCHED: usize = 8;
 /// The generations after which the rest is first compared with the whole.
 const FIRST_LOOK: u32 = 32;
+/// The rest of a soup has mostly settled by this generation. A window that no law fits is the dearest part of the work.
+const CALM_BY: u64 = 8192;
 
 /// The `yl` code of a pattern whose population grows linearly from within `limit` generations,
 /// as far as checks at far generations show. Its work is bounded as that of [`Space::growth`] is.
@@ -29,7 +31,7 @@ pub(crate) fn growth_code(space: &mut Space, pattern: &Pattern, limit: u64) -> R
     if Preview::of(&mut trial, pattern, limit)?.is_explosive() {
         return Ok(None);
     }
-    let found = Windows::new(pattern, limit, LEAST_WINDOW).next_lasting(&mut trial, 0);
+    let found = Windows::new(pattern, limit, LEAST_WINDOW).not_before(CALM_BY).next_lasting(&mut trial, 0);
     let Some((window, _)) = unless_spent(found)?.flatten() else { return Ok(None) };
     Ok(unless_spent(window.code(&mut trial.aside(1)))?.flatten())
 }

@@ -100,6 +100,11 @@ impl Windows {
         Self { start: start.clone(), limit, last: (start.clone(), 0), next: Some(0), shortest }
     }
 
+    /// The same, without the windows that begin before so many generations.
+    pub fn not_before(self, elapsed: u64) -> Self {
+        Self { next: Some(elapsed.min(self.limit)), ..self }
+    }
+
     /// The next window that some law fits. It begins within the limit.
     fn next(&mut self, trial: &mut Trial) -> Result<Option<Window>, Cut> {
         while let Some(elapsed) = self.next {
