@@ -1,7 +1,7 @@
 //! Steps windows by a rule, on the widest vectors that the CPU has.
 
-use super::ageing::Ageing;
 use super::gates::Signals;
+use super::pleated::Pleated;
 use super::program::Program;
 use super::vector::{Portable, Vector};
 use super::{Lattice, Leaf, Window, life, prefetch};
@@ -42,7 +42,7 @@ pub(crate) struct Kernel {
     /// Never more than the CPU has.
     simd: Simd,
     /// None for Life; otherwise one, or two that alternate from an even generation.
-    programs: Vec<Program>,
+    pub(super) programs: Vec<Program>,
 }
 
 impl Kernel {
@@ -94,18 +94,12 @@ impl Kernel {
     /// Advances each window by at most 16 generations, the first of them `odd` or even.
     /// Cells within `generations` of a window's border are left with no meaning.
     pub fn advance(&self, windows: &mut [Window], generations: u32, odd: bool) {
-        // Over more generations, a full vector of windows gains more by leaving out the spoilt rows.
-        #[cfg(target_arch = "x86_64")]
-        if self.simd == Simd::Avx512 && self.programs.is_empty() && generations <= 8 {
-            // SAFETY: `of_tables` capped `simd` at what `Simd::detect` found.
-            return unsafe { life::advance_singly(windows, generations) };
-        }
-        self.run(Input::Windows(windows), Lattice::Plain, generations, odd);
+        self.advance_ageing(windows, 1, 0, generations, odd);
     }
 
     /// As [`Self::advance`] in Generations, for squares that are each `depth` slices in a row.
-    pub(super) fn advance_ageing(&self, squares: &mut [Window], depth: usize, last: u8, generations: u32, odd: bool) {
-        self.perform(Ageing { kernel: self, squares, depth, last, generations: generations as usize, odd });
+    pub(super) fn advance_ageing(&self, squares: &mut [Window], depth: usize, oldest: u8, generations: u32, odd: bool) {
+        self.perform(Pleated { kernel: self, squares, depth, oldest, generations: generations as usize, odd });
     }
 
     /// As [`Self::advance`], from the quadrants of each square to its centre.
@@ -117,11 +111,14 @@ impl Kernel {
         generations: u32,
         odd: bool,
     ) {
-        self.run(Input::Squares(squares, centres), lattice, generations, odd);
-    }
-
-    fn run<'a>(&'a self, input: Input<'a>, lattice: Lattice, generations: u32, odd: bool) {
-        self.perform(Job { kernel: self, input, lattice, generations: generations as usize, odd });
+        self.perform(Squares {
+            programs: &self.programs,
+            squares,
+            centres,
+            lattice,
+            generations: generations as usize,
+            odd,
+        });
     }
 }
 
@@ -130,87 +127,55 @@ pub(crate) trait Task {
     fn run<V: Vector>(self, zero: V);
 }
 
-/// A kernel with the room that it needs to step [`Rows`].
-pub(super) struct RowStepper<'a, V> {
+/// Steps a vector's worth of windows at a time, which lets it leave out the rows that are spoilt.
+struct Squares<'a> {
     programs: &'a [Program],
-    signals: Option<Signals<V>>,
-}
-
-impl<'a, V: Vector> RowStepper<'a, V> {
-    #[inline(always)]
-    pub fn new(Kernel { programs, .. }: &'a Kernel, zero: V) -> Self {
-        Self { programs, signals: if programs.is_empty() { None } else { Some(Signals::new(zero, programs)) } }
-    }
-
-    /// Steps at least the first `reach` folded rows, from a generation of this parity.
-    #[inline(always)]
-    pub fn generation(&mut self, rows: &mut Rows<V>, reach: usize, parity: usize) {
-        match &mut self.signals {
-            None => life::generation(rows, reach),
-            Some(signals) => signals.generation(&self.programs[parity % self.programs.len()], rows, reach),
-        }
-    }
-}
-
-enum Input<'a> {
-    Windows(&'a mut [Window]),
-    Squares(&'a [[&'a Leaf; 4]], &'a mut [Leaf]),
-}
-
-struct Job<'a> {
-    kernel: &'a Kernel,
-    input: Input<'a>,
+    squares: &'a [[&'a Leaf; 4]],
+    centres: &'a mut [Leaf],
     lattice: Lattice,
     generations: usize,
     odd: bool,
 }
 
-impl Task for Job<'_> {
+impl Task for Squares<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, zero: V) {
-        let (mut stepper, mut input) = (RowStepper::new(self.kernel, zero), self.input);
-        let mut rows: Rows<V> = [zero; 33];
-        let mut opened = matches!(input, Input::Squares(..)).then(|| [Window::EMPTY; 4]);
-        let opened = opened.as_mut().map_or(&mut [][..], |opened| opened);
-        let side = self.lattice.side();
-        let count = match &input {
-            Input::Windows(windows) => windows.len(),
-            Input::Squares(squares, _) => squares.len(),
-        };
-        for start in (0..count).step_by(V::WINDOWS) {
-            let end = count.min(start + V::WINDOWS);
-            let (group, coming) = match &mut input {
-                Input::Windows(windows) => (&mut windows[start..end], &[][..]),
-                Input::Squares(squares, _) => {
-                    for (window, &square) in opened.iter_mut().zip(&squares[start..end]) {
-                        self.lattice.as_constant(
-                            #[inline(always)]
-                            |lattice| window.set_leaves(square, lattice),
-                        );
-                    }
-                    (&mut opened[..end - start], squares[end..].as_flattened())
-                }
-            };
-            for (r, row) in rows[..side].iter_mut().enumerate() {
-                *row = zero.load(group, 1, r);
+        let Self { programs, squares, centres, lattice, generations, odd } = self;
+        let mut signals = if programs.is_empty() { None } else { Some(Signals::new(zero, programs)) };
+        let (mut rows, mut opened, side): (Rows<V>, _, _) = ([zero; 33], [Window::EMPTY; 4], lattice.side());
+        for start in (0..squares.len()).step_by(V::WINDOWS) {
+            let end = squares.len().min(start + V::WINDOWS);
+            let (group, coming) = (&mut opened[..end - start], squares[end..].as_flattened());
+            for (window, &square) in group.iter_mut().zip(&squares[start..end]) {
+                lattice.as_constant(
+                    #[inline(always)]
+                    |lattice| window.set_leaves(square, lattice),
+                );
             }
-            for done in 0..self.generations {
+            for (r, row) in rows[..side].iter_mut().enumerate() {
+                *row = zero.load(group, r);
+            }
+            for done in 0..generations {
                 // One leaf a generation, so that the next windows arrive while the kernel runs.
                 if let Some(leaf) = coming.get(done) {
                     leaf.0.chunks(16).for_each(|line| prefetch(line.as_ptr()));
                 }
-                stepper.generation(&mut rows, side - 1 - done, done + usize::from(self.odd));
-            }
-            for (r, row) in rows[..side - self.generations].iter().enumerate() {
-                row.store(group, 1, r);
-            }
-            if let Input::Squares(_, centres) = &mut input {
-                for (centre, window) in centres[start..end].iter_mut().zip(&*opened) {
-                    *centre = self.lattice.as_constant(
-                        #[inline(always)]
-                        |lattice| window.centre(lattice),
-                    );
+                match &mut signals {
+                    None => life::generation(&mut rows, side - 1 - done),
+                    Some(signals) => {
+                        let program = &programs[(done + usize::from(odd)) % programs.len()];
+                        signals.generation(program, rows[0].swap_halves(), &mut rows, side - 1 - done);
+                    }
                 }
+            }
+            for (r, row) in rows[..side - generations].iter().enumerate() {
+                row.store(group, r);
+            }
+            for (centre, window) in centres[start..end].iter_mut().zip(&*group) {
+                *centre = lattice.as_constant(
+                    #[inline(always)]
+                    |lattice| window.centre(lattice),
+                );
             }
         }
     }

@@ -1,26 +1,28 @@
 //! One generation of any rule on folded rows, by running its [`Program`].
 
 use super::binary::Rows;
-use super::circuit::{CELL, ONE, SUM};
+use super::circuit::{CELL, ONE, SUM, ZERO};
 use super::program::{BLOCK, Program, Reads, STRIDE, place};
+use super::room::Room;
 use super::vector::Vector;
 
 /// The value of each signal, on one block of rows.
-pub(super) struct Signals<V>(Vec<V>);
+pub(super) struct Signals<V>(Room<V>);
 
 impl<V: Vector> Signals<V> {
     #[inline(always)]
     pub fn new(zero: V, programs: &[Program]) -> Self {
-        let mut signals = Self(vec![zero; programs.iter().map(|program| program.memory).max().unwrap_or(0)]);
-        signals.0[place(ONE)..][..BLOCK].fill(!zero);
+        let mut signals =
+            Self(Room::new(zero, programs.iter().map(|program| program.memory).fold(place(ONE + 1), usize::max)));
+        signals.0.vectors()[place(ZERO)..][..BLOCK].fill(zero);
+        signals.0.vectors()[place(ONE)..][..BLOCK].fill(!zero);
         signals
     }
 
-    /// Steps at least the first `reach` folded rows, in place.
+    /// Steps at least the first `reach` rows, in place. `inner` is the row before the first.
     #[inline(always)]
-    pub fn generation(&mut self, program: &Program, rows: &mut Rows<V>, reach: usize) {
-        let memory = &mut self.0[..];
-        let mut inner = rows[0].swap_halves();
+    pub fn generation(&mut self, program: &Program, mut inner: V, rows: &mut Rows<V>, reach: usize) {
+        let memory = self.0.vectors();
         for start in (0..reach.min(32).div_ceil(BLOCK)).map(|block| block * BLOCK) {
             let block = rows[start..].first_chunk_mut().expect("a spare row follows the last block");
             read_inputs(memory, inner, block, program);

@@ -1,7 +1,7 @@
 //! Rules that are a two-state rule with something on top, stepped a slice at a time.
 //!
 //! Each generation, the kernel runs the two-state rule on the cells that count as live. Logic on
-//! whole windows then works out the other states. Generations does [both at once](super::ageing).
+//! whole windows then works out the other states. Generations does [both at once](super::pleated).
 
 use super::marked::{Cells, investigator, marked};
 use super::{Kernel, Window};
@@ -27,7 +27,7 @@ impl Layered {
     pub fn advance(self, kernel: &Kernel, squares: &mut [Window], depth: usize, generations: u32, odd: bool) {
         // Investigator's live cells are not the same for births as for survivals.
         let (neighbours, views) = match self {
-            Self::Ageing { last } => return kernel.advance_ageing(squares, depth, last, generations, odd),
+            Self::Ageing { last } => return kernel.advance_ageing(squares, depth, last - 1, generations, odd),
             Self::Marked { neighbours } => (neighbours, 1),
             Self::Investigator { neighbours } => (neighbours, 2),
         };

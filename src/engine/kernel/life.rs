@@ -36,40 +36,21 @@ fn pair<V: Vector>(rows: &mut Rows<V>, r: usize, [inner, first]: [Sum<V>; 2]) ->
     [second, outer]
 }
 
-/// Steps one window at a time, wholly in registers, which wastes no lanes where windows are few.
-///
-/// The window is pleated: vector k holds the folded rows k, 15 - k, 16 + k and 31 - k. So a row has its neighbours in
-/// the same lanes of the next vectors, or at a crease in other lanes of its own.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f")]
-pub(super) fn advance_singly(windows: &mut [super::Window], generations: u32) {
-    use super::x86::Avx512;
-    /// For the first vector and for the last: the lane across the crease from each.
-    const CREASES: [[i64; 8]; 2] = [[1, 0, 5, 4, 3, 2, 6, 7], [3, 2, 1, 0, 7, 6, 5, 4]];
-    let zero = Avx512::zero();
-    for super::Window(window) in windows {
-        let (mut rows, starts) = ([zero; 8], [[0, 12, 16, 28], [4, 8, 20, 24]]);
-        let pleated = |[a, b, c, d]: [Avx512; 4]| [a, b.reversed(), c, d.reversed()];
-        for (rows, starts) in rows.as_chunks_mut().0.iter_mut().zip(starts) {
-            let run = |pleat: usize| zero.load_run(&window[starts[pleat]..]);
-            *rows = Avx512::transposed(pleated([run(0), run(1), run(2), run(3)]));
-        }
-        for _ in 0..generations {
-            let across = |(low, high): Sum<Avx512>, lanes| (low.permuted(lanes), high.permuted(lanes));
-            let mut first = rows[0].row_sum();
-            let mut inner = across(first, &CREASES[0]);
-            for k in [0, 2, 4, 6] {
-                let second = rows[k + 1].row_sum();
-                let outer = if k < 6 { rows[k + 2].row_sum() } else { across(second, &CREASES[1]) };
-                [rows[k], rows[k + 1]] = next_pair([inner, first, second, outer], [rows[k], rows[k + 1]]);
-                (inner, first) = (second, outer);
-            }
-        }
-        for (&rows, starts) in rows.as_chunks().0.iter().zip(starts) {
-            for (run, start) in pleated(Avx512::transposed(rows)).into_iter().zip(starts) {
-                run.store_run(&mut window[start..]);
-            }
-        }
+/// Steps the vectors of a [pleated](super::pleated) window, in place.
+#[inline(always)]
+pub(super) fn pleated_generation<V: Vector>(rows: &mut [V]) {
+    let (height, mut first) = (32 / V::WINDOWS, rows[0].row_sum());
+    let mut inner = (first.0.across_first_crease(), first.1.across_first_crease());
+    for pair in 0..height / 2 {
+        let r = 2 * pair;
+        let second = rows[r + 1].row_sum();
+        let outer = if r + 2 < height {
+            rows[r + 2].row_sum()
+        } else {
+            (second.0.across_last_crease(), second.1.across_last_crease())
+        };
+        [rows[r], rows[r + 1]] = next_pair([inner, first, second, outer], [rows[r], rows[r + 1]]);
+        (inner, first) = (second, outer);
     }
 }
 

@@ -4,7 +4,6 @@
 //! is known up to 16 generations ahead: that is the base case of the recursion.
 //! Rules of more states or a longer reach have [`Layered`], [`TreeStepper`] and [`SummedAreaStepper`] for it.
 
-mod ageing;
 mod binary;
 mod circuit;
 mod decision_tree;
@@ -15,7 +14,9 @@ mod life;
 mod marked;
 mod motion;
 mod patch;
+mod pleated;
 mod program;
+mod room;
 mod summed_area;
 mod vector;
 mod window;

@@ -14,9 +14,9 @@ pub(crate) trait Vector:
     /// Whether [`Vector::ternary`] is a single instruction.
     const TERNARY: bool = false;
 
-    /// Folded row `r` of `WINDOWS` windows that are so far `apart`. If there are fewer, the last one repeats.
-    fn load(self, windows: &[Window], apart: usize, r: usize) -> Self;
-    fn store(self, windows: &mut [Window], apart: usize, r: usize);
+    /// Folded row `r` of `WINDOWS` windows. If there are fewer, the last one repeats.
+    fn load(self, windows: &[Window], r: usize) -> Self;
+    fn store(self, windows: &mut [Window], r: usize);
     /// The first `WINDOWS` of some folded rows.
     fn load_run(self, rows: &[[u64; 2]]) -> Self;
     fn store_run(self, rows: &mut [[u64; 2]]);
@@ -28,6 +28,8 @@ pub(crate) trait Vector:
     fn reversed(self) -> Self;
     /// The bits that any of its upper rows has, and those of the lower.
     fn union(self) -> [u64; 2];
+    /// Of `WINDOWS` vectors, row j of vector k becomes row k of vector j.
+    fn transpose(vectors: &mut [Self]);
     /// Each cell's neighbour to the west.
     fn west(self) -> Self;
     fn east(self) -> Self;
@@ -35,6 +37,18 @@ pub(crate) trait Vector:
     fn swap_halves(self) -> Self;
     /// The upper rows of `self` with the lower rows of `other`.
     fn with_lower(self, other: Self) -> Self;
+
+    /// For the first vector of a [pleated](super::pleated) window: the rows that come before its own.
+    #[inline(always)]
+    fn across_first_crease(self) -> Self {
+        self.swap_halves()
+    }
+
+    /// For the last: the rows that come after.
+    #[inline(always)]
+    fn across_last_crease(self) -> Self {
+        self.reversed()
+    }
 
     /// Any function of three bits: bit `4 * self + 2 * b + c` of `TABLE`.
     #[inline(always)]
@@ -128,11 +142,11 @@ impl Vector for Portable {
     const WINDOWS: usize = 1;
 
     #[inline(always)]
-    fn load(self, windows: &[Window], _: usize, r: usize) -> Self {
+    fn load(self, windows: &[Window], r: usize) -> Self {
         Self(windows[0].0[r])
     }
     #[inline(always)]
-    fn store(self, windows: &mut [Window], _: usize, r: usize) {
+    fn store(self, windows: &mut [Window], r: usize) {
         windows[0].0[r] = self.0;
     }
     #[inline(always)]
@@ -163,6 +177,8 @@ impl Vector for Portable {
     fn union(self) -> [u64; 2] {
         self.0
     }
+    #[inline(always)]
+    fn transpose(_: &mut [Self]) {}
     #[inline(always)]
     fn west(self) -> Self {
         Self([self.0[0] << 1, self.0[1] << 1])

@@ -31,13 +31,13 @@ impl Vector for Avx2 {
     const WINDOWS: usize = 2;
 
     #[inline(always)]
-    fn load(self, windows: &[Window], apart: usize, r: usize) -> Self {
-        let second = apart.min(windows.len() - 1);
+    fn load(self, windows: &[Window], r: usize) -> Self {
+        let second = 1.min(windows.len() - 1);
         Self(unsafe { _mm256_loadu2_m128i(windows[second].0[r].as_ptr().cast(), windows[0].0[r].as_ptr().cast()) })
     }
     #[inline(always)]
-    fn store(self, windows: &mut [Window], apart: usize, r: usize) {
-        let second = apart.min(windows.len() - 1);
+    fn store(self, windows: &mut [Window], r: usize) {
+        let second = 1.min(windows.len() - 1);
         unsafe {
             _mm_storeu_si128(windows[0].0[r].as_mut_ptr().cast(), _mm256_castsi256_si128(self.0));
             _mm_storeu_si128(windows[second].0[r].as_mut_ptr().cast(), _mm256_extracti128_si256::<1>(self.0));
@@ -75,6 +75,12 @@ impl Vector for Avx2 {
         }
     }
     #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        let (a, b) = (vectors[0].0, vectors[1].0);
+        vectors[0] = Self(unsafe { _mm256_permute2x128_si256::<0x20>(a, b) });
+        vectors[1] = Self(unsafe { _mm256_permute2x128_si256::<0x31>(a, b) });
+    }
+    #[inline(always)]
     fn west(self) -> Self {
         Self(unsafe { _mm256_add_epi64(self.0, self.0) })
     }
@@ -101,14 +107,6 @@ impl Avx512 {
         Self(_mm512_setzero_si512())
     }
 
-    /// Row j of vector k becomes row k of vector j.
-    #[inline(always)]
-    pub fn transposed([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let (ab, cd) = (a.dealt(b), c.dealt(d));
-        let ([first, third], [second, fourth]) = (ab[0].dealt(cd[0]), ab[1].dealt(cd[1]));
-        [first, second, third, fourth]
-    }
-
     /// The rows of even number in both, and those of odd number.
     #[inline(always)]
     fn dealt(self, other: Self) -> [Self; 2] {
@@ -122,7 +120,7 @@ impl Avx512 {
 
     /// Each lane becomes the one of this number.
     #[inline(always)]
-    pub fn permuted(self, lanes: &[i64; 8]) -> Self {
+    fn permuted(self, lanes: &[i64; 8]) -> Self {
         Self(unsafe { _mm512_permutexvar_epi64(_mm512_loadu_epi64(lanes.as_ptr()), self.0) })
     }
 }
@@ -141,17 +139,16 @@ impl Vector for Avx512 {
     const TERNARY: bool = true;
 
     #[inline(always)]
-    fn load(self, windows: &[Window], apart: usize, r: usize) -> Self {
+    fn load(self, windows: &[Window], r: usize) -> Self {
         let half = Avx2(unsafe { _mm512_castsi512_si256(self.0) });
-        let (low, high) =
-            (half.load(windows, apart, r), half.load(&windows[(2 * apart).min(windows.len() - 1)..], apart, r));
+        let (low, high) = (half.load(windows, r), half.load(&windows[2.min(windows.len() - 1)..], r));
         Self(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
     }
     #[inline(always)]
-    fn store(self, windows: &mut [Window], apart: usize, r: usize) {
-        Avx2(unsafe { _mm512_castsi512_si256(self.0) }).store(windows, apart, r);
-        let third = (2 * apart).min(windows.len() - 1);
-        Avx2(unsafe { _mm512_extracti64x4_epi64::<1>(self.0) }).store(&mut windows[third..], apart, r);
+    fn store(self, windows: &mut [Window], r: usize) {
+        Avx2(unsafe { _mm512_castsi512_si256(self.0) }).store(windows, r);
+        let third = 2.min(windows.len() - 1);
+        Avx2(unsafe { _mm512_extracti64x4_epi64::<1>(self.0) }).store(&mut windows[third..], r);
     }
     #[inline(always)]
     fn load_run(self, rows: &[[u64; 2]]) -> Self {
@@ -180,6 +177,20 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn union(self) -> [u64; 2] {
         Avx2(unsafe { _mm256_or_si256(_mm512_castsi512_si256(self.0), _mm512_extracti64x4_epi64::<1>(self.0)) }).union()
+    }
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        let (upper, lower) = (vectors[0].dealt(vectors[1]), vectors[2].dealt(vectors[3]));
+        [vectors[0], vectors[2]] = upper[0].dealt(lower[0]);
+        [vectors[1], vectors[3]] = upper[1].dealt(lower[1]);
+    }
+    #[inline(always)]
+    fn across_first_crease(self) -> Self {
+        self.permuted(&[1, 0, 5, 4, 3, 2, 6, 7])
+    }
+    #[inline(always)]
+    fn across_last_crease(self) -> Self {
+        self.permuted(&[3, 2, 1, 0, 7, 6, 5, 4])
     }
     #[inline(always)]
     fn west(self) -> Self {

@@ -44,7 +44,7 @@ impl<'a> LeastCode<'a> {
         let phase: Vec<Cell> = phase.iter().map(|&cell| cell + shift).collect();
         for symmetry in self.rule.symmetries_of_codes() {
             let turned = symmetry.oriented(&phase);
-            if least_length(&turned) > self.least.as_ref().map_or(LONGEST_SPELLING, String::len) {
+            if self.least_length(&turned) > self.least.as_ref().map_or(LONGEST_SPELLING, String::len) {
                 continue;
             }
             let code = self.spelling(&turned);
@@ -55,11 +55,19 @@ impl<'a> LeastCode<'a> {
         }
     }
 
-    /// Each bit layer in turn, up to the last that has cells.
-    fn spelling(&self, cells: &[Cell]) -> String {
+    /// The cells of each bit layer in turn, up to the last that has any.
+    fn layers(&self, cells: &[Cell]) -> impl Iterator<Item = impl Iterator<Item = Cell> + Clone> {
         let layers = |cell: &Cell| self.rule.layers_of(cell.state);
-        let layer = |bit| wechsler(cells.iter().filter(|cell| layers(cell) >> bit & 1 == 1).map(|cell| cell.pair()));
-        Vec::from_iter((0..=cells.iter().map(layers).fold(1, u32::max).ilog2()).map(layer)).join("_")
+        let layer = move |bit| cells.iter().copied().filter(move |cell| layers(cell) >> bit & 1 == 1);
+        (0..=cells.iter().map(layers).fold(1, u32::max).ilog2()).map(layer)
+    }
+
+    fn spelling(&self, cells: &[Cell]) -> String {
+        Vec::from_iter(self.layers(cells).map(|layer| wechsler(layer.map(Cell::pair)))).join("_")
+    }
+
+    fn least_length(&self, cells: &[Cell]) -> usize {
+        self.layers(cells).map(|layer| least_length(layer) + 1).sum::<usize>() - 1
     }
 
     /// The code of an object that has `population` cells in some phase.
@@ -76,15 +84,16 @@ impl<'a> LeastCode<'a> {
 
 /// No spelling of these cells, which are counted from (0, 0), is shorter than this. It needs no sorting,
 /// and rules out nearly every phase of a long period.
-fn least_length(cells: &[Cell]) -> usize {
-    let size = Area::of(cells).high + Cell::new(1, 1);
+fn least_length(cells: impl Iterator<Item = Cell> + Clone) -> usize {
+    let size =
+        cells.clone().fold(Cell::new(1, 1), |size, cell| Cell::new(size.x.max(cell.x + 1), size.y.max(cell.y + 1)));
     let (width, strips) = (size.x as usize, (size.y as usize).div_ceil(5));
-    // A shear can make a thin box vast, and layers are spelt in another way.
-    if width * strips > LARGEST_BOX as usize || cells.iter().any(|cell| cell.state > 1) {
+    // A shear can make a thin box vast.
+    if width * strips > LARGEST_BOX as usize {
         return 0;
     }
     let mut is_occupied = vec![false; width * strips];
-    let mut columns = Vec::with_capacity(cells.len());
+    let mut columns = Vec::with_capacity(width * strips);
     for cell in cells {
         let strip_start = cell.y as usize / 5 * width;
         let column = strip_start + cell.x as usize;
