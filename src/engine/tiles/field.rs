@@ -121,11 +121,26 @@ impl<const HALF: usize> Field<HALF> {
     }
 
     /// Advances [`Tile::STRIDE`] generations, which is what `advance` must do to the slices of each window. To
-    /// `sightings` it adds the box of each tile's change, if that is small.
+    /// `sightings` it adds the box of each tile's change, if that is small and off its edges.
     #[inline(always)]
     pub fn stride<V: Vector>(
         &mut self,
         zero: V,
+        advance: impl FnOnce(&mut [Window]),
+        sightings: Option<&mut Vec<Area>>,
+    ) {
+        // Two states have code of their own.
+        match self.depth {
+            1 => self.stride_at_depth(zero, 1, advance, sightings),
+            depth => self.stride_at_depth(zero, depth, advance, sightings),
+        }
+    }
+
+    #[inline(always)]
+    fn stride_at_depth<V: Vector>(
+        &mut self,
+        zero: V,
+        depth: usize,
         advance: impl FnOnce(&mut [Window]),
         mut sightings: Option<&mut Vec<Area>>,
     ) {
@@ -136,11 +151,11 @@ impl<const HALF: usize> Field<HALF> {
             bits(std::mem::take(word)).for_each(|bit| stepped.push(first + bit));
         }
         self.work += stepped.len();
-        advance(self.windows_of(zero, &stepped, self.depth));
+        advance(self.windows_of(zero, &stepped, depth, depth));
         for (index, &number) in stepped.iter().enumerate() {
-            let windows = &mut self.windows[index * self.depth..][..self.depth];
+            let windows = &mut self.windows[index * depth..][..depth];
             let mut change = Change::default();
-            for (tile, window) in self.tiles[number as usize * self.depth..].iter_mut().zip(&mut *windows) {
+            for (tile, window) in self.tiles[number as usize * depth..][..depth].iter_mut().zip(&mut *windows) {
                 change = change | tile.take_from(zero, window);
             }
             if let Some(sightings) = &mut sightings
@@ -153,21 +168,21 @@ impl<const HALF: usize> Field<HALF> {
         self.stepped = stepped;
     }
 
-    /// The windows of the first `depth` slices of some plots.
+    /// The windows of the first so many `slices` of some plots. The `depth` is its own.
     #[inline(always)]
-    fn windows_of<V: Vector>(&mut self, zero: V, numbers: &[u32], depth: usize) -> &mut [Window] {
-        let count = numbers.len() * depth;
+    fn windows_of<V: Vector>(&mut self, zero: V, numbers: &[u32], slices: usize, depth: usize) -> &mut [Window] {
+        let count = numbers.len() * slices;
         if self.windows.len() < count {
             self.windows.resize(count, Window::EMPTY);
         }
         for (index, &number) in numbers.iter().enumerate() {
             let plot = &self.plots[number as usize];
-            for slice in 0..depth {
+            for slice in 0..slices {
                 let mut around = [&Tile::EMPTY; 9];
                 for (tile, &neighbour) in around.iter_mut().zip(&plot.around) {
-                    *tile = &self.tiles[neighbour as usize * self.depth + slice];
+                    *tile = &self.tiles[neighbour as usize * depth + slice];
                 }
-                Tile::surround(zero, around, &mut self.windows[index * depth + slice]);
+                Tile::surround(zero, around, &mut self.windows[index * slices + slice]);
             }
         }
         &mut self.windows[..count]
@@ -189,7 +204,7 @@ impl<const HALF: usize> Field<HALF> {
         let may_have_cells =
             |&number: &u32| (0..9).any(|side| has(&self.plots[number as usize], side, edges[side % 3]));
         let numbers: Vec<u32> = (1..self.plots.len() as u32).filter(may_have_cells).collect();
-        kernel.advance(self.windows_of(Portable::default(), &numbers, 1), 1, false);
+        kernel.advance(self.windows_of(Portable::default(), &numbers, 1, self.depth), 1, false);
         for (index, &number) in numbers.iter().enumerate() {
             let (plot, mut next) = (&self.plots[number as usize], Tile::EMPTY);
             let change = next.take_from(Portable::default(), &mut self.windows[index]);

@@ -72,12 +72,13 @@ impl<const HALF: usize> Tile<HALF> {
         Change { anywhere: upper | lower, edges: edges.union() }
     }
 
-    /// The box of the cells that [`Self::take_from`] has left in a window, if it is at most so wide and tall.
+    /// The box of the cells that [`Self::take_from`] has left in a window, if it is at most so wide and tall,
+    /// and touches no edge.
     #[inline(always)]
     pub fn small_change(window: &Window, change: Change, most: i64) -> Option<Area> {
         let ends = |lines: u64| {
             let (first, last) = (i64::from(lines.trailing_zeros()), i64::from(lines.checked_ilog2()?));
-            (last - first < most).then_some((first, last))
+            (last - first < most && first > 0 && last < Self::SIDE - 1).then_some((first, last))
         };
         let (left, right) = ends(Self::changed_columns(change))?;
         let (top, bottom) = ends((0..2 * HALF).map(|y| u64::from(window.row(Self::MARGIN + y) != 0) << y).sum())?;

@@ -20,7 +20,7 @@ const BORDER: usize = 8;
 /// Ash that has spread further is left to the lists.
 const MOST_BYTES: usize = 1 << 17;
 /// The clumps are forgotten once there are so many. With their bodies they take about this much memory.
-const MOST_CLUMPS: usize = 4096;
+const MOST_CLUMPS: usize = 1 << 14;
 pub(super) const BYTES: usize = MOST_CLUMPS * 256 + 2 * MOST_BYTES;
 const EFFORT: Effort = Effort { generations: 8, steps: 20_000 };
 
