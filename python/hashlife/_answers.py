@@ -63,6 +63,8 @@ class Identity(Answer):
     rotor: int | None = None
     stator: int | None = None
     volatility: Fraction | None = None
+    strict_volatility: Fraction | None = None
+    temperature: Fraction | None = None
     min_rule: str | None = None
     max_rule: str | None = None
 

@@ -4,7 +4,7 @@
 use super::detect::{Preview, begins};
 use super::fields::first_word;
 use super::header::{Header, Kind};
-use super::text::{Line, Text, error, error_at};
+use super::text::{Line, Text, error_at};
 use crate::base::error::Fault;
 use crate::base::geometry::Coord;
 use crate::engine::store::{Keep, Store};
@@ -87,6 +87,7 @@ struct GivenRule {
 #[derive(Default)]
 struct Settings {
     game: String,
+    game_line: u64,
     rule: Option<GivenRule>,
     board: Option<(u32, u32)>,
     wraps: bool,
@@ -123,7 +124,10 @@ impl Settings {
                 let text = if rule::parse(value).is_ok() { value } else { first_word(value) };
                 self.rule = Some(GivenRule { text: text.into(), line: line.number, is_for_golly });
             }
-            "#GAME" => self.game = value.chars().take(60).flat_map(char::escape_debug).collect(),
+            "#GAME" => {
+                self.game = value.chars().take(60).flat_map(char::escape_debug).collect();
+                self.game_line = line.number;
+            }
             "#BOARD" => {
                 let side = |text: &str| text.trim_ascii().parse().ok();
                 let size = value.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
@@ -165,18 +169,13 @@ impl Settings {
         let is_other_game = OTHER_GAMES.iter().any(|game| game.eq_ignore_ascii_case(&self.game));
         let own_game = OWN_GAMES.iter().find(|(game, _)| game.eq_ignore_ascii_case(&self.game));
         if own_game.is_some() && self.rule.is_none() && !ruling.is_overridden() {
-            return Err(error(format!("the MCell game {} needs a #RULE line", self.game)));
+            return Err(error_at(self.game_line, format!("the MCell game {} needs a #RULE line", self.game)));
         }
         self.has_exact_states = own_game.is_some_and(|game| game.1) && !is_translated && !ruling.is_overridden();
         if !is_other_game || is_translated || is_rule_file || ruling.is_overridden() {
             return Ok(());
         }
-        let cause = format!("the MCell game {} is not supported", self.game);
-        if self.rule.is_none() {
-            return Err(error(cause));
-        }
-        let shown: String = given.chars().take(60).flat_map(char::escape_debug).collect();
-        Err(error_at(line, format!("the rule {shown} is unknown: {cause}")))
+        Err(error_at(self.game_line, format!("the MCell game {} is not supported", self.game)))
     }
 }
 

@@ -138,6 +138,18 @@ fn larger_than_life_in_every_shape() {
 }
 
 #[test]
+fn rules_in_which_parity_matters() {
+    let mut rng = Rng::with_seed(8);
+    let blocks = "Critters M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15 M0,4,8,12,4,12,12,13,8,12,12,14,12,13,14,15";
+    for name in blocks.split(' ').chain(["B45/S34L", "345/2/4|23/3/4", "R2,C2,S6-9,B7-8|R2,C2,S5-9,B7"]) {
+        for grid in ["", ":T12,10", ":P14,8", ":T100,90"] {
+            let long = rng.u64(17..40);
+            compare(&mut rng, &rule(&format!("{name}{grid}")), 8, &[1, 2, long]);
+        }
+    }
+}
+
+#[test]
 fn every_family_on_every_surface() {
     let mut rng = Rng::with_seed(4);
     let grids = "P13,9 T12,9 T1,1 T2,7 T12+5,9 T12,9-2 T9-8,40 K12*,9 K12*+1,9 K9,12* C12,9 C1,3 S11 T0,9 P10,0 T300,290 P200,200";

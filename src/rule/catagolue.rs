@@ -71,9 +71,7 @@ impl Rule {
 
 fn larger_name(rule: &Larger) -> Option<String> {
     let (range, centre) = (rule.reach, rule.weights.len() / 2);
-    let is_square = rule.weights.iter().enumerate().all(|(at, &weight)| weight == 1 || (at, weight) == (centre, 0));
-    let counts_live = rule.state_weights.iter().zip(0..).all(|(&weight, state)| weight == i32::from(state == 1));
-    if range < 2 || !is_square || !counts_live || rule.is_cyclic {
+    if range < 2 || !rule.counts_square() {
         return None;
     }
     let (conditions, itself) = (&rule.conditions[0], rule.weights[centre]);

@@ -57,6 +57,14 @@ impl Larger {
         }
     }
 
+    /// Whether it just counts the cells of state 1 in the square, with or without the centre.
+    pub fn counts_square(&self) -> bool {
+        let centre = self.weights.len() / 2;
+        let is_square = self.weights.iter().enumerate().all(|(at, &weight)| weight == 1 || (at, weight) == (centre, 0));
+        let counts_live = self.state_weights.iter().zip(0..).all(|(&weight, state)| weight == i32::from(state == 1));
+        is_square && counts_live && !self.is_cyclic
+    }
+
     /// What a `state` weighs in the count of a cell that is in its `own`.
     pub fn state_weight(&self, own: u8, state: u8) -> i32 {
         match self.is_cyclic {

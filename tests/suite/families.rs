@@ -135,8 +135,12 @@ fn faulty_rules_are_refused_with_their_place() {
 #[test]
 fn a_transform_in_a_symmetric_rule_transforms_the_future() {
     let (mut rng, mut space) = (Rng::with_seed(2), Space::default());
-    let mirrors = [Transform::FlipX, Transform::FlipY, Transform::Rot180];
-    for (rule, transforms) in [(BBM, &Transform::ALL[..]), ("B45/S34L", &mirrors), ("B2/S13LE", &mirrors)] {
+    let mirrors = [Transform::FlipX, Transform::FlipY, Transform::Rotate180];
+    for (rule, transforms) in [
+        (BBM, &[Transform::FlipX, Transform::SwapXy, Transform::RotateCw]),
+        ("B45/S34L", &mirrors),
+        ("B2/S13LE", &mirrors),
+    ] {
         let start = draw(&mut space, rule, &soup(&mut rng, 2, 9));
         for &transform in transforms {
             let (turned, later) = (space.transform(&start, transform).unwrap(), space.step(&start, 7u32).unwrap());

@@ -5,6 +5,7 @@ use crate::definitions::{Definition, FAMILIES, States};
 use crate::families::{BBM, draw, soup, states};
 use fastrand::Rng;
 use hashlife::{Pattern, ReadOptions, Space};
+use std::collections::BTreeSet;
 
 /// The first of so many generations at which some cells are themselves again, wherever they then lie.
 fn returns_after(definition: &Definition, first: &States, generations: u64) -> bool {
@@ -29,7 +30,7 @@ fn calm_soup(rng: &mut Rng, space: &mut Space, definition: &Definition) -> Optio
 #[test]
 fn what_a_census_names_cycles_as_its_code_says() {
     let (mut rng, mut space, mut counted) = (Rng::with_seed(1), Space::default(), 0);
-    for family in FAMILIES.repeat(12) {
+    for family in FAMILIES.repeat(40) {
         let definition = family(&mut rng);
         let Some(start) = calm_soup(&mut rng, &mut space, &definition) else { continue };
         let (ash, true) = space.stabilize(&start, 200u32).unwrap() else { continue };
@@ -67,14 +68,28 @@ fn a_billiard_ball_is_found_in_each_direction() {
     assert_eq!(values(&format!("{balls}; step; find ball"), "count"), "4");
 }
 
-/// LifeWiki gives both figures for these oscillators.
 #[test]
-fn strict_volatility_and_temperature_are_the_published_ones() {
-    for (object, expected) in [("blinker", "0.80 0.80"), ("pulsar", "0.73 0.48"), ("pentadecathlon", "1.00 0.29")] {
-        let answer = answer(&format!("load {object}; identify"));
-        let [strict, temperature] = ["strict_volatility", "temperature"].map(|key| answer[key].as_f64().unwrap());
-        assert_eq!(format!("{strict:.2} {temperature:.2}"), expected, "{object}");
+fn strict_volatility_and_temperature_are_those_of_each_cells_history() {
+    for commands in
+        ["load blinker", "load pulsar", "load pentadecathlon", "load figure-eight", "load pulsar; paste blinker 30 0"]
+    {
+        let (answer, mut universe) =
+            (answer(&format!("{commands}; identify")), loaded(&eval(&format!("{commands}; rle"))));
+        let period: usize = answer["period"].as_str().unwrap().parse().unwrap();
+        let phases = Vec::from_iter((0..period as u64).map(|time| expected_after(&mut universe, time)));
+        let ever_live = BTreeSet::from_iter(phases.iter().flatten());
+        let (mut strict, mut changes) = (0, 0);
+        for cell in &ever_live {
+            let is_live = |time: usize| phases[time % period].contains(cell);
+            let differences = |lag: usize| (0..period).filter(|&time| is_live(time) != is_live(time + lag)).count();
+            strict += usize::from((1..period).all(|lag| differences(lag) > 0));
+            changes += differences(1);
+        }
+        for (key, expected) in [("strict_volatility", strict as f64), ("temperature", changes as f64 / period as f64)] {
+            assert!(
+                (answer[key].as_f64().unwrap() - expected / ever_live.len() as f64).abs() < 0.006,
+                "{key} of {commands}"
+            );
+        }
     }
-    // Beside a pulsar, a blinker's cells have period 2, and so no cell has the whole period of 6.
-    assert_eq!(values("load pulsar; paste blinker 30 0; identify", "period strict_volatility"), "6 0.0");
 }

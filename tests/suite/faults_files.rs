@@ -1,7 +1,7 @@
 //! Files that are cut short, hold several patterns, or could be taken in another rule than was meant.
 
 use crate::common::*;
-use hashlife::{Error, Options, Pattern, ReadOptions, Rule, RuleError, RuleLibrary, Space, Universe, Warning};
+use hashlife::{Error, Options, Pattern, ReadOptions, Rule, RuleLibrary, Space, Universe, Warning};
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;

@@ -288,8 +288,7 @@ fn rules_take_the_canonical_form_that_golly_writes() {
             .split(' ')
             .for_each(|text| assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical, "{text}"));
     }
-    let bad =
-        "23 B9/S B5/S2V B2a/S2H B2a2-c/S B0e/S B3/B3 W31 MAPabc Life:S10,10 Life:P4+1,4 Life:T0+1,5 Life:Q5 JvN29";
+    let bad = "23 B9/S B5/S2V B2a/S2H B2a2-c/S B0e/S B3/B3 W31 MAPabc Life:S10,10 Life:P4+1,4 Life:T0+1,5 Life:Q5";
     insta::assert_snapshot!(
         bad.split(' ').map(|text| format!("{}\n", text.parse::<Rule>().unwrap_err())).collect::<String>()
     );

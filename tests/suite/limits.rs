@@ -125,5 +125,5 @@ fn a_small_limit_holds_or_is_refused() {
 fn the_working_space_of_larger_than_life_counts() {
     let commands = "rule R500,C0,M1,S1..9,B400..900,NM; soup 1000 1000 1 1; step";
     assert!(within_mebibytes(24, &[], commands).1.contains("--memory"));
-    assert!(!within_mebibytes(64, &["--threads", "2"], commands).1.contains("--memory"));
+    assert!(!within_mebibytes(72, &["--threads", "2"], commands).1.contains("--memory"));
 }

@@ -91,7 +91,7 @@ fn larger_than_life_at_range_one_is_life_like() {
 
 #[test]
 fn faulty_rules_are_refused_with_their_cause() {
-    let more = "23/03/3 B2o/S2/3H W30History B03/S23Investigator 1,2,3 R0,C2,S,B R1,S2,B3 R1,C257,S,B R1,C2,S9,B3 \
+    let more = "23/03/3 B2q/S2/3H W30History B03/S23Investigator 1,2,3 R0,C2,S,B R1,S2,B3 R1,C257,S,B R1,C2,S9,B3 \
         R1,C2,S2,,B3 R1,C0,M1,S2-3,B3,NM R1,C0,M1,S2..3,B3..3 R1,C2,S,B3,NQ R51,C2,S,B3,NG R251,C2,S,B3,NL \
         R1,C2,S,B3,NW1111 R1,C3,S,B3,NW111101111,01 R1,C2,S,B0,NW111909111 R1,C2,S,B8,NW111101111,12 \
         R1,C2,S,B99999999999 R1,C2,S,B3:T9+1,9";

@@ -70,7 +70,7 @@ fn compare_with_censuses(rule: &str, symmetry: &str, count: u64) -> usize {
 #[test]
 fn each_symmetry_gives_catagolues_soup() {
     let rows = rows("soups");
-    assert_eq!(rows.len(), SoupSymmetry::ALL.len());
+    assert!(SoupSymmetry::ALL.iter().all(|symmetry| rows.iter().any(|row| row[0] == symmetry.name())));
     for row in rows {
         let [symmetry, seed, x, y, rle] = &row[..] else { panic!("{row:?}") };
         let mut universe = loaded(&format!("#CXRLE Pos={x},{y}\nx = 0, y = 0\n{rle}"));
@@ -95,6 +95,36 @@ fn a_search_is_a_census_of_each_soup() {
     for rule in ["B36/S125", "B2-a/S12", "B2/S34H", "B0123478/S01234678", "B3/S23:T40,40"] {
         assert_eq!(compare_with_censuses(rule, "C1", 6), 6, "{rule}");
     }
+    for rule in ["g3b358s023678", "g4b3s23", "g3b2os2m34h", "B3/S23|B36/S23", "r2b7t9s6t10", "B45/S34L"] {
+        assert_eq!(compare_with_censuses(rule, "C1", 4), 4, "{rule}");
+    }
+}
+
+/// lifelib takes the objects of `demo33` and three later soups for one where they touch across a corner that hexagons lack.
+#[test]
+fn totals_in_other_families_are_lifelibs() {
+    for (rule, count) in [("g4b3s23", 100), ("r2b7t9s6t10", 100), ("b2os2m34h", 33)] {
+        let expected = rows(&format!("census-{rule}-demo-{count}"))
+            .into_iter()
+            .map(|row| (row[0].clone(), row[1].parse().unwrap()));
+        assert_eq!(counts(&search(rule, "C1", "demo", 0, count)), Counts::from_iter(expected), "{rule}");
+    }
+}
+
+#[test]
+fn a_haul_is_written_as_apgsearch_writes_it() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run_in(folder.path(), &["-e", "search 2000 seed demo haul demo.txt"], "").status, 0);
+    let haul = std::fs::read_to_string(folder.path().join("demo.txt")).unwrap();
+    let [head, table, samples] = haul.split("\n\n").collect::<Vec<_>>()[..] else { panic!("{haul}") };
+    let total: u64 = table.lines().skip(1).map(|line| line.split_once(' ').unwrap().1.parse::<u64>().unwrap()).sum();
+    assert!(head.starts_with("testing\n@VERSION hashlife-"));
+    assert!(head.ends_with(&format!(
+        "@MD5 fe01ce2a7fbac8fafaed7c982a04e229\n@ROOT demo\n@RULE b3s23\n@SYMMETRY C1\n@NUM_SOUPS 2000\n@NUM_OBJECTS {total}"
+    )));
+    assert!(table.starts_with("@CENSUS TABLE\nxs4_33 14499\nxp2_7 13497\nxs6_696 7636\n"));
+    assert!(samples.starts_with("@SAMPLE_SOUPIDS\nxs4_33 0 ") && samples.lines().count() == table.lines().count());
+    assert!(run(&["-e", "rule B2/S013V; search 1 haul x.txt"]).err.contains("no name for the rule"));
 }
 
 #[test]

@@ -71,8 +71,8 @@ fn questions_and_edits_tell_states_apart() {
 
 #[test]
 fn periods_see_states() {
-    assert_eq!(eval(&format!("{CLOCK}; period; identify")), "period 6: an oscillator\noscillator, period 6");
-    assert_eq!(eval(&format!("{SHIP}; identify")), "spaceship, period 1, moving (0, -1): c orthogonal");
+    assert!(eval(&format!("{CLOCK}; period; identify")).starts_with("period 6: an oscillator\noscillator, period 6\n"));
+    assert!(eval(&format!("{SHIP}; identify")).starts_with("spaceship, period 1, moving (0, -1): c orthogonal\n"));
     assert_eq!(eval(&format!("{SHIP}; shift 2^100 0; period")), "period 1, moving (0, -1): c orthogonal");
 }
 

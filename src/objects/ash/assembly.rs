@@ -228,10 +228,11 @@ impl<'a> Assembly<'a> {
             });
         } else {
             for_each_site(&cells, self.law.reach, |site| {
-                let mut present = site.parents().map(|index| labels[index]);
-                let label = present.next().filter(|&first| present.all(|label| label == first));
+                let differences =
+                    |first: u32| site.rows_of(&labels).flatten().fold(0, |all, label| all | label ^ first);
+                let label = site.parents().next().map(|index| labels[index]).filter(|&first| differences(first) == 0);
                 let label = label.unwrap_or_else(|| self.meet(site.place, site.parents().map(parent).collect()));
-                let state = self.law.next_among(time, site.place, site.parents().map(|index| cells[index]));
+                let state = self.law.next_at(time, site, &cells);
                 next.extend((state != 0).then_some((site.place.in_state(state), label)));
             });
         }

@@ -1,7 +1,7 @@
 //! A rule, as it acts on lists of cells.
 
 use super::cells::{Area, Cell, linked, sweep};
-use super::sites::for_each_site;
+use super::sites::{Site, for_each_site};
 use crate::reference::cell::{after_count, aged, next_state};
 use crate::rule::{Family, Parity, Rule, Symmetry, Table};
 
@@ -22,6 +22,8 @@ pub(crate) struct Law {
     tables: Option<[Table; 2]>,
     /// For Larger than Life: its weights together.
     total_weight: i32,
+    /// For Larger than Life of two states that counts the plain square: the weight of its centre.
+    own_weight: Option<i32>,
 }
 
 impl Law {
@@ -36,6 +38,12 @@ impl Law {
             is_hexagonal: Symmetry::are_hexagonal(rule.symmetries()),
             tables: rule.is_binary().then(|| from_now(*rule.tables())),
             total_weight: if let Family::Larger(larger) = rule.family() { larger.weights.iter().sum() } else { 0 },
+            own_weight: match rule.family() {
+                Family::Larger(larger) if rule.states() == 2 && larger.counts_square() => {
+                    Some(larger.weight((0, 0), (0, 0)))
+                }
+                _ => None,
+            },
         }
     }
 
@@ -82,6 +90,19 @@ impl Law {
         }
     }
 
+    /// The next state of a site of some cells. On a plain square it is enough to know how many parents it has.
+    #[inline]
+    pub fn next_at(&self, time: u64, site: Site, cells: &[Cell]) -> u8 {
+        let (Some(own_weight), Family::Larger(rule)) = (self.own_weight, self.rule.family()) else {
+            return self.next_among(time, site.place, site.parents().map(|index| cells[index]));
+        };
+        let own_row = site.rows_of(cells).find(|row| row.first().is_some_and(|cell| cell.y == site.place.y));
+        let is_live = own_row.is_some_and(|row| row.iter().any(|cell| cell.x == site.place.x));
+        let count =
+            site.rows_of(cells).map(<[Cell]>::len).sum::<usize>() as i32 + i32::from(is_live) * (own_weight - 1);
+        after_count(rule, 2, self.is_odd(time).into(), is_live.into(), count)
+    }
+
     /// The cells that follow those of `time`.
     pub fn step(&self, time: u64, cells: &[Cell]) -> Vec<Cell> {
         let mut next = Vec::with_capacity(cells.len() + 4);
@@ -89,7 +110,7 @@ impl Law {
             sweep(cells, |around| next.extend(self.next(time, around.bits).then_some(around.cell)));
         } else {
             for_each_site(cells, self.reach, |site| {
-                let state = self.next_among(time, site.place, site.parents().map(|index| cells[index]));
+                let state = self.next_at(time, site, cells);
                 next.extend((state != 0).then_some(site.place.in_state(state)));
             });
         }

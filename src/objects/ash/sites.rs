@@ -15,6 +15,12 @@ impl<'a> Site<'a> {
     pub fn parents(self) -> impl Iterator<Item = usize> + Clone + 'a {
         self.rows.iter().cloned().flatten()
     }
+
+    /// The items of its parents, a row at a time, in a list that has one for each cell.
+    #[inline]
+    pub fn rows_of<T>(self, items: &'a [T]) -> impl Iterator<Item = &'a [T]> {
+        self.rows.iter().map(|row| &items[row.clone()])
+    }
 }
 
 /// Visits the sites of some cells, in reading order.
