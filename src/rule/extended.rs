@@ -12,7 +12,9 @@ const LETTERS: &str = "cekainyqjrtwz";
 /// Tells a rule in these notations, however faulty, from any other. It is given in lower case.
 pub(super) fn looks_like(text: &str) -> bool {
     let has_ages = text.split_once('d').is_some_and(|(_, rest)| rest == "p" || !rest.contains(char::is_alphabetic));
-    text.starts_with('b') && counts::looks_like(text) && (has_ages || (text.contains('f') && text.contains('l')))
+    text.starts_with('b')
+        && (counts::looks_like(text) || text.starts_with("bsd"))
+        && (has_ages || (text.contains('f') && text.contains('l')))
 }
 
 pub(super) fn parse(text: &str) -> Result<Definition, String> {

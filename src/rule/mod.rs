@@ -43,6 +43,7 @@ pub(crate) use parse::{is_named, parse, split_grid, yields_to_file};
 pub use range::{RuleBound, RuleRange};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use table::Table;
+pub(crate) use tiling::Tiling;
 
 use crate::base::answer::{Value, data};
 use crate::base::geometry::Rect;

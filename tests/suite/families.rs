@@ -3,7 +3,7 @@
 use crate::common::*;
 use crate::definitions::{Definition, FAMILIES, States};
 use fastrand::Rng;
-use hashlife::{Format, Pattern, ReadOptions, Rule, Space, Transform, Warning};
+use hashlife::{Format, Pattern, ReadOptions, Rect, Rule, Space, Transform, Warning};
 
 pub const BBM: &str = "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15";
 pub const ROTATION: &str = "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15";
@@ -169,4 +169,22 @@ fn a_jump_keeps_parity() {
         eval(&format!("rule {BBM}; set 1 0; step 1; step {far} - 1; shift -2 0; bbox")),
         format!("-{} {far} 1 1", &far + 1u32)
     );
+}
+
+#[test]
+fn a_rule_may_be_typed_with_mcells_semicolons() {
+    assert_eq!(eval("rule MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15; rule"), BBM);
+}
+
+#[test]
+fn a_picture_has_triangles() {
+    let mut space = Space::default();
+    for (x, base, tip) in [(0, 1, 14), (1, 14, 1)] {
+        let (pattern, mut bytes) = (draw(&mut space, "B45/S34L", &[((x, 0), 1)].into()), Vec::new());
+        space.write_png(&pattern, Some(&Rect::new(x - 1, 0, 3u32, 1u32)), Some(16), &mut bytes).unwrap();
+        let mut pixels = [0; 48 * 16];
+        png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let live_in = |row: usize| pixels[48 * row..][..48].iter().filter(|&&shade| shade == u8::MAX).count();
+        assert!(live_in(base) > 24 && live_in(tip) < 4, "at {x}");
+    }
 }

@@ -93,3 +93,8 @@ fn strict_volatility_and_temperature_are_those_of_each_cells_history() {
         }
     }
 }
+
+#[test]
+fn chaos_that_spreads_slowly_is_undecided() {
+    assert_eq!(values("rule b3s135d0-2-2; pattern ACDC$A3.A$BA.BA$2.ACA$2A2.A!; stabilize 200", "decided"), "false");
+}

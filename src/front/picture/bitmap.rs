@@ -4,11 +4,14 @@ use super::painting::{Painting, shades};
 use super::{pixel_size, zoom_to_fit};
 use crate::base::error::Error;
 use crate::base::geometry::Rect;
+use crate::rule::{Rule, Tiling};
 use crate::space::{Pattern, Space};
 use std::io::{self, Write};
 
 /// Small patterns are enlarged to at most this many pixels a cell.
 const LARGEST_CELL: usize = 16;
+/// Cells of at least so many pixels get a faint grid between them, or in a triangular rule their shape.
+const LEAST_OUTLINED: usize = 6;
 /// At a given scale, a picture has at most this many pixels along a side.
 const LONGEST_SIDE: usize = 1 << 15;
 /// Hundredths of a second.
@@ -55,12 +58,23 @@ impl Picture {
     }
 
     /// The rows of pixels, each pixel as its place in the palette.
-    fn rows<'a>(&self, painting: &'a Painting) -> impl Iterator<Item = Vec<u8>> + use<'a> {
+    fn rows<'a>(&self, painting: &'a Painting, rule: &Rule) -> impl Iterator<Item = Vec<u8>> + use<'a> {
         let (across, scale, (width, height)) = (self.squares.0, self.enlargement, self.size());
+        let corner_is_odd = self.rect.x.bit(0) != self.rect.y.bit(0);
+        let first_points_up = match rule.tiling() {
+            Tiling::TrianglesDown => Some(corner_is_odd),
+            Tiling::TrianglesUp => Some(!corner_is_odd),
+            Tiling::Squares | Tiling::Hexagons => None,
+        };
         let pixel = move |x: usize, y: usize| {
-            // Large cells get a faint grid between them.
-            let is_grid = scale >= 6 && (x % scale == scale - 1 || y % scale == scale - 1);
-            if is_grid { painting.grid } else { painting.squares[y / scale * across + x / scale] }
+            let column = match first_points_up {
+                _ if scale < LEAST_OUTLINED => Some(x / scale),
+                _ if y % scale == scale - 1 => None,
+                Some(first_points_up) => triangle_at(x, y, scale, first_points_up),
+                None => (x % scale != scale - 1).then_some(x / scale),
+            };
+            let column = column.filter(|&column| column < across);
+            column.map_or(painting.grid, |column| painting.squares[y / scale * across + column])
         };
         (0..height).map(move |y| (0..width).map(|x| pixel(x, y)).collect())
     }
@@ -73,12 +87,26 @@ impl Picture {
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header().map_err(io::Error::other)?;
         let mut pixels = writer.stream_writer().map_err(io::Error::other)?;
-        for row in self.rows(&painting) {
+        for row in self.rows(&painting, &pattern.rule) {
             space.heed_stop()?;
             pixels.write_all(&row)?;
         }
         pixels.finish().map_err(io::Error::other)?;
         Ok(writer.finish().map_err(io::Error::other)?)
+    }
+}
+
+/// The column of the triangle that a pixel lies in, unless it is on an edge. A triangle's base is two columns wide.
+fn triangle_at(x: usize, y: usize, scale: usize, first_points_up: bool) -> Option<usize> {
+    let (column, points_up) = (x / scale, first_points_up != ((x / scale + y / scale) % 2 == 1));
+    // Both are in halves of a pixel.
+    let from_middle = (2 * (x % scale) + 1).abs_diff(scale);
+    let half_width = 2 * if points_up { y % scale } else { scale - 1 - y % scale } + 1;
+    match () {
+        _ if from_middle + 1 < half_width => Some(column),
+        _ if from_middle <= half_width => None,
+        _ if 2 * (x % scale) < scale => column.checked_sub(1),
+        _ => Some(column + 1),
     }
 }
 
@@ -100,7 +128,7 @@ impl<'a> Animation<'a> {
     pub fn add_frame(&mut self, space: &mut Space, pattern: &Pattern) -> Result<(), Error> {
         let (width, height) = self.picture.size();
         let painting = self.picture.paint(space, pattern)?;
-        let pixels: Vec<u8> = self.picture.rows(&painting).flatten().collect();
+        let pixels: Vec<u8> = self.picture.rows(&painting, &pattern.rule).flatten().collect();
         let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
         frame.palette = (painting.palette != shades()).then(|| painting.palette.concat());
         frame.delay = FRAME_TIME;

@@ -32,7 +32,9 @@ impl EngineHost<'_> {
 impl Host for EngineHost<'_> {
     fn wind_back(&mut self, cells: &[Cell], time: u64, limit: u64) -> Result<Option<(Vec<Cell>, u64)>, Error> {
         let pattern = self.draw(cells)?;
-        let Some(Period { period, dx, dy, .. }) = full_period(self.space, &pattern, limit)? else { return Ok(None) };
+        let Some(Period { period, dx, dy, .. }) = period_unless_overgrown(self.space, &pattern, limit)? else {
+            return Ok(None);
+        };
         let cycles = time.div_ceil(period);
         let in_phase = self.space.step(&pattern, cycles * period - time)?;
         let moved = ((dx * cycles).into(), (dy * cycles).into());
@@ -54,6 +56,23 @@ impl Host for EngineHost<'_> {
             envelope.as_deref().map_or(area.grown(2 * found.period as i64 * i64::from(pattern.rule.reach())), Area::of);
         let form = Form::Large { first: cells.to_vec(), pattern };
         Ok(Some(Species::large(form, found.period, shift, swept, envelope)))
+    }
+}
+
+/// The full period of a pattern that only seems to keep its size. Chaos that spreads slowly would cost the cube of
+/// the limit, so the search is lengthened in stages, while the population stays near its first.
+fn period_unless_overgrown(space: &mut Space, pattern: &Pattern, limit: u64) -> Result<Option<Period>, Error> {
+    let (most, mut stage) = (space.population(pattern)? * 16u32 + 1000u32, limit.min(1024));
+    loop {
+        let found = full_period(space, pattern, stage)?;
+        if found.is_some() || stage == limit {
+            return Ok(found);
+        }
+        let later = space.step(pattern, stage)?;
+        if space.population(&later)? > most {
+            return Ok(None);
+        }
+        stage = limit.min(4 * stage);
     }
 }
 

@@ -69,10 +69,22 @@ pub fn statements(line: &Rc<Line>) -> Result<impl Iterator<Item = Statement>, Fa
     Ok(std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|character: char| character == ';' || character.is_whitespace());
         let start = code.len() - rest.len();
-        let (text, after) = rest.split_at(length_until(rest, |character| character == ';'));
+        let (text, after) = rest.split_at(statement_length(rest));
         rest = after;
         (!text.is_empty()).then(|| Statement { line: line.clone(), span: start..start + text.trim_end().len() })
     }))
+}
+
+/// In a `rule`, a `;` before a number ends nothing, as MCell's lists have those.
+fn statement_length(text: &str) -> usize {
+    let is_rule = text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("rule "));
+    let mut length = length_until(text, |character| character == ';');
+    let goes_on =
+        |rest: &str| rest.get(1..).is_some_and(|rest| rest.starts_with(|c: char| c == '-' || c.is_ascii_digit()));
+    while is_rule && goes_on(&text[length..]) {
+        length += 1 + length_until(&text[length + 1..], |character| character == ';');
+    }
+    length
 }
 
 /// The `#` of `,N#`, which names a neighbourhood in Larger than Life, starts no comment.
