@@ -8,12 +8,13 @@ pub type Place = (i64, i64);
 pub type States = BTreeMap<Place, u8>;
 /// The state at an offset from a cell.
 type Around<'a> = &'a dyn Fn(Place) -> u8;
+/// A cell's next state, from the generation, its place and what is around it.
+type Next = dyn Fn(u64, Place, Around) -> u8;
 
 pub struct Definition {
     pub rule: String,
     pub states: u8,
-    /// From the generation, the cell's place and what is around it.
-    next: Box<dyn Fn(u64, Place, Around) -> u8>,
+    next: Box<Next>,
 }
 
 impl Definition {

@@ -19,7 +19,7 @@ use std::sync::atomic::AtomicBool;
 pub(super) enum Stepper {
     Bitmap,
     Slices(Layered),
-    Blocks(TreeStepper),
+    Blocks(Box<TreeStepper>),
     Sheet(Box<SummedAreaStepper>),
 }
 
@@ -50,7 +50,7 @@ impl Base {
             Family::Investigator(under) => {
                 (Stepper::Slices(Layered::Investigator { neighbours: under.neighbours }), under.tables)
             }
-            Family::Decided(tree) => (Stepper::Blocks(TreeStepper::new(tree)), [Table::LIFE; 2]),
+            Family::Decided(tree) => (Stepper::Blocks(TreeStepper::new(tree).into()), [Table::LIFE; 2]),
             Family::Larger(larger) => {
                 (Stepper::Sheet(SummedAreaStepper::new(larger, rule.states()).into()), [Table::LIFE; 2])
             }

@@ -218,11 +218,12 @@ impl Search {
 
     fn in_state(&self, space: &mut Space, state: u8) -> Result<Held, Error> {
         let mut by_state = self.by_state.borrow_mut();
-        if !by_state.contains_key(&state) {
-            let only = std::array::from_fn(|other| u8::from(other == usize::from(state)));
-            by_state.insert(state, space.build(|store| tree::recolour(store, self.field.tree(), &only))?);
+        if let Some(known) = by_state.get(&state) {
+            return Ok(known.clone());
         }
-        Ok(by_state[&state].clone())
+        let only = std::array::from_fn(|other| u8::from(other == usize::from(state)));
+        let cells = space.build(|store| tree::recolour(store, self.field.tree(), &only))?;
+        Ok(by_state.entry(state).or_insert(cells).clone())
     }
 }
 
