@@ -175,6 +175,7 @@ impl Settings {
         if !is_other_game || is_translated || is_rule_file || ruling.is_overridden() {
             return Ok(());
         }
+        ruling.forget_name();
         Err(error_at(self.game_line, format!("the MCell game {} is not supported", self.game)))
     }
 }

@@ -92,6 +92,11 @@ impl Ruling {
         self.resolve()
     }
 
+    /// What the file gave as its rule is in a notation that is not read, so it cannot be [blamed](Self::blame).
+    pub fn forget_name(&mut self) {
+        self.named = None;
+    }
+
     /// The file says that it was saved with the markings of History or Super.
     pub fn keep_markings(&mut self) -> Result<(), Halt> {
         if std::mem::replace(&mut self.options.rules.markings, true) { Ok(()) } else { self.resolve() }
