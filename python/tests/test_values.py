@@ -94,7 +94,7 @@ def test_rewind_envelope_and_reach(plain_step, live):
         (lambda p: p.set(0, 0, 2), "state 2 does not exist"),
         (lambda p: p.with_rule("B9/S"), "B9/S"),
         (lambda p: p.with_rule("B3/S23:T2,2"), "does not fit"),
-        (lambda p: p.with_rule("WireWorld").census(), "two states"),
+        (lambda p: p.with_rule("WireWorld").circuit(), "two states"),
         (lambda p: hl.Pattern("block"), r"try load\('block'\)"),
         (lambda p: hl.configure(memory="lots"), "512M"),
         (lambda p: hl.configure(threads=0), "from 1 to 1024"),

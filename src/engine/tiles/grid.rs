@@ -9,7 +9,7 @@ use crate::base::budget::Lease;
 use crate::base::cell::{Area, Cell};
 use crate::base::error::{Error, Fault, Halt};
 use crate::base::geometry::Coord;
-use crate::engine::kernel::{Kernel, Portable, bits};
+use crate::engine::kernel::{Kernel, Task, Vector, bits};
 use crate::engine::store::Store;
 use crate::engine::tree::{self, Canvas, Tree};
 use crate::rule::{Grid, Rule};
@@ -29,6 +29,19 @@ pub(crate) struct GridTiles {
     odd: bool,
     alternates: bool,
     lease: Lease,
+}
+
+struct Generation<'a> {
+    field: &'a mut Field<HALF>,
+    kernel: &'a Kernel,
+    odd: bool,
+}
+
+impl Task for Generation<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, zero: V) {
+        self.field.stride(zero, |windows| self.kernel.advance(windows, 1, self.odd), None);
+    }
 }
 
 impl GridTiles {
@@ -69,7 +82,7 @@ impl GridTiles {
             if self.alternates {
                 self.field.wake_all();
             }
-            self.field.stride(Portable::default(), |windows| kernel.advance(windows, 1, self.odd), None);
+            kernel.perform(Generation { field: &mut self.field, kernel, odd: self.odd });
             self.field.crop(self.inside);
             self.odd = !self.odd;
             self.pay()?;
@@ -110,10 +123,14 @@ impl GridTiles {
             let Area { low, high } = self.inside.moved(Cell::ZERO - corner);
             let edges = |first: i64, last: i64| Tile::<HALF>::lines(first, first) | Tile::<HALF>::lines(last, last);
             let (edge_columns, edge_rows) = (edges(low.x, high.x), edges(low.y, high.y));
-            for y in bits(if edge_columns == 0 { edge_rows } else { (1 << SIDE) - 1 }) {
-                let on_edge = tile.row(y as usize) & if edge_rows >> y & 1 == 1 { !0 } else { edge_columns };
-                let cells = bits(on_edge).map(|x| (corner + Cell::new(x.into(), y.into())).pair());
-                outside.extend(cells.flat_map(|cell| self.grid.stand_ins(cell)).map(Cell::from));
+            let mut add = |y: u32, on_edge: u64| {
+                for cell in bits(on_edge).map(|x| (corner + Cell::new(x.into(), y.into())).pair()) {
+                    outside.extend(self.grid.stand_ins(cell).map(Cell::from));
+                }
+            };
+            bits(edge_rows).for_each(|y| add(y, tile.row(y as usize)));
+            if edge_columns != 0 && tile.columns() & edge_columns != 0 {
+                (0..SIDE as u32).for_each(|y| add(y, tile.row(y as usize) & edge_columns));
             }
         }
         let is_live = |cell: (i64, i64)| !self.field.all_in(Area::of(&[cell.into()]), |_| false);

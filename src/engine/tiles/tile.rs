@@ -1,8 +1,8 @@
 //! The middle of a [`Window`], for stepping a plane without a tree.
 
 use crate::base::cell::{Area, Cell};
-use crate::engine::kernel::{Vector, Window, bits};
-use std::ops::BitOr;
+use crate::engine::kernel::{Portable, Vector, Window, bits};
+use std::ops::{BitOr, Range};
 
 /// A square of 2 * `HALF` rows, folded and placed as they are in a window. The rest of the window is
 /// a margin that comes from eight neighbours, and lasts for [`Tile::STRIDE`] generations.
@@ -27,16 +27,26 @@ impl<const HALF: usize> Tile<HALF> {
     const EAST_EDGE: u64 = ((1 << Self::MARGIN) - 1) << Self::SIDE;
     pub const EMPTY: Self = Self([[0; 2]; HALF]);
 
-    /// Fills the window of the middle one of nine tiles, which are in reading order. Here and in [`Self::take_from`],
-    /// the rows of a vector must divide those of the margin.
+    /// The rows that come in whole vectors. The rest, and a margin that is no whole vectors, go one at a time.
+    const fn whole_rows<V: Vector>() -> usize {
+        if Self::MARGIN.is_multiple_of(V::WINDOWS) { HALF } else { (HALF - Self::MARGIN) / V::WINDOWS * V::WINDOWS }
+    }
+
+    /// Fills the window of the middle one of nine tiles, which are in reading order.
     #[inline(always)]
     pub fn surround<V: Vector>(zero: V, around: [&Self; 9], window: &mut Window) {
+        Self::surround_rows(zero, around, window, 0..Self::whole_rows::<V>());
+        Self::surround_rows(Portable::default(), around, window, Self::whole_rows::<V>()..HALF);
+    }
+
+    #[inline(always)]
+    fn surround_rows<V: Vector>(zero: V, around: [&Self; 9], window: &mut Window, rows: Range<usize>) {
         let [nw, north, ne, west, own, east, sw, south, se] = around;
-        for r in (0..HALF).step_by(V::WINDOWS) {
+        for r in rows.clone().step_by(V::WINDOWS) {
             Self::joined(zero, [west, own, east], r).store_run(&mut window.0[r..]);
         }
         // The margin is the upper rows of the south and the lower rows of the north, folded the other way.
-        for r in (HALF - Self::MARGIN..HALF).step_by(V::WINDOWS) {
+        for r in (rows.start.max(HALF - Self::MARGIN)..rows.end).step_by(V::WINDOWS) {
             let edges = Self::joined(zero, [sw, south, se], r).with_lower(Self::joined(zero, [nw, north, ne], r));
             edges.reversed().store_run(&mut window.0[2 * HALF - V::WINDOWS - r..]);
         }
@@ -57,8 +67,14 @@ impl<const HALF: usize> Tile<HALF> {
     /// Becomes the middle of `window`, and leaves there the cells that have changed.
     #[inline(always)]
     pub fn take_from<V: Vector>(&mut self, zero: V, window: &mut Window) -> Change {
+        self.take_rows(zero, window, 0..Self::whole_rows::<V>())
+            | self.take_rows(Portable::default(), window, Self::whole_rows::<V>()..HALF)
+    }
+
+    #[inline(always)]
+    fn take_rows<V: Vector>(&mut self, zero: V, window: &mut Window, rows: Range<usize>) -> Change {
         let (mut anywhere, mut edges) = (zero, zero);
-        for r in (0..HALF).step_by(V::WINDOWS) {
+        for r in rows.step_by(V::WINDOWS) {
             let new = zero.load_run(&window.0[r..]) & zero.filled(Self::OWN);
             let changed = new ^ zero.load_run(&self.0[r..]);
             new.store_run(&mut self.0[r..]);
@@ -133,9 +149,17 @@ impl<const HALF: usize> Tile<HALF> {
 
     /// Kills the cells outside an area, which is counted from its first cell.
     pub fn crop(&mut self, Area { low, high }: Area) -> Change {
-        let columns = Self::lines(low.x, high.x);
-        let kept = |y: i64| if (low.y..=high.y).contains(&y) { columns } else { 0 };
-        (0..Self::SIDE).fold(Change::default(), |all, y| all | self.flip(self.row(y as usize) & !kept(y), y as usize))
+        let (columns, rows) = (Self::lines(low.x, high.x) << Self::MARGIN, Self::lines(low.y, high.y));
+        let mut change = Change::default();
+        for y in bits(!rows & Self::lines(0, Self::SIDE)) {
+            change = change | self.flip(self.row(y as usize), y as usize);
+        }
+        let mut killed = 0;
+        for word in self.0.as_flattened_mut() {
+            (killed, *word) = (killed | *word & !columns, *word & columns);
+        }
+        // It is harmless to wake a neighbour too many.
+        change | Change { anywhere: killed, edges: [killed; 2] }
     }
 
     /// A bit for each of its columns, or rows, from `first` to `last`.
