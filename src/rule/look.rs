@@ -48,11 +48,11 @@ impl Rule {
     }
 }
 
-/// The light of each part that a partitioned cell has.
+/// The light of each part that a partitioned cell has. All four together fill no channel.
 fn mixed(state: u8) -> Colour {
-    const PARTS: [u32; 4] = [0xd02020, 0x20b020, 0x3050f0, 0xb09000];
+    const PARTS: [u32; 4] = [0x880000, 0x008000, 0x0010c0, 0x554c10];
     let parts = (0..4).filter(|part| state >> part & 1 == 1).map(|part| rgb(PARTS[part]));
-    parts.fold([0; 3], |all, part| std::array::from_fn(|channel| all[channel].saturating_add(part[channel])))
+    parts.fold([0x20; 3], |all, part| std::array::from_fn(|channel| all[channel] + part[channel]))
 }
 
 fn rgb(packed: u32) -> Colour {
