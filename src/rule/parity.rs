@@ -108,6 +108,11 @@ impl Rule {
         self.strobes() || self.alternates()
     }
 
+    /// Every period is a multiple of this.
+    pub(crate) fn period_unit(&self) -> u64 {
+        if self.has_even_periods() { 2 } else { 1 }
+    }
+
     /// Whether cells may be said to return after half of an even period, if in each phase they then have this `shift`.
     pub(crate) fn may_halve_period(&self, shift: Cell) -> bool {
         self.alternates() && !self.strobes() && (self.parity() == Parity::Blocks || self.parity().allows(shift))

@@ -61,7 +61,7 @@ impl ReturnSearch {
     pub fn new(engine: &Engine, start: Snapshot, horizon: u64) -> Self {
         let at_start = || StrideState::new(start.clone(), engine.options.algorithm);
         Self {
-            unit: if start.rule.has_even_periods() { 2 } else { 1 },
+            unit: start.rule.period_unit(),
             horizon,
             baby: at_start(),
             giant: at_start(),

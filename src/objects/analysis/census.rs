@@ -2,8 +2,7 @@
 
 use super::apart::{Ash, is_confined, take_apart, take_apart_fully};
 use super::large::spell_large_bodies;
-use super::period::full_period;
-use super::period::{code_of_cycle, returns_after};
+use super::period::{code_of_cycle, full_period, returns_after};
 use super::stabilize::{Proof, is_erratic, settle};
 use super::{Period, separable_cells};
 use crate::base::answer::answer;

@@ -2,8 +2,7 @@
 
 use super::Period;
 use super::listing::cells_from;
-use super::period::full_period;
-use super::period::returns_after;
+use super::period::{full_period, returns_after};
 use crate::base::error::Error;
 use crate::base::geometry::{Coord, Transform};
 use crate::base::limits;

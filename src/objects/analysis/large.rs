@@ -2,8 +2,7 @@
 //! periods, and gives their phases when they are needed.
 
 use super::listing::cells_from;
-use super::period::full_period;
-use super::period::{code_of_cycle, least_period};
+use super::period::{code_of_cycle, full_period, least_period};
 use super::{Ash, Period};
 use crate::base::error::Error;
 use crate::base::geometry::Coord;

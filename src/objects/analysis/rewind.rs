@@ -85,7 +85,7 @@ fn last_disturbance(
     ash: &Ash,
     generations: &BigUint,
 ) -> Result<(BigUint, (BigInt, BigInt)), Error> {
-    let unit = BigUint::from(if pattern.rule.has_even_periods() { 2u32 } else { 1 });
+    let unit = BigUint::from(pattern.rule.period_unit());
     let (mut possible, mut impossible) = (BigUint::ZERO, generations.clone());
     while &impossible - &possible > unit {
         // Doubling before halving keeps the runs short where the disturbance is recent.

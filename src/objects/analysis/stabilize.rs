@@ -7,8 +7,7 @@
 use super::Period;
 use super::apart::{Ash, draw_bodies, take_apart};
 use super::looks::{Look, Planner, SMALL_POPULATION};
-use super::period::first_cycling;
-use super::period::full_period;
+use super::period::{first_cycling, full_period};
 use crate::base::error::Error;
 use crate::base::geometry::abs_diff;
 use crate::engine::stride::Run;

@@ -228,7 +228,7 @@ pub(super) fn groups_of(parents: &[Parent]) -> impl Iterator<Item = usize> {
 }
 
 /// How far `later` is from `earlier`, if they are the same shape in the same states.
-fn shift_between(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
+pub(crate) fn shift_between(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
     let shift = earlier.first().zip(later.first()).map_or(Cell::ZERO, |(&from, &to)| to.place() - from);
     (earlier.len() == later.len() && earlier.iter().zip(later).all(|(&from, &to)| from + shift == to)).then_some(shift)
 }

@@ -25,12 +25,12 @@ mod untangle;
 pub(crate) use cells::{Area, Cell, linked, sweep};
 pub(crate) use code::LeastCode;
 pub(crate) use frame::Frame;
-pub(crate) use law::{Law, Parent};
+pub(crate) use law::{Law, Parent, shift_between};
 pub(crate) use names::{known_name, named_objects};
 pub(crate) use peel::part_colliding;
 pub(crate) use sites::for_each_site;
 pub(crate) use species::{Body, Catalogue, Form, Piece, Species};
-pub(crate) use traffic::{Doubt, Traffic, have_parted};
+pub(crate) use traffic::{Doubt, Traffic, have_parted, part_for_good};
 
 use crate::base::error::Error;
 use assembly::Assembly;

@@ -159,6 +159,13 @@ impl Body {
     pub fn swept(&self) -> Area {
         self.species.swept.moved(self.at)
     }
+
+    /// A box around the one that moves evenly with it, so many generations on.
+    #[inline]
+    pub fn swept_at(&self, time: i64) -> Area {
+        let (far, period) = (self.species.shift * time, self.species.period as i64);
+        self.swept().moved(Cell::new(far.x / period, far.y / period)).grown(1)
+    }
 }
 
 /// What is known of shapes under one rule, at generations of one parity.

@@ -72,14 +72,19 @@ fn fleets(bodies: &[Body]) -> Vec<Fleet> {
 
 /// Whether the bodies of any two velocities are apart along some axis, and not closing along it.
 pub(crate) fn have_parted(bodies: &[Body], reach: i64) -> bool {
-    let leaves_behind = |first: &Fleet, second: &Fleet| {
-        let (gap, gain) = (first.area.low - second.area.high, relative(second.velocity, first.velocity));
-        (gap.x > 2 * reach && gain.x >= 0) || (gap.y > 2 * reach && gain.y >= 0)
-    };
     let fleets = fleets(bodies);
     let mut pairs =
         fleets.iter().enumerate().flat_map(|(index, first)| fleets[..index].iter().map(move |second| (first, second)));
-    pairs.all(|(first, second)| leaves_behind(first, second) || leaves_behind(second, first))
+    pairs.all(|(first, second)| part_for_good([first, second].map(|fleet| (fleet.area, fleet.velocity)), reach))
+}
+
+/// The same for two boxes that move evenly.
+pub(crate) fn part_for_good([first, second]: [(Area, Velocity); 2], reach: i64) -> bool {
+    let leaves_behind = |(own, own_velocity): (Area, Velocity), (other, velocity): (Area, Velocity)| {
+        let (gap, gain) = (own.low - other.high, relative(velocity, own_velocity));
+        (gap.x > 2 * reach && gain.x >= 0) || (gap.y > 2 * reach && gain.y >= 0)
+    };
+    leaves_behind(first, second) || leaves_behind(second, first)
 }
 
 /// A body at some moment of its own, which was at `origin` at its time 0.

@@ -125,6 +125,10 @@ fn spell(fit: &Fit) -> String {
     let changes = gains_in(debris_period);
     let [sum, squares, cubes]: [BigInt; 3] =
         [1, 2, 3].map(|power| changes.iter().map(|change| change.pow(power)).sum());
-    let digest: String = Md5::digest(format!("{squares}#{cubes}")).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = md5_in_hex(&format!("{squares}#{cubes}"));
     format!("yl{period}_{debris_period}_{sum}_{digest}")
+}
+
+pub(crate) fn md5_in_hex(text: &str) -> String {
+    Md5::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -12,10 +12,9 @@ use super::trial::{Cut, Trial, unless_spent};
 use super::wick::Wick;
 use crate::base::answer::{answer, choices};
 use crate::base::error::Error;
-use crate::objects::analysis::full_period;
 use crate::objects::analysis::{
-    Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, corner_of, first_cycling, least_period,
-    off_grid, settle,
+    Ash, CensusEntry, Period, Proof, catalogue_for, cells_of, code_of_cycle, corner_of, first_cycling, full_period,
+    least_period, off_grid, settle,
 };
 use crate::objects::ash::Cell;
 use crate::rule::RuleRange;
@@ -208,7 +207,7 @@ fn identify_objects(space: &mut Space, pattern: &Pattern, ash: &Ash) -> Result<I
     if species().any(|species| species.velocity() != (shift, generations)) {
         return Ok(Identity::new(Kind::Ash, &pattern.generation));
     }
-    let least = BigUint::from(if pattern.rule.has_even_periods() { 2u32 } else { 1 });
+    let least = BigUint::from(pattern.rule.period_unit());
     let period = species().fold(least, |all, species| all.lcm(&species.period.into()));
     let steps = BigInt::from(period.clone()) / generations;
     let (dx, dy) = (&steps * shift.x, &steps * shift.y);

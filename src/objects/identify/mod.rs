@@ -18,7 +18,7 @@ mod trail;
 mod trial;
 mod wick;
 
-pub(crate) use code::growth_code;
+pub(crate) use code::{growth_code, md5_in_hex};
 pub use growth::{Growth, GrowthLaw, Slope};
 pub use identity::{Identity, Kind};
 pub use statistics::Statistics;

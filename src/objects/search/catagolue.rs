@@ -1,15 +1,14 @@
 //! A haul as apgsearch writes it, for the scripts that read those. It is marked as one that is not submitted.
 
 use super::Haul;
-use super::tally::Kind;
+use super::tally::{KEPT, Kind};
 use crate::base::error::Error;
+use crate::objects::identify::md5_in_hex;
 use crate::rule::Symmetry;
-use md5::{Digest, Md5};
 use std::fmt::Write;
 
 /// What apgsearch calls a soup that it cannot tell the fate of.
 const UNDECIDED: &str = "PATHOLOGICAL";
-const MOST_SAMPLES: usize = 10;
 
 impl Haul {
     /// Its text in the format of Catagolue's hauls. It fails unless Catagolue has a name for its rule and its
@@ -29,17 +28,14 @@ impl Haul {
         }
 
         let undecided = &self.tally.undecided;
-        let undecided = Kind {
-            name: None,
-            count: undecided.len() as u64,
-            samples: undecided.iter().copied().take(MOST_SAMPLES).collect(),
-        };
+        let undecided =
+            Kind { name: None, count: undecided.len() as u64, samples: undecided.iter().copied().take(KEPT).collect() };
         let counted = self.tally.kinds.iter().chain(&self.tally.remarks).map(|(code, kind)| (code.as_str(), kind));
         let mut kinds: Vec<(&str, &Kind)> =
             counted.chain([(UNDECIDED, &undecided)]).filter(|(_, kind)| kind.count > 0).collect();
         kinds.sort_by(|a, b| (b.1.count, b.0).cmp(&(a.1.count, a.0)));
 
-        let digest: String = Md5::digest(root).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = md5_in_hex(root);
         let (soups, objects) = (self.soups(), kinds.iter().map(|(_, kind)| kind.count).sum::<u64>());
         let mut text = format!(
             "testing\n@VERSION hashlife-{}\n@MD5 {digest}\n@ROOT {root}\n@RULE {name}\n@SYMMETRY {symmetry}\n\

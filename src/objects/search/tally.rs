@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use std::cmp::Reverse;
 
 /// How many samples of each object, and how many of the longest-lived soups, are kept.
-const KEPT: usize = 10;
+pub(super) const KEPT: usize = 10;
 
 /// Soups are known by their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@
 
 use crate::engine::kernel::{Kernel, Layered, Simd, Task, Vector, depth_for};
 use crate::engine::tiles;
-use crate::objects::ash::{Area, Body, Catalogue, Cell};
+use crate::objects::ash::{Area, Body, Catalogue, Cell, part_for_good};
 use crate::rule::{Family, Rule};
 
 /// Tiles of 48 cells, which are stepped eight generations at a time.
@@ -135,14 +135,14 @@ impl World {
         flights.retain_mut(|flight| {
             let flies_on = *time + Tile::STRIDE <= flight.safe_until || flight.has_room(field, *time);
             if !flies_on {
-                field.flip(&Vec::from_iter(flight.body.cells_at((*time - flight.since) as i64)));
+                field.flip(&Vec::from_iter(flight.cells(*time)));
             }
             flies_on
         });
     }
 
     pub fn population(&mut self) -> usize {
-        let size = |flight: &Flight| flight.body.cells_at((self.time - flight.since) as i64).len();
+        let size = |flight: &Flight| flight.cells(self.time).len();
         let in_field = self.kernel.vectorised(
             #[inline(always)]
             || self.field.population(),
@@ -155,7 +155,7 @@ impl World {
         let ship = |flight: &Flight| {
             let (own, shift) = (flight.area(self.time), flight.body.species.shift);
             at_rest.iter().all(|body| never_reaches(own, shift, body.swept())).then_some(())?;
-            catalogue.body(&Vec::from_iter(flight.body.cells_at((self.time - flight.since) as i64)), LONGEST_PERIOD)
+            catalogue.body(&Vec::from_iter(flight.cells(self.time)), LONGEST_PERIOD)
         };
         self.flights.iter().map(ship).collect()
     }
@@ -171,17 +171,19 @@ impl World {
         let mut cells = Vec::with_capacity(256);
         self.field.list(&mut cells);
         for flight in &self.flights {
-            cells.extend(flight.body.cells_at((self.time - flight.since) as i64));
+            cells.extend(flight.cells(self.time));
         }
         cells
     }
 }
 
 impl Flight {
-    /// A box around the one that moves evenly with it.
+    fn cells(&self, time: u64) -> impl ExactSizeIterator<Item = Cell> {
+        self.body.cells_at((time - self.since) as i64)
+    }
+
     fn area(&self, time: u64) -> Area {
-        let (period, far) = (self.body.species.period as i64, self.body.species.shift * (time - self.since) as i64);
-        self.body.swept().moved(Cell::new(far.x / period, far.y / period)).grown(1)
+        self.body.swept_at((time - self.since) as i64)
     }
 
     /// Whether nothing in the field can affect it in the next stride. Now and then it looks further ahead.
@@ -207,13 +209,9 @@ impl Flight {
 
     /// Whether along some axis two ships are apart at `time`, and not closing.
     fn never_meets(&self, other: &Self, time: u64) -> bool {
-        let leaves_behind = |first: &Self, second: &Self| {
-            let gap = first.area(time).low - second.area(time).high;
-            let (own, others) = (&first.body.species, &second.body.species);
-            let gain = own.shift * others.period as i64 - others.shift * own.period as i64;
-            (gap.x > 2 && gain.x >= 0) || (gap.y > 2 && gain.y >= 0)
-        };
-        leaves_behind(self, other) || leaves_behind(other, self)
+        let course =
+            |flight: &Self| (flight.area(time), (flight.body.species.shift, flight.body.species.period as i64));
+        part_for_good([self, other].map(course), 1)
     }
 }
 

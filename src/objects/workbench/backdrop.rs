@@ -21,8 +21,7 @@ pub(super) struct Backdrop {
 
 impl Backdrop {
     pub fn new(law: Law, body: Option<Body>) -> Self {
-        let period =
-            body.as_ref().map_or(if law.has_even_periods { 2 } else { 1 }, |body| body.species.period as usize);
+        let period = body.as_ref().map_or(law.rule.period_unit() as usize, |body| body.species.period as usize);
         let mut backdrop = Self { law, body, period, neighbourhoods: HashMap::new() };
         for phase in 0..period {
             sweep(&backdrop.cells_at(phase as i64), |around| {

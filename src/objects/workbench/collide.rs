@@ -174,7 +174,7 @@ impl Approach<'_> {
     fn meeting(&self, law: &Law) -> Option<(i64, i64)> {
         let mut start = None;
         for time in 0..self.generations {
-            if !swept_at(&self.ship, time + self.lead).grown(MARGIN * law.reach).overlaps(swept_at(self.target, time)) {
+            if !self.ship.swept_at(time + self.lead).grown(MARGIN * law.reach).overlaps(self.target.swept_at(time)) {
                 continue;
             }
             let placed = [(&self.ship, time + self.lead), (self.target, time)].map(|(body, time)| {
@@ -200,12 +200,6 @@ impl Approach<'_> {
     fn cells_at(&self, time: i64) -> Vec<Cell> {
         either(&Vec::from_iter(self.target.cells_at(time)), &Vec::from_iter(self.ship.cells_at(time + self.lead)))
     }
-}
-
-/// A box that holds a body at a time.
-fn swept_at(body: &Body, time: i64) -> Area {
-    let (far, period) = (body.species.shift * time, body.species.period as i64);
-    body.swept().moved(Cell::new(far.x / period, far.y / period)).grown(1)
 }
 
 /// The same for all cells, of an even generation or an `odd` one, that differ only by a shift and a symmetry.

@@ -10,9 +10,8 @@ use crate::base::answer::answer;
 use crate::base::budget::{Activity, Lease, Monitor, machine};
 use crate::base::error::{Error, Halt};
 use crate::base::limits;
-use crate::objects::analysis::binary_cells;
-use crate::objects::analysis::{Period, cells_of};
-use crate::objects::ash::{Area, Cell, sweep};
+use crate::objects::analysis::{Period, binary_cells, cells_of};
+use crate::objects::ash::{Area, Cell, shift_between, sweep};
 use crate::rule::{Rule, RuleBound, RuleRange};
 use crate::space::{Pattern, Space};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -217,10 +216,4 @@ impl Search<'_> {
         self.activity.report(format!("{} found, at up to {} cells", all.len(), self.populations.1));
         Ok(())
     }
-}
-
-/// How far `later` is from `earlier`, if it has the same shape.
-fn shift_between(earlier: &[Cell], later: &[Cell]) -> Option<Cell> {
-    let shift = *later.first()? - *earlier.first()?;
-    (earlier.len() == later.len() && earlier.iter().zip(later).all(|(&from, &to)| from + shift == to)).then_some(shift)
 }

@@ -2,8 +2,7 @@
 
 use crate::base::error::Error;
 use crate::base::limits;
-use crate::objects::analysis::full_period;
-use crate::objects::analysis::{cells_of, require_plane, separable_cells};
+use crate::objects::analysis::{cells_of, full_period, require_plane, separable_cells};
 use crate::objects::ash::{Body, Catalogue, Cell, Piece};
 use crate::space::{Pattern, Space};
 

@@ -119,7 +119,7 @@ fn track_of(ship: &Body, place: &(BigInt, BigInt), law: &Law) -> (Track, BigInt)
     let anchor = |time: usize| law.parity.anchor(phases[time][0]);
     let shape =
         |(phase, time): (&Vec<Cell>, usize)| (Vec::from_iter(phase.iter().map(|&cell| cell - anchor(time))), time);
-    let in_step = phases.iter().zip(0..).step_by(if law.has_even_periods { 2 } else { 1 });
+    let in_step = phases.iter().zip(0..).step_by(law.rule.period_unit() as usize);
     let (least, time) = in_step.map(shape).min().expect("a listed ship has phases");
     let (x, y) = (&place.0 + anchor(time).x, &place.1 + anchor(time).y);
     let periods = if shift.x != 0 { x.div_floor(&shift.x.into()) } else { y.div_floor(&shift.y.into()) };
